@@ -1,0 +1,1 @@
+"""A git-native code knowledge graph."""

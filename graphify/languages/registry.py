@@ -1,0 +1,61 @@
+"""Which language a path is written in. Importing this loads no grammar and no language."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    name: str
+    #: The package under `languages/`. Its `rules.py` has `RULES`.
+    folder: str
+    #: Lower-case extensions with their dot, whole file names, or `prefix*suffix`.
+    files: str
+    #: A tree-sitter grammar, read with the folder's `syntax.py`. Without one, the module
+    #: named by `reader` has `read(text) -> Facts`.
+    grammar: str = ""
+    reader: str = ""
+    #: The `file_type` of its nodes. A file that only steers linking has none, and no node.
+    file_type: str = "code"
+
+
+def _manifest(name: str, folder: str, files: str) -> Language:
+    return Language(name, folder, files, reader="manifest", file_type="")
+
+
+LANGUAGES = {
+    language.name: language
+    for language in (
+        Language("python", "python", ".py .pyi .pyw", "python"),
+    )
+}
+
+_EXACT = {
+    pattern: language
+    for language in LANGUAGES.values()
+    for pattern in language.files.split()
+    if "*" not in pattern
+}
+_WILD = [
+    (*pattern.split("*"), language)
+    for language in LANGUAGES.values()
+    for pattern in language.files.split()
+    if "*" in pattern
+]
+_WILD_SUFFIXES = tuple(suffix for _, suffix, _ in _WILD)
+
+
+def language_of(path: str, overrides: Mapping[str, str] | None = None) -> Language | None:
+    """Return a path's language. `overrides` maps an extension, with its dot, to a language name."""
+    name = path[path.rfind("/") + 1 :]
+    extension = name[name.rfind(".") :].lower() if "." in name else ""
+    if overrides and extension in overrides:
+        return LANGUAGES.get(overrides[extension])
+    if name in _EXACT:
+        return _EXACT[name]
+    if name.endswith(_WILD_SUFFIXES):
+        for prefix, suffix, language in _WILD:
+            if name.startswith(prefix) and name.endswith(suffix):
+                return language
+    return _EXACT.get(extension)

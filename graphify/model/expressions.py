@@ -1,0 +1,160 @@
+"""The small expressions that say what a reference points at, once locals are eliminated.
+
+An expression is a nested tuple whose first item is a tag, so it can be hashed, compared and cached
+as it is. None is the unknown expression. Types are expressions too: a type evaluates to an instance
+of itself. A language may use further tags of its own, which its rules evaluate.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+Expr = tuple[Any, ...] | None
+
+NAME = "name"
+DECLARED = "declared"
+MEMBER = "member"
+CALL = "call"
+CALLABLE = "callable"
+INSTANCE = "instance"
+SELF = "self"
+OWN_CLASS = "own class"
+SUPER = "super"
+MODULE = "module"
+LIBRARY = "library"
+EITHER = "either"
+AWAITED = "awaited"
+ELEMENT = "element"
+INDEXED = "indexed"
+ARGUMENT = "argument"
+PARAMETER = "parameter"
+LOCAL = "local"
+
+#: None, null, nil: a value without members, which drops out of `either`.
+NOTHING: Expr = ("nothing",)
+#: A value known to come from outside the project, of a type that does not matter.
+OUTSIDE: Expr = ("outside",)
+
+
+def name(text: str, scope: str = "") -> Expr:
+    """A name that no local binds, seen from inside the declaration with the key `scope`."""
+    return (NAME, text, scope)
+
+
+def declared(key: str) -> Expr:
+    """The declaration with this key in the same file."""
+    return (DECLARED, key)
+
+
+def member(receiver: Expr, text: str) -> Expr:
+    return (MEMBER, receiver, text)
+
+
+def call(
+    callee: Expr, arguments: tuple[Expr, ...] | None = None, types: tuple[Expr, ...] = ()
+) -> Expr:
+    """The result of a call. `arguments` is None if they were not recorded."""
+    return (CALL, callee, arguments, types)
+
+
+def callable_(target: Expr) -> Expr:
+    """The function of that name, even if a field shares it: a method reference."""
+    return (CALLABLE, target)
+
+
+def instance(type_name: Expr, arguments: tuple[Expr, ...] = ()) -> Expr:
+    """A value of the named type, with its type arguments."""
+    return (INSTANCE, type_name, arguments)
+
+
+def self_(key: str) -> Expr:
+    """The receiver inside a class; as a result type, whatever the method was called on."""
+    return (SELF, key)
+
+
+def own_class(key: str) -> Expr:
+    """The receiver's class: `cls`, `static`, `this` in a static method."""
+    return (OWN_CLASS, key)
+
+
+def super_(key: str) -> Expr:
+    """The receiver, seen from above the class. Calling it calls the parent's constructor."""
+    return (SUPER, key)
+
+
+def module(specifier: Any) -> Expr:
+    """The module that the language's rules find for a specifier, which is any plain value."""
+    return (MODULE, specifier)
+
+
+def library(type_name: str, *arguments: Expr) -> Expr:
+    """A value of a type from the language's `library.txt`, such as a literal."""
+    return (INSTANCE, (LIBRARY, type_name), arguments)
+
+
+def tuple_(items: Iterable[Expr]) -> Expr:
+    """A fixed number of values, each with its own type."""
+    return library("tuple", *items)
+
+
+def function(result: Expr, parameters: Iterable[Expr] = ()) -> Expr:
+    """A function value or type."""
+    return library("fn", result, *parameters)
+
+
+def either(options: Iterable[Expr]) -> Expr:
+    """One of several values. Unknown options are kept, since they weaken the others."""
+    flat: list[Expr] = []
+    for option in options:
+        for item in option[1:] if option and option[0] == EITHER else (option,):
+            if item != NOTHING and item not in flat:
+                flat.append(item)
+    if len(flat) > 1:
+        return (EITHER, *flat)
+    return flat[0] if flat else NOTHING
+
+
+def awaited(value: Expr) -> Expr:
+    return value and (AWAITED, value)
+
+
+def element(collection: Expr) -> Expr:
+    """What a loop over the collection yields."""
+    return collection and (ELEMENT, collection)
+
+
+def indexed(collection: Expr, position: int | None = None) -> Expr:
+    """What a subscript gives. The position picks from a tuple."""
+    return collection and (INDEXED, collection, position)
+
+
+def argument(of_call: Expr, position: int | str) -> Expr:
+    """The type that a `call` expects of its argument at a position, or with a keyword."""
+    return of_call and (ARGUMENT, of_call, position)
+
+
+def parameter(of_function: Expr, position: int) -> Expr:
+    """The type of a function type's parameter."""
+    return of_function and (PARAMETER, of_function, position)
+
+
+def local(text: str) -> Expr:
+    """A local or parameter of unknown value. The name is kept for the unresolved reference."""
+    return (LOCAL, text)
+
+
+def last_name(expression: Expr) -> str:
+    """The name that a person would search for to find this reference."""
+    while expression:
+        tag = expression[0]
+        if tag == MEMBER:
+            return str(expression[2])
+        if tag == DECLARED:
+            return str(expression[1]).rpartition(".")[2]
+        if tag not in (CALL, CALLABLE, INSTANCE, EITHER):
+            # NAME, LOCAL, MODULE and a language's own tags put their name first.
+            named = len(expression) > 1 and isinstance(expression[1], str)
+            return expression[1] if named else ""
+        expression = expression[1]
+    return ""

@@ -1,0 +1,105 @@
+"""What one blob says, knowing neither its own path nor any other file.
+
+Facts are cached with `marshal`, which takes built-in types only. They therefore hold plain tuples,
+and `Declaration._make` and its like give those their field names back.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, Protocol
+
+from graphify.model.expressions import Expr
+
+#: (space, name). A space is a file's path, or starts with a colon, which no path does.
+Key = tuple[str, str]
+#: What other files may learn about a file: declaration key -> its `Declaration`s. It holds no
+#: position, so that moving code relinks nobody else.
+Interface = dict[str, tuple[tuple[Any, ...], ...]]
+
+#: The space that says which paths exist.
+FILES = ":file"
+
+
+class View(Protocol):
+    """All that linking may read of the rest of the project."""
+
+    def get(self, key: Key) -> Any:
+        """Return the row for a key.
+
+        - `(path, name)`: that entry of the file's `Interface`, or None.
+        - `(FILES, path)`: the file's language, "" if it has none, None if there is no such file.
+        - `(":space", name)`: the distinct values that files published there, as a sorted tuple.
+        """
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Expr = None
+    #: "" if required, "?" if optional, "*" if it takes all remaining arguments.
+    arity: str = ""
+
+
+class Declaration(NamedTuple):
+    """One declaration of a name. Overloads and reassignments are several under one key."""
+
+    #: One of `model.kinds`, `import` for a name that only stands for another, or `note`.
+    kind: str
+    #: The qualified name of its node, or "" if it has none, as a field or an import.
+    node: str = ""
+    #: The key of the declaration that it is a member of.
+    owner: str = ""
+    #: The declared type of a variable, a function's result, an alias's meaning, a parameter's bound.
+    type: Expr = None
+    #: What is assigned, returned or imported. A `note` holds any plain value.
+    value: Any = None
+    #: Plain tuples of `Parameter`, without the receiver.
+    parameters: tuple[tuple[str, Expr, str], ...] = ()
+    type_parameters: tuple[Expr, ...] = ()
+    #: (relation, type) for each supertype, in the order written.
+    bases: tuple[tuple[str, Expr], ...] = ()
+    #: Words that the language's rules care about, such as `static` or `async`.
+    flags: tuple[str, ...] = ()
+
+
+class Definition(NamedTuple):
+    """A node of the graph, with its place in the file."""
+
+    qualified: str
+    name: str
+    kind: str
+    #: The qualified name of the node that contains it; "" is the file.
+    owner: str
+    line: int
+    end_line: int
+    #: The text before the body, on one line.
+    signature: str = ""
+    #: A checksum of its own body, white space and nested definitions aside.
+    digest: int = 0
+
+
+class Reference(NamedTuple):
+    """All uses of one expression, in one way, by one node."""
+
+    #: The qualified name of a node in this file ("" is the file), or an expression for one elsewhere.
+    source: str | Expr
+    relation: str
+    target: Expr
+    context: str
+    lines: tuple[int, ...]
+
+
+class Facts(NamedTuple):
+    interface: Interface
+    #: Plain tuples of `Definition`.
+    definitions: tuple[tuple[Any, ...], ...] = ()
+    #: Plain tuples of `Reference`.
+    references: tuple[tuple[Any, ...], ...] = ()
+    #: `parsed`, `partial` (some of it could not be read) or `skipped`.
+    status: str = "parsed"
+    #: Why it is partial or skipped: a short cause, then optionally ": " and a detail.
+    problem: str = ""
+
+
+def skipped(problem: str) -> Facts:
+    """Return the facts of a file that was not read."""
+    return Facts({}, status="skipped", problem=problem)

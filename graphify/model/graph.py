@@ -1,0 +1,111 @@
+"""The linked graph, one file at a time."""
+
+from __future__ import annotations
+
+import marshal
+from typing import NamedTuple
+
+from graphify.model import kinds
+
+# Scores are whole percentages. docs/languages.md gives the criterion of each.
+EXTRACTED = 100
+STRUCTURAL = 95
+STRONG = 85
+FAIR = 75
+WEAK = 65
+GUESS = 55
+AMBIGUOUS = 30
+
+#: Relations from an owner to its member. All others say that the source depends on the target.
+OWNERSHIP = frozenset({"contains", "method", "defines"})
+#: Relations from a type to its supertype.
+SUBTYPING = frozenset({"inherits", "implements", "mixes_in", "embeds"})
+#: Relations from a file or function to what it loads.
+IMPORTING = frozenset({"imports", "imports_from", "dynamic_import", "re_exports", "includes"})
+
+# Why a reference has no edge.
+EXTERNAL = "external"  # It leads out of the project. Every other reason means "unknown".
+UNKNOWN_RECEIVER = "unknown receiver"
+UNKNOWN_NAME = "unknown name"
+MISSING_MEMBER = "missing member"
+MISSING_MODULE = "missing module"
+DYNAMIC = "dynamic"  # A call of a parameter, a local or a field whose value is not known.
+
+
+def confidence(score: int) -> str:
+    if score == EXTRACTED:
+        return "EXTRACTED"
+    return "INFERRED" if score > AMBIGUOUS else "AMBIGUOUS"
+
+
+class Node(NamedTuple):
+    id: str
+    #: The bare name; for a file, its base name.
+    name: str
+    #: `file`, or one of `model.kinds`.
+    kind: str
+    line: int
+    end_line: int
+    signature: str = ""
+    digest: int = 0
+    file_type: str = "code"
+
+    @property
+    def label(self) -> str:
+        if self.kind in kinds.MEMBERS:
+            return f".{self.name}()"
+        return f"{self.name}()" if self.kind in kinds.FUNCTIONS else self.name
+
+
+class Edge(NamedTuple):
+    """All uses of a target by a source in one relation."""
+
+    source: str
+    target: str
+    relation: str
+    score: int
+    #: How the target is used, such as `call` or `parameter_type`; may be empty.
+    context: str
+    #: Every use site, in the file whose graph holds the edge.
+    lines: tuple[int, ...]
+
+
+class Unresolved(NamedTuple):
+    """Uses of a name that gave no edge."""
+
+    source: str
+    name: str
+    relation: str
+    reason: str
+    lines: tuple[int, ...]
+
+
+class FileGraph(NamedTuple):
+    """What one file contributes: its nodes, and the edges that its text gives rise to.
+
+    Nodes are sorted by id, so the file's own comes first; edges by source, target and relation. An
+    edge's source is one of these nodes, except where the file adds to a type declared elsewhere.
+    """
+
+    path: str
+    nodes: list[Node]
+    edges: list[Edge]
+    unresolved: list[Unresolved]
+    #: How many use sites were resolved within the project.
+    resolved: int
+
+    def pack(self) -> bytes:
+        tables = (self.nodes, self.edges, self.unresolved)
+        return marshal.dumps((self.path, *([*map(tuple, rows)] for rows in tables), self.resolved))
+
+    @staticmethod
+    def unpack(packed: bytes) -> FileGraph:
+        path, nodes, edges, unresolved, resolved = marshal.loads(packed)
+        make = tuple.__new__  # Twice as fast as `_make`, and every query goes through here.
+        return FileGraph(
+            path,
+            [make(Node, row) for row in nodes],
+            [make(Edge, row) for row in edges],
+            [make(Unresolved, row) for row in unresolved],
+            resolved,
+        )

@@ -1,0 +1,24 @@
+"""A tree of files, as the layers above git see it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol
+
+#: A larger file is skipped without being read.
+MAX_FILE_BYTES = 2 * 1024 * 1024
+
+
+class Snapshot(Protocol):
+    """A commit, the staged tree, the work tree or a plain folder, narrowed to the graph's scope."""
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        """Escaped path from the graph's root -> blob id, for every regular file in scope."""
+
+    @property
+    def skipped(self) -> Mapping[str, str]:
+        """Path -> reason, for what is in scope but is no readable file: a symlink, a submodule."""
+
+    def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
+        """Yield (path, content) lazily, in order; None if it exceeds `MAX_FILE_BYTES`."""
