@@ -26,9 +26,7 @@ def _manifest(name: str, folder: str, files: str) -> Language:
 
 LANGUAGES = {
     language.name: language
-    for language in (
-        Language("python", "python", ".py .pyi .pyw", "python"),
-    )
+    for language in (Language("python", "python", ".py .pyi .pyw", "python"),)
 }
 
 _EXACT = {

@@ -1,0 +1,36 @@
+"""Reading settings, ignore files and manifests however an editor or a shell saved them."""
+
+from __future__ import annotations
+
+import codecs
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def decode(raw: bytes) -> str:
+    """Return the text, with `\\n` for every line break. Never fails."""
+    return _characters(raw).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _characters(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw[len(mark) :].decode(encoding, "replace")
+    if b"\0" in raw:
+        # Without a mark, UTF-16 shows in the zero half of each ASCII character.
+        even, odd = raw[::2].count(0), raw[1::2].count(0)
+        if max(even, odd) * 8 > len(raw):
+            return raw.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+    for encoding in ("utf-8", "cp1252"):
+        try:
+            return raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return raw.decode("latin-1")

@@ -1,0 +1,40 @@
+"""Fixtures for every test: a clean environment and a real repository."""
+
+import os
+
+import pytest
+from support.repo import Repo
+
+GIT_CONFIG = """\
+[user]
+    name = Test
+    email = test@example.invalid
+[init]
+    defaultBranch = main
+[gc]
+    auto = 0
+[maintenance]
+    auto = false
+"""
+FOREIGN_PREFIXES = ("GIT_", "GRAPHIFY_", "XDG_", "PRE_COMMIT", "HUSKY", "CLAUDE_CONFIG_DIR")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keep the developer's home folder, git settings and variables out of the test."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / ".gitconfig").write_text(GIT_CONFIG)
+    for name in [name for name in os.environ if name.startswith(FOREIGN_PREFIXES)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # A temporary folder inside a checkout must still count as a plain folder.
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path, home):
+    """An empty repository on the branch `main`, in `tmp_path / "repo"`."""
+    return Repo.create(tmp_path / "repo")
