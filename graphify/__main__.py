@@ -1,0 +1,60 @@
+"""The `graphify` program: choose the entry, and turn every expected failure into a message."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+
+from graphify.cli import terminal
+from graphify.model.errors import GraphifyError
+
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit code."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    terminal.use_utf8()
+    try:
+        code = _dispatch(arguments)
+        sys.stdout.flush()
+    except GraphifyError as error:
+        terminal.warn(str(error))
+        return error.exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return _BROKEN_PIPE
+    except OSError as error:
+        terminal.warn(terminal.describe_os_error(error))
+        if error.errno == errno.ENOSPC:
+            _discard_output()
+        return 1
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from graphify.cli.commands import DIRECT, load
+
+    # git waits for these, and importing typer would take longer than their work.
+    for words, target in DIRECT.items():
+        if tuple(arguments[: len(words)]) == words and "--help" not in arguments:
+            code: int = load(target)(arguments[len(words) :])
+            return code
+
+    from graphify.cli.app import run
+
+    return run(arguments)
+
+
+def _discard_output() -> None:
+    """Keep the interpreter from failing again when it flushes standard output at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

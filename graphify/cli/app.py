@@ -1,0 +1,86 @@
+"""The typer application, assembled from as few commands as a run needs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from graphify.cli import terminal
+from graphify.cli.commands import COMMANDS, load
+from graphify.model.errors import UsageError
+from graphify.model.version import VERSION
+
+_PROGRAM = "graphify"
+
+
+def run(arguments: list[str]) -> int:
+    """Parse the arguments, run the command and return its exit code."""
+    arguments = _with_command(arguments)
+    chosen = bool(arguments) and arguments[0] in COMMANDS
+    app = _application(arguments[:1] if chosen else COMMANDS, completion=not chosen)
+    try:
+        # Calling `app` itself would replace the interpreter's exception hook.
+        typer.main.get_command(app).main(arguments, _PROGRAM)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """Read `graphify PATH` as `graphify extract PATH`, and refuse what is neither."""
+    if not arguments:
+        return ["--help"]
+    first = arguments[0]
+    if first in COMMANDS or first.startswith("-"):
+        return arguments
+    if os.path.exists(first) or first.startswith(".") or "/" in first or os.sep in first:
+        return ["extract", *arguments]
+    if first == "help":
+        return [*arguments[1:], "--help"]
+    if first == "version":
+        return ["--version"]
+
+    from difflib import get_close_matches
+
+    near = " or ".join(f"`{name}`" for name in get_close_matches(first, COMMANDS, 2))
+    mend = f"Did you mean {near}?" if near else f"`{_PROGRAM} --help` lists the commands."
+    raise UsageError(f"`{first}` is neither a command nor a folder. {mend}")
+
+
+def _application(names: Iterable[str], completion: bool) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=completion,
+        # Plain help and errors, so that rich is never imported.
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    for name in names:
+        entry = load(COMMANDS[name])
+        if isinstance(entry, typer.Typer):
+            app.add_typer(entry, name=name)
+        else:
+            app.command(name)(entry)
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        terminal.say(f"{_PROGRAM} {VERSION}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", "-v", callback=_print_version, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """A code knowledge graph that lives in git.
+
+    `graphify .` builds the graph of this folder. Then `graphify hook install` keeps a graph of
+    your own current, or `graphify init` starts one that the team commits.
+    """

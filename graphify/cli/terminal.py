@@ -1,0 +1,69 @@
+"""Everything that commands print.
+
+Names come from other people's files, so control characters are shown as escapes: raw, they could
+move the cursor, hide text or set the clipboard.
+"""
+
+from __future__ import annotations
+
+import errno
+import io
+import os
+import re
+import sys
+
+# C0 and C1 controls but tab and line feed, bidirectional overrides, and undecodable bytes.
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+_MENDS = {
+    errno.ENOSPC: "Free some space and run it again.",
+    errno.EROFS: "Work in a writable copy, or choose another place with --out.",
+    errno.EACCES: "Check its owner and permissions.",
+}
+
+
+def use_utf8() -> None:
+    """Write UTF-8 with line feeds, whatever the locale and the system."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def say(text: str = "") -> None:
+    """Print one or more lines of an answer."""
+    sys.stdout.write(_escaped(text) + "\n")
+
+
+def warn(text: str) -> None:
+    """Print an error or a remark, apart from the answer."""
+    sys.stderr.write(f"graphify: {_escaped(text)}\n")
+
+
+def say_json(value: object) -> None:
+    """Print a value as indented JSON."""
+    import orjson
+
+    say(orjson.dumps(value, option=orjson.OPT_INDENT_2).decode())
+
+
+def one_line(name: str) -> str:
+    """Return a name that cannot pass for several lines or columns of an answer."""
+    return name.replace("\n", "\\n").replace("\t", "\\t")
+
+
+def count(number: int, noun: str) -> str:
+    """Return `1 file` or `1,200 files`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe_os_error(error: OSError) -> str:
+    """Name the file, the cause and, for the usual causes, the mend."""
+    place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+    return f"{place}{error.strerror or error}. {_MENDS.get(error.errno or 0, '')}".rstrip()
+
+
+def _escaped(text: str) -> str:
+    if text.replace("\n", "").isprintable():
+        return text
+    # JSON's own notation, so that JSON output keeps its meaning.
+    return re.sub(_CONTROL, lambda found: f"\\u{ord(found[0]):04x}", text)
