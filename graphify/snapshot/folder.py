@@ -1,0 +1,120 @@
+"""Snapshots of a folder that is in no repository."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from graphify.model.errors import GraphifyError
+from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.model.text import decode
+from graphify.snapshot.disk import Disk, fingerprint, is_link
+from graphify.snapshot.listing import NESTED_REPOSITORY, UNREADABLE, Listing
+from graphify.snapshot.paths import to_plain
+from graphify.snapshot.patterns import Matcher, parse
+from graphify.snapshot.scope import (
+    BUILD_FOLDERS,
+    IGNORE_FILE,
+    MARKER_FILES,
+    SECRET_FILES,
+    TOOL_FOLDERS,
+    Rules,
+    Scope,
+)
+
+#: A file younger than this could change again without its times showing it. FAT counts in 2 s.
+SETTLING_NS = 2_000_000_000
+
+_JUNK_FOLDERS = frozenset(TOOL_FOLDERS + BUILD_FOLDERS)
+
+
+def folder_snapshot(root: Path, scope: Scope, stat_cache: Path | None = None) -> Snapshot:
+    """List a plain folder. With a file for `stat_cache`, unchanged files are not hashed again."""
+    disk = Disk(root)
+    listing = Listing(None, "")
+    known = _load(stat_cache)
+    settled: dict[str, tuple[str, str]] = {}
+    settled_before = time.time_ns() - SETTLING_NS
+    for path, status in _walk(disk, scope, listing):
+        mark, id = known.get(path, ("", ""))
+        file = disk.expect(path, id) if mark == fingerprint(status) else disk.examine(path, status)
+        if isinstance(file, str):
+            listing.skip(path, file)
+            continue
+        listing.add_loose(path, file)
+        changed_at = max(status.st_mtime_ns, status.st_ctime_ns)
+        if changed_at < settled_before and status.st_size <= MAX_FILE_BYTES:
+            settled[path] = fingerprint(status), file.id
+    if stat_cache and settled != known:
+        _save(stat_cache, settled)
+    return listing
+
+
+def _walk(disk: Disk, scope: Scope, listing: Listing) -> Iterator[tuple[str, os.stat_result]]:
+    """Yield everything in scope that is no folder, and report the folders that stay closed."""
+    rules = Rules(scope, "", {})
+    secrets = Matcher(parse(SECRET_FILES))
+    pending: list[tuple[str, tuple[Matcher, ...]]] = [("", ())]
+    while pending:
+        folder, gitignores = pending.pop()
+        try:
+            names = sorted(map(to_plain, os.listdir(disk.locate(folder))))
+        except OSError as error:
+            if not folder:
+                place = os.fsdecode(disk.locate(""))
+                raise GraphifyError(f"Cannot read {place}: {error.strerror}.") from None
+            listing.skip(folder, UNREADABLE)
+            continue
+        if folder and ".git" in names:
+            listing.skip(folder, NESTED_REPOSITORY)
+            continue
+        if IGNORE_FILE in names:
+            rules.add(folder, disk.content(folder + IGNORE_FILE) or b"")
+        if scope.gitignore and ".gitignore" in names:
+            lines = decode(disk.content(f"{folder}.gitignore") or b"").split("\n")
+            gitignores = (Matcher(parse(lines, folder)), *gitignores)
+        for name in names:
+            if name == ".git" or (status := disk.status(folder + name)) is None:
+                continue
+            is_folder = stat.S_ISDIR(status.st_mode) and not is_link(status)
+            path = folder + name + "/" * is_folder
+            excluded = rules.verdict(path)
+            if excluded is None and name != IGNORE_FILE:
+                excluded = (
+                    _first_verdict((secrets, *gitignores), path)
+                    or (is_folder and name in _JUNK_FOLDERS)
+                    or (is_folder and any(disk.status(path + marker) for marker in MARKER_FILES))
+                )
+            if not excluded and is_folder:
+                pending.append((path, gitignores))
+            elif not excluded:
+                yield path, status
+
+
+def _first_verdict(matchers: tuple[Matcher, ...], path: str) -> bool:
+    for matcher in matchers:
+        if (verdict := matcher.ignores(path)) is not None:
+            return verdict
+    return False
+
+
+def _load(stat_cache: Path | None) -> dict[str, tuple[str, str]]:
+    """Return {path: (fingerprint, blob id)}. A damaged cache is an empty one."""
+    with suppress(OSError, ValueError, EOFError, TypeError, AttributeError):
+        if stat_cache:
+            rows = marshal.loads(stat_cache.read_bytes())
+            return {path: (mark, id) for path, (mark, id) in rows.items()}
+    return {}
+
+
+def _save(stat_cache: Path, rows: dict[str, tuple[str, str]]) -> None:
+    draft = stat_cache.with_name(f"{stat_cache.name}.{os.getpid()}")
+    with suppress(OSError):  # A read-only folder only costs time.
+        stat_cache.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(marshal.dumps(rows))
+        draft.replace(stat_cache)

@@ -1,0 +1,26 @@
+"""Snapshots of what git has stored: a commit, or the staged tree from `write_tree`."""
+
+from __future__ import annotations
+
+from graphify.model.snapshot import Snapshot
+from graphify.snapshot.listing import MODES, Listing
+from graphify.snapshot.objects import read_blobs
+from graphify.snapshot.paths import escaped, parents, plain_folder
+from graphify.snapshot.repository import Repository
+from graphify.snapshot.scope import IGNORE_FILE, Rules, Scope, is_ignore_file
+
+
+def tree_snapshot(repo: Repository, treeish: str, prefix: str, scope: Scope) -> Snapshot:
+    """List the folder `prefix` of a tree, by that tree's own ignore files."""
+    root = plain_folder(prefix)
+    entries = [entry for entry in repo.tree_entries(treeish, root) if entry[0].startswith(root)]
+    ids = {path: id for path, mode, id in entries if is_ignore_file(path) and mode not in MODES}
+    for folder in parents(root):
+        path = folder + IGNORE_FILE
+        if id := repo.list_tree(treeish, escaped(path)).get(escaped(path)):
+            ids[path] = id
+    contents = zip(ids, read_blobs(repo, [*ids.values()]), strict=True)
+    selected = Rules(scope, root, {path: content or b"" for path, content in contents}).selector()
+    listing = Listing(repo, root)
+    listing.add_entries(entry for entry in entries if selected(entry[0]))
+    return listing

@@ -1,0 +1,92 @@
+"""Snapshots of the work tree, untracked files included. They write nothing to the repository."""
+
+from __future__ import annotations
+
+import hashlib
+import stat
+from collections.abc import Iterator
+
+from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.snapshot.disk import Disk, DiskFile, fingerprint
+from graphify.snapshot.filters import as_stored
+from graphify.snapshot.listing import MODES, NESTED_REPOSITORY, SUBMODULE, UNREADABLE, Listing
+from graphify.snapshot.paths import plain_folder, to_bytes
+from graphify.snapshot.repository import Repository
+from graphify.snapshot.scope import Scope
+from graphify.snapshot.survey import Survey, survey
+
+#: The token reads this many of the most recently changed files.
+_NEWEST = 16
+
+
+def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
+    """List the folder `prefix` as `git add --all` would stage it."""
+    root = plain_folder(prefix)
+    disk = Disk(repo.top, repo.object_format)
+    found = survey(repo, root, scope, disk)
+    listing = Listing(repo, root)
+    suspects = set(found.suspects)
+    staged: dict[str, tuple[str, str, str]] = {}
+    clean = []
+    for tag, mode, id, path in _index_entries(found, root):
+        if path in suspects:
+            staged[path] = tag, mode, id
+        else:
+            clean.append((path, mode, id))
+
+    edited: dict[str, DiskFile] = {}
+    for path in found.suspects:
+        tag, mode, id = staged.get(path, ("?", "", ""))
+        status = disk.status(path)
+        if status is None:
+            if tag in "Ss":  # Outside a sparse checkout, not deleted.
+                clean.append((path, mode, id))
+        elif stat.S_ISDIR(status.st_mode):
+            if MODES.get(mode) == SUBMODULE:
+                listing.skip(path, SUBMODULE)
+            elif disk.status(f"{path.rstrip('/')}/.git"):
+                listing.skip(path, NESTED_REPOSITORY)
+        elif isinstance(file := disk.examine(path, status), str):
+            listing.skip(path, file)
+        elif file.id == id:
+            clean.append((path, mode, id))
+        elif status.st_size > MAX_FILE_BYTES:
+            listing.add_loose(path, file)
+        else:
+            edited[path] = file
+
+    listing.add_entries(clean)
+    for path, file in (edited | as_stored(repo, edited)).items():
+        listing.add_loose(path, file)
+    for folder in found.unreadable:
+        listing.skip(folder, UNREADABLE)
+    return listing
+
+
+def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:
+    """Return a digest that is equal only if `work_tree_snapshot` would be.
+
+    Take it before the snapshot that it is to vouch for, so that an edit in between outdates it.
+    """
+    root = plain_folder(prefix)
+    disk = Disk(repo.top, repo.object_format)
+    found = survey(repo, root, scope, disk)
+    present = {path: status for path in found.suspects if (status := disk.status(path))}
+    state = (
+        (root, tuple(scope), found.ignore_files, found.suspects, found.unreadable),
+        [(path, fingerprint(status)) for path, status in present.items()],
+    )
+    digest = hashlib.sha256(to_bytes(f"{state!r}{found.index}"))
+    # A second edit within one tick of the file system's clock leaves the times as they were.
+    for path in sorted(present, key=lambda path: present[path].st_mtime_ns)[-_NEWEST:]:
+        digest.update(b"\0" + (disk.content(path) or b""))
+    return digest.hexdigest()
+
+
+def _index_entries(found: Survey, root: str) -> Iterator[tuple[str, str, str, str]]:
+    """Yield (tag, mode, id, path) in scope, from records of `tag mode id stage<tab>path`."""
+    selected = found.rules.selector()
+    for record in found.index.split("\0")[1:-1]:
+        head, _, path = record.partition("\t")
+        if path.startswith(root) and selected(path):
+            yield head[0], head[2:8], head[9:-2], path
