@@ -1,0 +1,94 @@
+"""Applies changed files to the store, and works out whose linking they could have changed."""
+
+from __future__ import annotations
+
+import marshal
+from typing import Any
+
+from graphify.index.parsing import TIMED_OUT
+from graphify.languages.registry import Language
+from graphify.model.facts import FILES, Interface, Key
+from graphify.store import FileInfo, GraphStore, PackedFacts
+from graphify.store.writer import Writer
+
+
+class Changes:
+    """The changes of one update. A row counts as changed only if its value ends up different."""
+
+    def __init__(self, store: GraphStore, writer: Writer, *, cold: bool) -> None:
+        self._store, self._writer = store, writer
+        # An empty store has no readers to find, so nothing needs comparing.
+        self._cold = cold
+        self._records: list[tuple[FileInfo | None, FileInfo]] = []
+        self._relink: set[str] = set()
+        self._keys: set[Key] = set()
+        self._published_before: dict[Key, tuple[Any, ...]] = {}
+
+    def remove(self, path: str) -> None:
+        self._replace(path, None)
+
+    def put_unread(self, file: FileInfo) -> None:
+        """Record a file that has no facts."""
+        self._records.append((self._replace(file.path, file), file))
+
+    def put(self, path: str, blob: str, language: Language, facts: PackedFacts) -> None:
+        from graphify.link import publish
+
+        file = FileInfo(path, blob, language.name, facts.status, facts.problem)
+        old = self._replace(path, file)
+        if old and old.status != "skipped" and facts.problem == TIMED_OUT:
+            # Slowness depends on the machine, and must not take symbols out of a shared graph.
+            problem = f"{TIMED_OUT}: an earlier version of the file is shown"
+            self._records.append((old, file._replace(status="partial", problem=problem)))
+            return
+        self._records.append((old, file))
+        interface = marshal.loads(facts.interface)
+        rows: dict[Key, set[Any]] = {}
+        for key, value in publish(path, language, interface):
+            rows.setdefault(key, set()).add(value)
+        self._show(path, interface, rows)
+        self._writer.put_facts(path, facts)
+        if language.file_type:
+            self._relink.add(path)
+
+    def finish(self) -> list[str]:
+        """Return the sorted paths to link: the changed files, and the readers of changed rows."""
+        self._writer.put_files(self._records)
+        for key, before in self._published_before.items():
+            if self._writer.published(key) != before:
+                self._keys.add(key)
+        return sorted(self._relink | self._writer.readers(self._keys))
+
+    def _replace(self, path: str, new: FileInfo | None) -> FileInfo | None:
+        """Return the path's record if it stays in its language. Otherwise forget all about it."""
+        if self._cold:
+            return None
+        old = self._store.file(path)
+        if _files_row(old) != _files_row(new):
+            self._keys.add((FILES, path))
+        elif new:
+            return old
+        if old:
+            self._show(path, {}, {})
+            self._writer.remove(old)
+        return None
+
+    def _show(self, path: str, interface: Interface, rows: dict[Key, set[Any]]) -> None:
+        """Note how what others can see of a file changes, and publish its rows."""
+        if not self._cold:
+            packed = self._writer.interface(path)
+            before = marshal.loads(packed) if packed else {}
+            self._keys.update((path, name) for name in _differing(before, interface))
+            changed = _differing(self._writer.published_by(path), rows)
+            rows = {key: rows.get(key, set()) for key in changed}
+            for key in (key for key in rows if key not in self._published_before):
+                self._published_before[key] = self._writer.published(key)
+        self._writer.publish(path, rows)
+
+
+def _files_row(file: FileInfo | None) -> str | None:
+    return file.language if file and file.blob else None
+
+
+def _differing(before: dict[Any, Any], after: dict[Any, Any]) -> list[Any]:
+    return [key for key in before.keys() | after.keys() if before.get(key) != after.get(key)]

@@ -1,0 +1,98 @@
+"""Links files against the store: in this process if they are few, in workers if many."""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Callable, Generator, Iterator
+from typing import Any
+
+from graphify.model.errors import GraphifyError
+from graphify.model.facts import FILES, Interface, Key
+from graphify.store import PackedFacts
+from graphify.store.writer import PackedGraph, Writer
+
+#: Each worker warms caches of its own, which pays only from about this many files each.
+FILES_PER_WORKER = 100
+_BATCH_BYTES = 128 * 1024
+
+
+class ProjectView:
+    """The `View` of one state. A file's interface is unpacked when it is first asked for."""
+
+    def __init__(
+        self,
+        language: Callable[[str], str | None],
+        interface: Callable[[str], bytes | None],
+        published: Callable[[Key], tuple[Any, ...] | None],
+    ) -> None:
+        self._language, self._interface, self._published = language, interface, published
+        self._interfaces: dict[str, Interface] = {}
+
+    def get(self, key: Key) -> Any:
+        space, name = key
+        interface = self._interfaces.get(space)
+        if interface is None:
+            if space == FILES:
+                return self._language(name)
+            if space.startswith(":"):
+                return self._published(key) or ()
+            packed = self._interface(space)
+            interface = self._interfaces[space] = marshal.loads(packed) if packed else {}
+        return interface.get(name)
+
+
+def link(
+    writer: Writer, paths: list[str], workers: int | None
+) -> Generator[tuple[str, PackedGraph], None, None]:
+    """Yield the graphs of these files, in any order."""
+    if len(paths) >= 2 * FILES_PER_WORKER:
+        from graphify.index.pool import cores
+
+        size = min(workers or cores(), len(paths) // FILES_PER_WORKER)
+        if size > 1:
+            yield from _link_in_workers(writer, paths, size)
+            return
+    if paths:
+        handle = _handler(ProjectView(writer.language, writer.interface, writer.published))
+        for path in paths:
+            yield path, PackedGraph(*handle((path, writer.facts(path))))
+
+
+def _link_in_workers(
+    writer: Writer, paths: list[str], size: int
+) -> Iterator[tuple[str, PackedGraph]]:
+    from graphify.index.pool import Death, Pool, batched
+
+    # Workers cannot see an open transaction, so they are given all that a view can show.
+    tables = (writer.languages(), writer.interfaces(), writer.all_published())
+    sources = ((path, writer.facts(path)) for path in paths)
+    items = ((path, (path, tuple(facts)), len(facts.body) + 500) for path, facts in sources)
+    with Pool(linking, tables, size) as pool:
+        for path, result in pool.map(batched(items, _BATCH_BYTES)):
+            if isinstance(result, Death):
+                raise GraphifyError(
+                    f"A worker died while linking {path}, perhaps for lack of memory. "
+                    "Try --max-workers 1, or list the file in .graphifyignore."
+                )
+            yield path, PackedGraph(*result)
+
+
+def linking(tables: tuple[dict[Any, Any], ...]) -> Callable[[Any], tuple[Any, ...]]:
+    """The workers' job."""
+    return _handler(ProjectView(*(table.get for table in tables)))
+
+
+def _handler(view: ProjectView) -> Callable[[Any], tuple[Any, ...]]:
+    from graphify.link import Linker
+
+    linker = Linker(view)
+
+    def handle(item: tuple[str, Any]) -> tuple[Any, ...]:
+        path, facts = item
+        try:
+            return tuple(PackedGraph.of(*linker.link(path, PackedFacts(*facts).unpack())))
+        except Exception as error:
+            error.add_note(f"while linking {path}")
+            raise
+
+    return handle

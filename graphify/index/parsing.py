@@ -1,0 +1,97 @@
+"""Gets the facts of blobs: from the cache if it has them, and otherwise from workers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from typing import Any
+
+from graphify.index.fingerprint import fingerprint
+from graphify.languages.registry import LANGUAGES, Language
+from graphify.model.errors import GraphifyError
+from graphify.model.facts import skipped
+from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.store import FactStore, PackedFacts
+
+#: The seconds of CPU time that one file may take.
+TIMEOUT = 10.0
+TIMED_OUT = "timed out"
+
+_BATCH_BYTES = 32 * 1024
+_WINDOW_BYTES = 16 * 1024 * 1024
+_UNSAVED_BYTES = 4 * 1024 * 1024
+
+
+def cache_key(blob: str, language: Language) -> str:
+    return f"{fingerprint()} {language.name} {blob}"
+
+
+def parse(
+    snapshot: Snapshot, languages: Mapping[str, Language], cache: FactStore, workers: int | None
+) -> Generator[tuple[str, PackedFacts], None, None]:
+    """Yield the facts of these paths in any order, caching them as they come."""
+    unsaved: dict[str, PackedFacts] = {}
+    size = 0
+    for path, facts in _extract(snapshot, languages, workers) if languages else ():
+        unsaved[cache_key(snapshot.files[path], languages[path])] = facts
+        size += len(facts.interface) + len(facts.body)
+        if size > _UNSAVED_BYTES:
+            cache.put(unsaved)
+            unsaved, size = {}, 0
+        yield path, facts
+    cache.put(unsaved)
+
+
+def _extract(
+    snapshot: Snapshot, languages: Mapping[str, Language], workers: int | None
+) -> Iterator[tuple[str, PackedFacts]]:
+    from graphify.index import pool
+
+    if pool.can_fork():
+        from graphify.extract import prepare
+
+        for language in set(languages.values()):
+            prepare(language)  # Once for all workers, and for this process's later updates.
+    size = min(workers or pool.cores(), len(languages))
+    # A small change goes out file by file, or one worker would get all of it.
+    limit = _BATCH_BYTES if len(languages) > 16 * size else 0
+    with pool.Pool(extraction, TIMEOUT, size) as running:
+        items = (
+            (path, (languages[path].name, source), len(source or b"") + 500)
+            for path, source in _biggest_first(snapshot.read(list(languages)))
+        )
+        for path, result in running.map(pool.batched(items, limit)):
+            if isinstance(result, pool.Death):
+                problem = TIMED_OUT if result.timed_out else "crashed the parser"
+                yield path, PackedFacts.of(skipped(problem))
+            else:
+                yield path, PackedFacts(*result)
+
+
+def _biggest_first(sources: Iterable[tuple[str, bytes | None]]) -> Iterator[tuple[str, Any]]:
+    """Sort within a window, so that no worker starts on a large file as the others finish."""
+    from graphify.index.pool import batched
+
+    weighed = ((path, source, len(source or b"")) for path, source in sources)
+    for window in batched(weighed, _WINDOW_BYTES):
+        yield from sorted(window, key=lambda item: -len(item[1] or b""))
+
+
+def extraction(timeout: float) -> Callable[[tuple[str, bytes | None]], tuple[Any, ...]]:
+    """The workers' job."""
+    from graphify.extract import extract, prepare
+    from graphify.index.worker import deadline
+
+    def handle(item: tuple[str, bytes | None]) -> tuple[Any, ...]:
+        language, source = LANGUAGES[item[0]], item[1]
+        if source is None:
+            return tuple(PackedFacts.of(skipped(f"too large: over {MAX_FILE_BYTES >> 20} MiB")))
+        prepare(language)
+        try:
+            with deadline(timeout):
+                return tuple(PackedFacts.of(extract(language, source)))
+        except GraphifyError:
+            raise
+        except Exception as error:  # Our bug, but no reason to deny the user all other files.
+            return tuple(PackedFacts.of(skipped(f"internal error: {error!r}")))
+
+    return handle

@@ -1,0 +1,235 @@
+"""One update, from a snapshot to a committed store."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from typing import NamedTuple, TypeVar
+
+from graphify.index.changes import Changes
+from graphify.index.fingerprint import fingerprint
+from graphify.index.linking import link
+from graphify.index.parsing import TIMED_OUT, cache_key, parse
+from graphify.languages.registry import Language, language_of
+from graphify.model.snapshot import Snapshot
+from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
+from graphify.store.database import PATIENCE
+from graphify.store.writer import Writer, writing
+
+#: Called with the stage, `parse` or `link`, and how many of its files are done out of how many.
+Progress = Callable[[str, int, int], None]
+_Item = TypeVar("_Item")
+
+_EXTRACTOR = ":extractor"
+_OPTIONS = ":options"
+
+
+class Update(NamedTuple):
+    """What an update did, and then what the whole graph lacks. All paths are sorted."""
+
+    #: Files whose blob was not in the cache.
+    parsed: list[str]
+    #: How many other files have facts.
+    reused: int
+    relinked: list[str]
+    removed: list[str]
+    #: Path -> (`partial` or `skipped`, reason).
+    problems: dict[str, tuple[str, str]]
+    timed_out: list[str]
+    #: Extension -> number of files without a language.
+    unsupported: dict[str, int]
+
+
+class _Run(NamedTuple):
+    """The arguments of one update."""
+
+    snapshot: Snapshot
+    overrides: Mapping[str, str]
+    code_only: bool
+    force: bool
+    workers: int | None
+    progress: Progress | None
+
+    def language(self, path: str) -> Language | None:
+        language = language_of(path, self.overrides)
+        if language and self.code_only and language.file_type not in ("code", ""):
+            return None
+        return language
+
+    def counted(self, stage: str, items: Iterable[_Item], total: int) -> Iterator[_Item]:
+        if self.progress and total:
+            self.progress(stage, 0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            if self.progress:
+                self.progress(stage, done, total)
+
+
+class Index:
+    """A graph store and the fact cache that feeds it. A path of None means in memory."""
+
+    def __init__(
+        self, facts_path: str | os.PathLike[str] | None, graph_path: str | os.PathLike[str] | None
+    ) -> None:
+        self.facts = FactStore(facts_path)
+        self.store = GraphStore(graph_path)
+        # The state that we left the store in, and its files, which spares a replay reloading them.
+        self._left: tuple[str, dict[str, str]] = ("", {})
+
+    def __enter__(self) -> Index:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+        self.facts.close()
+
+    def lock(self, timeout: float = PATIENCE) -> AbstractContextManager[None]:
+        """Keep the store as it is between an update and whatever is done with its result."""
+        return self.store.lock(timeout)
+
+    def overlay(self) -> Index:
+        """Return an index on a throwaway copy of the graph, which shares the fact cache."""
+        other = Index(None, None)
+        other.facts = self.facts
+        with suppress(StoreDamaged):
+            other.store = self.store.copy()
+        return other
+
+    def update(
+        self,
+        snapshot: Snapshot,
+        *,
+        languages: Mapping[str, str] | None = None,
+        code_only: bool = False,
+        force: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Update:
+        """Make the store hold the snapshot's graph; on any failure, leave it as it was.
+
+        `languages` maps extensions to language names. `force` parses every file again, even those
+        that timed out.
+        """
+        run = _Run(snapshot, languages or {}, code_only, force, workers, progress)
+        with self.lock(), _without_gc():
+            try:
+                return self._update(run)
+            except StoreDamaged:
+                return self._update(run)  # It is empty now.
+
+    def preload(
+        self,
+        snapshot: Snapshot,
+        *,
+        languages: Mapping[str, str] | None = None,
+        code_only: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> int:
+        """Parse the blobs that the cache lacks, link nothing, and return their number.
+
+        Only a path's last part matters, so one made-up snapshot can hold many revisions' blobs.
+        """
+        run = _Run(snapshot, languages or {}, code_only, False, workers, progress)
+        groups = _by_content(run, snapshot.files)
+        missing = {paths[0]: kind for key, (kind, paths) in groups.items() if key not in self.facts}
+        with closing(parse(snapshot, missing, self.facts, workers)) as results:
+            return sum(1 for _ in run.counted("parse", results, len(missing)))
+
+    def _update(self, run: _Run) -> Update:
+        store, files = self.store, run.snapshot.files
+        options = repr((sorted(run.overrides.items()), run.code_only))
+        with writing(store, f"{fingerprint()} {options}") as writer:
+            before = self._stored_blobs(writer)
+            after = {**dict.fromkeys(run.snapshot.skipped, ""), **files}
+            changed = {p for p, blob in files.items() if run.force or before.get(p) != blob}
+            if store.meta(_OPTIONS) != options:
+                store.set_meta(_OPTIONS, options)
+                changed.update(_in_another_language(run, writer))
+            removed = sorted(before.keys() - after.keys())
+
+            changes = Changes(store, writer, cold=not before)
+            for path in removed:
+                changes.remove(path)
+            known = store.problems()
+            for path, reason in run.snapshot.skipped.items():
+                if path not in files and (
+                    before.get(path) or known.get(path) != ("skipped", reason)
+                ):
+                    changes.put_unread(FileInfo(path, "", "", "skipped", reason))
+            parsed = self._read(run, sorted(changed), changes)
+            relinked = changes.finish()
+            with closing(link(writer, relinked, run.workers)) as graphs:
+                for path, graph in run.counted("link", graphs, len(relinked)):
+                    writer.put_graph(path, graph)
+            problems, unsupported = store.problems(), store.unsupported()
+        self._left = (store.state, after)
+        reused = len(files) - sum(unsupported.values()) - len(parsed)
+        timed_out = [path for path, (_, why) in problems.items() if why.startswith(TIMED_OUT)]
+        return Update(parsed, reused, relinked, removed, problems, timed_out, unsupported)
+
+    def _stored_blobs(self, writer: Writer) -> dict[str, str]:
+        """Return the store's files, after emptying it if other code has filled it."""
+        if self.store.meta(_EXTRACTOR) != fingerprint():
+            self.store.set_meta(_EXTRACTOR, fingerprint())
+            writer.clear()
+            return {}
+        state, blobs = self._left
+        return blobs if state == self.store.state else writer.blobs()
+
+    def _read(self, run: _Run, paths: list[str], changes: Changes) -> list[str]:
+        """Apply changed files, and return those that had to be parsed."""
+        files = run.snapshot.files
+        groups = _by_content(run, paths)
+        for path in sorted(set(paths).difference(*(twins for _, twins in groups.values()))):
+            changes.put_unread(FileInfo(path, files[path], "", "unsupported"))
+        missing: dict[str, Language] = {}
+        parsed: list[str] = []
+        for key, (language, twins) in groups.items():
+            cached = None if run.force else self.facts.get(key)
+            if cached is None:
+                missing[twins[0]] = language
+                parsed += twins
+                continue
+            for path in twins:
+                changes.put(path, files[path], language, cached)
+        with closing(parse(run.snapshot, missing, self.facts, run.workers)) as results:
+            for first, facts in run.counted("parse", results, len(missing)):
+                language, twins = groups[cache_key(files[first], missing[first])]
+                for path in twins:
+                    changes.put(path, files[path], language, facts)
+        return sorted(parsed)
+
+
+def _by_content(run: _Run, paths: Iterable[str]) -> dict[str, tuple[Language, list[str]]]:
+    """Group the paths that have a language by cache key, so that equal files are parsed once."""
+    groups: dict[str, tuple[Language, list[str]]] = {}
+    files = run.snapshot.files
+    for path in paths:
+        if language := run.language(path):
+            groups.setdefault(cache_key(files[path], language), (language, []))[1].append(path)
+    return groups
+
+
+def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
+    for path, stored in writer.languages().items():
+        language = run.language(path)
+        if path in run.snapshot.files and stored != (language.name if language else ""):
+            yield path
+
+
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """An update makes millions of tuples and few cycles, so looking for those is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

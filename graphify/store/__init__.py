@@ -1,0 +1,10 @@
+"""Keeps facts and the linked graph in SQLite. Whatever is here can be rebuilt from the sources.
+
+All SQL stays inside. Imports `model` only, and nothing slow: every query starts by opening a store.
+"""
+
+from graphify.store.database import StoreDamaged
+from graphify.store.facts import FactStore, PackedFacts
+from graphify.store.graph import Counts, FileInfo, GraphStore
+
+__all__ = ["Counts", "FactStore", "FileInfo", "GraphStore", "PackedFacts", "StoreDamaged"]

@@ -1,0 +1,210 @@
+"""One disposable SQLite file: made on demand, dropped when damaged, with errors put into words."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+from zlib import crc32
+
+from graphify.model.errors import GraphifyError
+from graphify.store.lock import FileLock
+
+#: How many seconds to wait for another writer.
+PATIENCE = 120.0
+
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
+# How damage looks when it leaves the pages readable, but not the schema or a string.
+_GARBLED = ("no such table", "no such column", "unsupported file format", "Could not decode")
+# The CRC of any bytes that are followed by their own CRC.
+_SEALED = 0x2144DF1C
+
+
+class StoreDamaged(GraphifyError):
+    """A store was found damaged and has been emptied. Updating it again is the whole mend."""
+
+
+def seal(data: bytes) -> bytes:
+    """Append a checksum. SQLite does not notice damage inside a value, nor does `marshal`."""
+    return data + crc32(data).to_bytes(4, "little")
+
+
+class Database:
+    """A connection for one thread at a time. Without a path, the database is in memory."""
+
+    def __init__(self, path: str | os.PathLike[str] | None, schema: str) -> None:
+        self.path = "" if path is None else os.path.abspath(path)
+        self._schema = schema
+        # Derived from the schema, so that nobody has to remember to raise it.
+        self._version = crc32(schema.encode()) >> 1
+        self._lock = FileLock(self.path + ".lock")
+        self._connection: sqlite3.Connection | None = None
+        self._opened: tuple[int, int] | None = None
+
+    def rows(self, sql: str, *parameters: Any) -> list[Any]:
+        """Run one statement and return all its rows."""
+        try:
+            return self._connect().execute(sql, parameters).fetchall()
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            raise self._explain(error) from error
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """Return the first column of the first row, or None."""
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def stream(self, sql: str, *parameters: Any) -> Iterator[Any]:
+        """Yield the rows of a result that is too large to hold."""
+        with self._explaining():
+            yield from self._connect().execute(sql, parameters)
+
+    def each(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run one statement for each row."""
+        with self._explaining():
+            self._connect().executemany(sql, rows)
+
+    def unseal(self, sealed: object) -> bytes:
+        if not isinstance(sealed, bytes) or crc32(sealed) != _SEALED:
+            raise self._discard()
+        return sealed[:-4]
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[None]:
+        """See one state throughout, and write all or nothing. An inner one joins the outer."""
+        if self._connection and self._connection.in_transaction:
+            yield
+            return
+        if self.path and self._opened != self._identity():
+            self.close()  # It was deleted or replaced while a long-lived process held it open.
+        self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            yield
+            if self._connection:
+                self.rows("COMMIT")
+        except BaseException:
+            if self._connection:
+                with suppress(sqlite3.Error):
+                    self._connection.rollback()
+            raise
+
+    @contextmanager
+    def lock(self, timeout: float = PATIENCE) -> Iterator[None]:
+        with ExitStack() as stack:
+            if self.path:
+                with self._explaining():
+                    stack.enter_context(self._lock.hold(timeout))
+            yield
+
+    def copy_to(self, other: Database) -> None:
+        with self._explaining(), self.transaction(write=False):
+            self._connect().backup(other._connect())
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._connection = self._open() if self.path else self._create(":memory:")
+        if self._connection is None:
+            with self.lock():
+                self._connection = self._open() or self._replace()
+        return self._connection
+
+    def _open(self) -> sqlite3.Connection | None:
+        """Connect to the file, unless it is missing, unreadable as ours, or of another version."""
+        self._opened = self._identity()
+        if self._opened is None:
+            return None
+        connection = _connection(self.path)
+        try:
+            if connection.execute("PRAGMA user_version").fetchone()[0] == self._version:
+                connection.execute("PRAGMA synchronous = NORMAL")
+                connection.execute("PRAGMA cache_size = -32000")
+                return connection
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if not _is_damage(error):
+                connection.close()
+                raise
+        connection.close()
+        return None
+
+    def _create(self, path: str) -> sqlite3.Connection:
+        connection = _connection(path)
+        connection.executescript(
+            "PRAGMA page_size = 8192; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;"
+            f"{self._schema}; PRAGMA user_version = {self._version}; PRAGMA journal_mode = WAL"
+        )
+        return connection
+
+    def _replace(self) -> sqlite3.Connection:
+        """Rename an empty database into place, so that nobody sees half a schema."""
+        fresh = self.path + ".new"
+        _remove(fresh)
+        self._create(fresh).close()
+        _remove(self.path)
+        os.replace(fresh, self.path)
+        connection = self._open()
+        if connection is None:
+            raise OSError("it was removed while being created")
+        return connection
+
+    def _identity(self) -> tuple[int, int] | None:
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return None
+        return (status.st_dev, status.st_ino) if status.st_size else None
+
+    def _discard(self) -> StoreDamaged:
+        self.close()
+        with self.lock(), self._explaining():
+            if self.path and self._opened == self._identity():  # Else another has rebuilt it.
+                _remove(self.path)
+        return StoreDamaged(
+            f"The cache {self.path} was damaged and has been dropped. Run the command again."
+        )
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise self._explain(error) from error
+
+    def _explain(self, error: Exception) -> Exception:
+        if _is_damage(error):
+            return self._discard()
+        if _code(error) in _BUSY:
+            return GraphifyError(
+                f"Another graphify process is still writing {self.path}. Try again when it is done."
+            )
+        cause = getattr(error, "strerror", None) or error
+        return GraphifyError(
+            f"Cannot use the cache {self.path}: {cause}. "
+            "Check that its folder is writable and that the disk has room."
+        )
+
+
+def _connection(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _is_damage(error: Exception) -> bool:
+    # SQLite quotes a damaged schema in its message, which Python then fails to decode.
+    garbled = isinstance(error, UnicodeDecodeError) or str(error).startswith(_GARBLED)
+    return garbled or _code(error) in _DAMAGED
+
+
+def _remove(path: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError):
+            os.remove(path + suffix)

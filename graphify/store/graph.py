@@ -1,0 +1,266 @@
+"""The linked graph of one tree, as its readers see it."""
+
+from __future__ import annotations
+
+import marshal
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NamedTuple
+
+from graphify.model.graph import EXTERNAL, Edge, FileGraph, Node, Unresolved
+from graphify.model.ids import split_id
+from graphify.store import postings
+from graphify.store.database import PATIENCE, Database, seal
+
+# `sources` repeats the facts of the current tree, so that the shared cache may be pruned or lost
+# at any time. Large values have tables of their own, so that listing the files reads few pages.
+_SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, blob TEXT, language TEXT, status TEXT, problem TEXT,
+    extension TEXT, nodes INTEGER DEFAULT 0, edges INTEGER DEFAULT 0, resolved INTEGER DEFAULT 0,
+    external INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0
+);
+CREATE INDEX troubled ON files (path) WHERE problem != '';
+CREATE INDEX unsupported ON files (extension) WHERE status = 'unsupported';
+CREATE TABLE sources (path TEXT PRIMARY KEY, status TEXT, problem TEXT, interface BLOB, body BLOB);
+CREATE TABLE published (key BLOB, path TEXT, entries BLOB, PRIMARY KEY (key, path)) WITHOUT ROWID;
+CREATE INDEX publishers ON published (path);
+CREATE TABLE graphs (path TEXT PRIMARY KEY, graph BLOB, terms BLOB);
+CREATE TABLE postings (posting INTEGER PRIMARY KEY);
+CREATE TABLE externals (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
+CREATE TABLE rendered (
+    path TEXT, form TEXT, shard_id TEXT, nodes BLOB, links BLOB, shard BLOB, UNIQUE (path, form)
+);
+CREATE INDEX shards ON rendered (form, path, shard_id)
+"""
+_FILE = (
+    "SELECT path, blob, language, status, problem, nodes, edges, resolved, external, unknown"
+    " FROM files"
+)
+# Positions in a packed `FileGraph`.
+_NODES, _EDGES, _UNRESOLVED = 1, 2, 3
+#: The `meta` key of `GraphStore.state`. Keys that start with a colon are the store's own.
+STATE = ":state"
+
+
+class FileInfo(NamedTuple):
+    path: str
+    #: "" for what is no readable file, such as a symlink.
+    blob: str
+    language: str
+    #: `parsed`, `partial`, `skipped` or `unsupported`.
+    status: str
+    problem: str = ""
+    #: 0 unless the file is linked, as manifests and unsupported files are not.
+    nodes: int = 0
+    edges: int = 0
+    #: Use sites that lead into the project, out of it, and nobody knows where.
+    resolved: int = 0
+    external: int = 0
+    unknown: int = 0
+
+
+class Counts(NamedTuple):
+    """Sums over the linked files. `nodes` leaves out the outside packages."""
+
+    files: int
+    nodes: int
+    edges: int
+    resolved: int
+    external: int
+    unknown: int
+    packages: int
+
+
+class GraphStore:
+    """A graph in a file, or in memory if the path is None. Use it from one thread at a time.
+
+    Readers neither wait for a writer nor see half of its work. A missing or foreign file reads as
+    an empty graph whose `state` is "". Damage found later raises `StoreDamaged` and does the same.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None) -> None:
+        #: For this package alone.
+        self.db = Database(path, _SCHEMA)
+
+    @contextmanager
+    def reading(self) -> Iterator[GraphStore]:
+        """Make all calls inside see one state, whatever other processes write meanwhile."""
+        with self.db.transaction(write=False):
+            yield self
+
+    def lock(self, timeout: float = PATIENCE) -> AbstractContextManager[None]:
+        """Keep other writers out. Its holder may take it again."""
+        return self.db.lock(timeout)
+
+    def copy(self) -> GraphStore:
+        """Return a throwaway copy in memory."""
+        other = GraphStore(None)
+        self.db.copy_to(other.db)
+        return other
+
+    def close(self) -> None:
+        self.db.close()
+
+    @property
+    def state(self) -> str:
+        """A digest of the files, options and extractor behind the graph; "" if there is none."""
+        return self.meta(STATE) or ""
+
+    def meta(self, key: str) -> str | None:
+        """Return a note that a caller left. Notes outlive updates, but not a lost store."""
+        value: str | None = self.db.value("SELECT value FROM meta WHERE key = ?", key)
+        return value
+
+    def set_meta(self, key: str, value: str) -> None:
+        self.db.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    # Files
+
+    def files(self) -> list[FileInfo]:
+        """Return everything in scope, sorted by path."""
+        return [*map(FileInfo._make, self.db.rows(f"{_FILE} ORDER BY path"))]
+
+    def file(self, path: str) -> FileInfo | None:
+        rows = self.db.rows(f"{_FILE} WHERE path = ?", path) if _storable(path) else []
+        return FileInfo._make(rows[0]) if rows else None
+
+    def problems(self) -> dict[str, tuple[str, str]]:
+        """Return path -> (status, reason) for the files that were skipped or partly read."""
+        sql = "SELECT path, status, problem FROM files WHERE problem != '' ORDER BY path"
+        return {path: (status, problem) for path, status, problem in self.db.rows(sql)}
+
+    def unsupported(self) -> dict[str, int]:
+        """Count the files without a language by extension, which has its dot or is ""."""
+        sql = "SELECT extension, count(*) FROM files WHERE status = 'unsupported' GROUP BY 1"
+        return dict(self.db.rows(sql))
+
+    def counts(self) -> Counts:
+        (row,) = self.db.rows(
+            "SELECT count(*), sum(nodes), sum(edges), sum(resolved), sum(external), sum(unknown),"
+            " (SELECT count(DISTINCT id) FROM externals) FROM files WHERE nodes"
+        )
+        return Counts._make(number or 0 for number in row)
+
+    # Nodes and edges
+
+    def graph(self, path: str) -> FileGraph | None:
+        packed = self._packed(path)
+        return FileGraph.unpack(packed) if packed else None
+
+    def graphs(self, paths: Iterable[str] | None = None) -> Iterator[FileGraph]:
+        """Yield the graphs of these files, or of all, sorted by path."""
+        if paths is not None:
+            yield from filter(None, map(self.graph, sorted(set(paths))))
+            return
+        for (sealed,) in self.db.stream("SELECT graph FROM graphs ORDER BY path"):
+            yield FileGraph.unpack(self.db.unseal(sealed))
+
+    def node(self, id: str) -> Node | None:
+        """Return a file's or a symbol's node. An outside package has none here."""
+        found = self._select([split_id(id)[0]], _NODES, 0, {id})
+        return Node._make(found[0][1]) if found else None
+
+    def nodes_named(self, name: str) -> list[Node]:
+        """Return the nodes with this bare name in any case, sorted by path and id."""
+        name = name.casefold()
+        with self.reading():
+            return [
+                Node._make(row)
+                for path in sorted(postings.paths_with(self.db, postings.DEFINES, [name]))
+                for row in self._table(path, _NODES)
+                if row[1].casefold() == name
+            ]
+
+    def incoming(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
+        """Return the edges to these nodes, each after the path of the file with its sites."""
+        return self._edges(set(ids), postings.POINTS_AT, Edge._fields.index("target"))
+
+    def outgoing(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
+        """Return the edges from these nodes, each after the path of the file with its sites."""
+        return self._edges(set(ids), postings.POINTS_FROM, Edge._fields.index("source"))
+
+    def unresolved(self, name: str) -> list[tuple[str, Unresolved]]:
+        """Return the uses of exactly this name that may lead into the project, with their paths."""
+        with self.reading():
+            paths = postings.paths_with(self.db, postings.MISSES, [name])
+            rows = self._select(paths, _UNRESOLVED, Unresolved._fields.index("name"), {name})
+        uses = ((path, Unresolved._make(row)) for path, row in rows)
+        return [(path, use) for path, use in uses if use.reason != EXTERNAL]
+
+    def externals(self) -> list[str]:
+        """Return the sorted ids of the outside packages that some edge leads to."""
+        return [id for (id,) in self.db.rows("SELECT DISTINCT id FROM externals ORDER BY id")]
+
+    def _edges(self, ids: set[str], role: int, column: int) -> list[tuple[str, Edge]]:
+        with self.reading():
+            # A file has no postings for its own nodes.
+            paths = postings.paths_with(self.db, role, ids) | {split_id(id)[0] for id in ids}
+            rows = self._select(paths, _EDGES, column, ids)
+        return [(path, Edge._make(row)) for path, row in rows]
+
+    def _select(
+        self, paths: Iterable[str], table: int, column: int, wanted: set[str]
+    ) -> list[tuple[str, Any]]:
+        return [
+            (path, row)
+            for path in sorted(paths)
+            for row in self._table(path, table)
+            if row[column] in wanted
+        ]
+
+    def _table(self, path: str, table: int) -> Any:
+        packed = self._packed(path)
+        return marshal.loads(packed)[table] if packed else ()
+
+    def _packed(self, path: str) -> bytes | None:
+        sql = "SELECT graph FROM graphs WHERE path = ?"
+        rows = self.db.rows(sql, path) if _storable(path) else []
+        return self.db.unseal(rows[0][0]) if rows else None
+
+    # Rendered text, kept for each file until its graph changes. A form names one way to render.
+
+    def unrendered(self, form: str) -> list[str]:
+        """Return the sorted paths of the linked files that have no text in this form."""
+        sql = "SELECT path FROM graphs EXCEPT SELECT path FROM rendered WHERE form = ? ORDER BY 1"
+        return [path for (path,) in self.db.rows(sql, form)]
+
+    def put_rendered(self, form: str, rows: Iterable[tuple[str, str, bytes, bytes, bytes]]) -> None:
+        """Keep (path, shard's blob id, shard, nodes, links). Hold the lock since reading them."""
+        with self.db.transaction(write=True):
+            self.db.each(
+                "INSERT OR REPLACE INTO rendered VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    (path, form, shard_id, seal(nodes), seal(links), seal(shard))
+                    for path, shard_id, shard, nodes, links in rows
+                ),
+            )
+
+    def shard_ids(self, form: str) -> dict[str, str]:
+        """Return path -> blob id as given to `put_rendered`, in path order."""
+        sql = "SELECT path, shard_id FROM rendered WHERE form = ? ORDER BY path"
+        return dict(self.db.rows(sql, form))
+
+    def shard(self, form: str, path: str) -> bytes:
+        """Return a rendered file's shard. Raises `KeyError` for any other file."""
+        rows = self.db.rows("SELECT shard FROM rendered WHERE form = ? AND path = ?", form, path)
+        if not rows:
+            raise KeyError(path)
+        return self.db.unseal(rows[0][0])
+
+    def node_chunks(self, form: str) -> Iterator[bytes]:
+        return self._chunks("nodes", form)
+
+    def link_chunks(self, form: str) -> Iterator[bytes]:
+        return self._chunks("links", form)
+
+    def _chunks(self, column: str, form: str) -> Iterator[bytes]:
+        sql = f"SELECT {column} FROM rendered WHERE form = ? ORDER BY path"
+        return (self.db.unseal(chunk) for (chunk,) in self.db.stream(sql, form))
+
+
+def _storable(path: str) -> bool:
+    """A command-line argument may hold undecodable bytes. No stored path does."""
+    return path.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in path)

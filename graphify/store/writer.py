@@ -1,0 +1,235 @@
+"""Changes a `GraphStore`, and shows the linker what it holds so far."""
+
+from __future__ import annotations
+
+import marshal
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from graphify.model.facts import Key
+from graphify.model.graph import EXTERNAL, FileGraph
+from graphify.model.ids import SEPARATOR, is_external
+from graphify.store import postings
+from graphify.store.database import seal
+from graphify.store.facts import PackedFacts
+from graphify.store.graph import STATE, FileInfo, GraphStore
+
+_CHECKSUM = ":checksum"
+_PER_FILE = ("sources", "published", "graphs", "externals", "rendered")
+_PENDING_POSTINGS = 500_000
+
+
+class PackedGraph(NamedTuple):
+    """A linked file, made ready to store by the worker that linked it."""
+
+    graph: bytes
+    terms: bytes
+    externals: list[str]
+    counts: tuple[int, int, int, int, int]
+
+    @staticmethod
+    def of(graph: FileGraph, reads: Iterable[Key]) -> PackedGraph:
+        own = (graph.path, graph.path + SEPARATOR)
+        targets = _foreign({edge.target for edge in graph.edges}, *own)
+        sources = _foreign({edge.source for edge in graph.edges}, *own)
+        unknown = [use for use in graph.unresolved if use.reason != EXTERNAL]
+        terms = postings.terms(postings.READS, map(postings.key_text, reads))
+        terms |= postings.terms(postings.DEFINES, {node.name.casefold() for node in graph.nodes})
+        terms |= postings.terms(postings.POINTS_AT, targets)
+        terms |= postings.terms(postings.POINTS_FROM, sources)
+        terms |= postings.terms(postings.MISSES, {use.name for use in unknown})
+        unknown_sites = sum(len(use.lines) for use in unknown)
+        external_sites = sum(len(use.lines) for use in graph.unresolved) - unknown_sites
+        return PackedGraph(
+            graph.pack(),
+            array("q", sorted(terms)).tobytes(),
+            [*filter(is_external, targets)],
+            (len(graph.nodes), len(graph.edges), graph.resolved, external_sites, unknown_sites),
+        )
+
+
+def _foreign(ids: set[str], path: str, prefix: str) -> list[str]:
+    return [id for id in ids if id != path and not id.startswith(prefix)]
+
+
+@contextmanager
+def writing(store: GraphStore, settings: str) -> Iterator[Writer]:
+    """Change the store all at once or not at all. `settings` becomes part of its state."""
+    with store.lock(), store.db.transaction(write=True):
+        writer = Writer(store)
+        yield writer
+        writer.finish(settings)
+
+
+class Writer:
+    def __init__(self, store: GraphStore) -> None:
+        self._store = store
+        self._db = store.db
+        # The XOR of a hash of each file, so that keeping it current costs only the change.
+        self._checksum = int(store.meta(_CHECKSUM) or "0", 16)
+        self._added: list[int] = []
+
+    def clear(self) -> None:
+        for table in ("files", "postings", *_PER_FILE):
+            self._db.rows(f"DELETE FROM {table}")
+        self._checksum = 0
+
+    def finish(self, settings: str) -> None:
+        self._flush()
+        state = f"{self._checksum ^ _hash(settings):032x}"
+        if state != self._store.state:
+            self._store.set_meta(_CHECKSUM, f"{self._checksum:x}")
+            self._store.set_meta(STATE, state)
+
+    # Files
+
+    def blobs(self) -> dict[str, str]:
+        """Return path -> blob id, which is "" for what is no readable file."""
+        return dict(self._db.rows("SELECT path, blob FROM files"))
+
+    def put_files(self, changes: Iterable[tuple[FileInfo | None, FileInfo]]) -> None:
+        """Record files, each after its previous record. What was linked stays as it is."""
+        rows = []
+        for old, new in changes:
+            self._checksum ^= _file_hash(new) ^ (_file_hash(old) if old else 0)
+            stem, dot, extension = new.path.rpartition("/")[2].rpartition(".")
+            rows.append((*new[:5], (dot + extension).lower() if stem else ""))
+        self._db.each(
+            "INSERT INTO files (path, blob, language, status, problem, extension)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (path)"
+            " DO UPDATE SET blob = ?2, language = ?3, status = ?4, problem = ?5",
+            rows,
+        )
+
+    def remove(self, file: FileInfo) -> None:
+        """Forget a file and all that came of it."""
+        self._checksum ^= _file_hash(file)
+        self._flush()
+        number = self._number(file.path)
+        for (terms,) in self._db.rows("SELECT terms FROM graphs WHERE path = ?", file.path):
+            postings.remove(self._db, [t | number for t in array("q", self._db.unseal(terms))])
+        for table in ("files", *_PER_FILE):
+            self._db.rows(f"DELETE FROM {table} WHERE path = ?", file.path)
+
+    def language(self, path: str) -> str | None:
+        file = self._store.file(path)
+        return file.language if file and file.blob else None
+
+    def languages(self) -> dict[str, str]:
+        return dict(self._db.rows("SELECT path, language FROM files WHERE blob != ''"))
+
+    # Facts
+
+    def put_facts(self, path: str, facts: PackedFacts) -> None:
+        row = (path, facts.status, facts.problem, seal(facts.interface), seal(facts.body))
+        self._db.rows("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", *row)
+
+    def facts(self, path: str) -> PackedFacts:
+        sql = "SELECT status, problem, interface, body FROM sources WHERE path = ?"
+        # No row is damage too, which `unseal` reports.
+        status, problem, interface, body = (self._db.rows(sql, path) or [[None] * 4])[0]
+        return PackedFacts(status, problem, self._db.unseal(interface), self._db.unseal(body))
+
+    def interface(self, path: str) -> bytes | None:
+        rows = self._db.rows("SELECT interface FROM sources WHERE path = ?", path)
+        return self._db.unseal(rows[0][0]) if rows else None
+
+    def interfaces(self) -> dict[str, bytes]:
+        rows = self._db.stream("SELECT path, interface FROM sources")
+        return {path: self._db.unseal(interface) for path, interface in rows}
+
+    # Global spaces
+
+    def published_by(self, path: str) -> dict[Key, set[Any]]:
+        rows = self._db.rows("SELECT entries FROM published WHERE path = ?", path)
+        return dict(marshal.loads(self._db.unseal(entries)) for (entries,) in rows)
+
+    def publish(self, path: str, changes: Mapping[Key, set[Any]]) -> None:
+        """Set what a file publishes under some keys. An empty set withdraws one."""
+        self._db.each(
+            "DELETE FROM published WHERE key = ? AND path = ?",
+            [(_key(key), path) for key, values in changes.items() if not values],
+        )
+        self._db.each(
+            "INSERT OR REPLACE INTO published VALUES (?, ?, ?)",
+            [(_key(row[0]), path, seal(marshal.dumps(row))) for row in changes.items() if row[1]],
+        )
+
+    def published(self, key: Key) -> tuple[Any, ...]:
+        rows = self._db.rows("SELECT entries FROM published WHERE key = ?", _key(key))
+        return self._merge(rows).get(key, ())
+
+    def all_published(self) -> dict[Key, tuple[Any, ...]]:
+        return self._merge(self._db.stream("SELECT entries FROM published"))
+
+    def _merge(self, rows: Iterable[tuple[bytes]]) -> dict[Key, tuple[Any, ...]]:
+        merged: dict[Key, set[Any]] = {}
+        for (entries,) in rows:
+            key, values = marshal.loads(self._db.unseal(entries))
+            merged.setdefault(key, set()).update(values)
+        return {key: tuple(sorted(values, key=_strings_first)) for key, values in merged.items()}
+
+    # Graphs
+
+    def readers(self, keys: Iterable[Key]) -> set[str]:
+        """Return the files whose linking read any of these keys."""
+        self._flush()
+        return postings.paths_with(self._db, postings.READS, map(postings.key_text, keys))
+
+    def put_graph(self, path: str, new: PackedGraph) -> None:
+        """Store a file's graph, at most once for each file."""
+        rows = self._db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)
+        graph, terms = map(self._db.unseal, rows[0]) if rows else (b"", b"")
+        # Equal values may marshal to different bytes.
+        same = graph == new.graph or (graph and marshal.loads(graph) == marshal.loads(new.graph))
+        if same and terms == new.terms:
+            return
+        row = (path, seal(new.graph), seal(new.terms))
+        self._db.rows("INSERT OR REPLACE INTO graphs VALUES (?, ?, ?)", *row)
+        self._repost(self._number(path), terms, new.terms)
+        if same:
+            return
+        if graph:
+            self._db.rows("DELETE FROM rendered WHERE path = ?", path)
+            self._db.rows("DELETE FROM externals WHERE path = ?", path)
+        self._db.each("INSERT INTO externals VALUES (?, ?)", [(path, id) for id in new.externals])
+        sql = "UPDATE files SET (nodes, edges, resolved, external, unknown) = (?, ?, ?, ?, ?)"
+        self._db.rows(f"{sql} WHERE path = ?", *new.counts, path)
+
+    def _repost(self, number: int, before: bytes, after: bytes) -> None:
+        added: Iterable[int] = array("q", after)
+        if before:
+            old, new = set(array("q", before)), set(added)
+            postings.remove(self._db, [term | number for term in old - new])
+            added = new - old
+        self._added += [term | number for term in added]
+        if len(self._added) > _PENDING_POSTINGS:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._added:
+            postings.add(self._db, self._added)
+            self._added = []
+
+    def _number(self, path: str) -> int:
+        number: int = self._db.value("SELECT id FROM files WHERE path = ?", path)
+        return number
+
+
+def _key(key: Key) -> bytes:
+    return postings.encode(postings.key_text(key))
+
+
+def _strings_first(value: Any) -> tuple[bool, Any]:
+    return isinstance(value, tuple), value
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(postings.encode(text), digest_size=16).digest())
+
+
+def _file_hash(file: FileInfo) -> int:
+    return _hash(f"{file.path}\0{file.blob}\0{file.language}\0{file.problem}")
