@@ -1,13 +1,13 @@
 """From the store to the files of graphify-out/, at a cost that follows the change.
 
 Each file's records are rendered once and kept in the store, so graph.json is a join of bytes.
+Callers hold the store's lock.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 import orjson
 
@@ -15,6 +15,7 @@ from graphify.model.graph import FileGraph
 from graphify.render import layout, records, shipped, stamp
 from graphify.render.folder import Folder, fingerprint, read_file, shards_on_disk, write_files
 from graphify.render.records import LOCAL, TRACKED, is_foreign
+from graphify.store.graph import GraphStore
 
 __all__ = [
     "LOCAL",
@@ -29,40 +30,27 @@ __all__ = [
 
 #: Gives the id that git would give these bytes.
 BlobId = Callable[[bytes], str]
-#: A file's path, its shard's blob id and text (None if it has none), its nodes and its links.
-Rendered = tuple[str, str | None, bytes | None, bytes, bytes]
+#: A file's path, its shard's blob id and text (both empty if it has none), its nodes and its links.
+Rendered = tuple[str, str, bytes, bytes, bytes]
 
 #: What `write_local` last wrote. It lies with the files, so that it is deleted with them.
 _WRITTEN = ".written"
 
 
-class Store(Protocol):
-    """What rendering needs of the graph store."""
-
-    def graphs(self, paths: Iterable[str] | None = None) -> Iterable[FileGraph]: ...
-    def externals(self) -> Iterable[str]: ...
-    def unrendered(self, form: str) -> Iterable[str]: ...
-    def put_rendered(self, form: str, rows: Iterable[Rendered]) -> None: ...
-    def shard_ids(self, form: str) -> Mapping[str, str]: ...
-    def shard(self, form: str, path: str) -> bytes | None: ...
-    def node_chunks(self, form: str) -> Iterable[bytes]: ...
-    def link_chunks(self, form: str) -> Iterable[bytes]: ...
-
-
-def refresh(store: Store, form: str, blob_id: BlobId) -> None:
+def refresh(store: GraphStore, form: str, blob_id: BlobId) -> None:
     """Render the files whose graph changed since they were last rendered in this form."""
-    if paths := list(store.unrendered(form)):
+    if paths := store.unrendered(form):
         store.put_rendered(form, [_render(graph, form, blob_id) for graph in store.graphs(paths)])
 
 
-def graph_json(store: Store, form: str) -> bytes:
+def graph_json(store: GraphStore, form: str) -> bytes:
     """Return graph.json as of the last `refresh`."""
     externals = records.lines(records.external_nodes(store.externals()))
     return records.graph_text([*store.node_chunks(form), externals], store.link_chunks(form))
 
 
 def generated(
-    store: Store, track: str, blob_id: BlobId
+    store: GraphStore, track: str, blob_id: BlobId
 ) -> dict[str, tuple[str, Callable[[], bytes]]]:
     """Return a tracked graph: path under graphify-out/ -> (blob id, a way to get the content).
 
@@ -80,19 +68,19 @@ def generated(
     files: dict[str, tuple[str, Callable[[], bytes]]] = {
         name: (blob_id(content), partial(bytes, content)) for name, content in whole.items()
     }
-    for path, id in store.shard_ids(TRACKED).items():
-        files[layout.shard_name(path)] = (id, partial(_shard, store, TRACKED, path))
+    for path, id in _shard_ids(store, TRACKED).items():
+        files[layout.shard_name(path)] = (id, partial(store.shard, TRACKED, path))
     return files
 
 
-def write_local(store: Store, out_dir: Folder, blob_id: BlobId, verify: bool) -> list[str]:
+def write_local(store: GraphStore, out_dir: Folder, blob_id: BlobId, verify: bool) -> list[str]:
     """Write a local graph, and return the paths under `out_dir` that changed.
 
     With `verify` every shard is compared with the disk. Without, the shards are trusted to be as
     they were last written, unless there is a sign that something else has been at the folder.
     """
     refresh(store, LOCAL, blob_id)
-    shard_ids = dict(store.shard_ids(LOCAL))
+    shard_ids = _shard_ids(store, LOCAL)
     written = None if verify else _last_written(out_dir)
     files: dict[str, bytes | None] = {layout.IGNORE: layout.LOCAL_IGNORE, layout.ATTRIBUTES: None}
     if written is None:
@@ -101,7 +89,7 @@ def write_local(store: Store, out_dir: Folder, blob_id: BlobId, verify: bool) ->
     files |= {layout.shard_name(path): None for path in written.keys() - shard_ids.keys()}
     for path, id in shard_ids.items():
         if written.get(path) != id:
-            files[layout.shard_name(path)] = _shard(store, LOCAL, path)
+            files[layout.shard_name(path)] = store.shard(LOCAL, path)
     files[layout.STAMP] = stamp.CURRENT
     files[layout.GRAPH] = graph_json(store, LOCAL)
 
@@ -115,15 +103,12 @@ def write_local(store: Store, out_dir: Folder, blob_id: BlobId, verify: bool) ->
 def _render(graph: FileGraph, form: str, blob_id: BlobId) -> Rendered:
     shard = records.shard(graph)
     nodes, links = records.file_records(graph, form)
-    shard_id = None if shard is None else blob_id(shard)
-    return graph.path, shard_id, shard, records.lines(nodes), records.lines(links)
+    shard_id = blob_id(shard) if shard else ""
+    return graph.path, shard_id, shard or b"", records.lines(nodes), records.lines(links)
 
 
-def _shard(store: Store, form: str, path: str) -> bytes:
-    content = store.shard(form, path)
-    if content is None:
-        raise LookupError(f"the store no longer holds the shard of {path}")
-    return content
+def _shard_ids(store: GraphStore, form: str) -> dict[str, str]:
+    return {path: id for path, id in store.shard_ids(form).items() if id}
 
 
 def _marks(out_dir: Folder) -> list[str]:
