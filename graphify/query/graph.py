@@ -1,0 +1,52 @@
+"""What a query may ask of a graph, wherever that is kept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+from graphify.model import ids
+from graphify.model.graph import Edge, FileGraph, Node, Unresolved
+
+
+class Graph(Protocol):
+    """An edge or an unresolved use comes after the path of the file that holds its lines."""
+
+    def node(self, id: str) -> Node | None:
+        """Return a file's or a symbol's node."""
+
+    def nodes_named(self, name: str) -> Iterable[Node]:
+        """Return the nodes with this bare name, in any case."""
+
+    def graphs(self, paths: Iterable[str] | None = None) -> Iterable[FileGraph]:
+        """Return what these files contribute, or all files, which is slow."""
+
+    def incoming(self, ids: Iterable[str]) -> Iterable[tuple[str, Edge]]: ...
+
+    def outgoing(self, ids: Iterable[str]) -> Iterable[tuple[str, Edge]]: ...
+
+    def unresolved(self, name: str) -> Iterable[tuple[str, Unresolved]]:
+        """Return the uses of this name that gave no edge, and may lead into the project."""
+
+    def externals(self) -> Iterable[str]:
+        """Return the ids of the outside packages."""
+
+    def problems(self) -> Mapping[str, tuple[str, str]]:
+        """Return path -> (`skipped` or `partial`, reason)."""
+
+    def unsupported(self) -> Mapping[str, int]:
+        """Count the files without a language by extension, which has its dot or is ""."""
+
+
+def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:
+    """Return a node for every id, reading each file once."""
+    nodes = {id: implied_node(id) for id in wanted}
+    for file in graph.graphs({ids.split_id(id)[0] for id in nodes}):
+        nodes.update((node.id, node) for node in file.nodes if node.id in nodes)
+    return nodes
+
+
+def implied_node(id: str) -> Node:
+    """Return a node for what is known only as the end of an edge, as an outside package is."""
+    kind = "package" if ids.is_external(id) else ""
+    return Node(id, ids.split_id(id)[1] or id, kind, 0, 0)

@@ -1,0 +1,151 @@
+"""From what a person types to the one node that they mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from posixpath import join, normpath
+
+from graphify.model import ids
+from graphify.model.errors import GraphifyError
+from graphify.model.graph import Node
+from graphify.query.graph import Graph, implied_node
+
+_NEAR = 5
+# The ways in which languages join a name to its owner or its module.
+_JOINT = r"::|->|[.#/\\]"
+# What tells a file's namesakes apart.
+_ORDINAL = re.compile(r"~\d+")
+
+
+class NameNotResolved(GraphifyError):
+    """The name fits several nodes or none. `nodes` are the ones to offer instead."""
+
+    cause: str
+    message: str
+
+    def __init__(self, name: str, nodes: Sequence[Node]) -> None:
+        super().__init__(self.message.format(name=name, count=len(nodes)))
+        self.name = name
+        self.nodes = nodes
+
+
+class Ambiguous(NameNotResolved):
+    exit_code = 3
+    cause = "ambiguous"
+    message = "`{name}` fits {count} nodes."
+
+
+class NoMatch(NameNotResolved):
+    exit_code = 4
+    cause = "no_match"
+    message = "nothing in the graph is called `{name}`."
+
+
+def resolve(graph: Graph, name: str, folder: str = "") -> Node:
+    """Return the node for an id, a label, a path, `Class.method` or `path::symbol`.
+
+    A path may be cut short from the left, or start at `folder`. Case counts unless nothing fits.
+    """
+    text = name.strip().encode(errors="backslashreplace").decode()
+    for id in (text, *_spelt_out(name.strip(), folder)):
+        if node := graph.node(id):
+            return node
+    nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
+    found = _matches(text, nodes, str) or _matches(text, nodes, str.casefold)
+    if not found:
+        # A module's name lacks its file's extension, so no index has it.
+        nodes = [node for file in graph.graphs() for node in file.nodes]
+        found = _modules(text, nodes)
+    if not found:
+        raise NoMatch(name, _near(text, nodes))
+    if len(found) > 1:
+        raise Ambiguous(name, found)
+    return found[0]
+
+
+def _spelt_out(name: str, folder: str) -> Iterator[str]:
+    """Yield the ids for a path as the shell spells it, from the root and from the folder."""
+    raw, _, symbol = name.replace("\\", "/").partition(ids.SEPARATOR)
+    path = ids.escape_path(raw.encode(errors="surrogateescape"))
+    for start in (folder,) if path.startswith("./") else ("", folder):
+        yield ids.node_id(normpath(join(start, path)), symbol.removesuffix("()"))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.split(_JOINT, text.removesuffix("()")) if word]
+
+
+def _namesakes(graph: Graph, text: str) -> Iterator[Node]:
+    """Yield every node that might match, without reading the whole graph."""
+    base_name = re.split(r"[/\\]", text)[-1]
+    for name in {text, base_name, *_words(text)[-1:]}:
+        yield from graph.nodes_named(_ORDINAL.sub("", name))
+
+
+def _matches(text: str, nodes: Iterable[Node], spell: Callable[[str], str]) -> list[Node]:
+    """Return the nodes that the text fits, in the strictest way that fits any."""
+    text = spell(text)
+    words = _words(text)
+    nodes = sorted(set(nodes))
+    inside = [node for node in nodes if not ids.is_external(node.id)]
+    return (
+        # `run()` is a function and `.run()` a method, while `run` is either.
+        [node for node in inside if text == spell(node.label) != spell(node.name)]
+        or [node for node in inside if _fits(words, spell(node.id), whole=True)]
+        or [node for node in inside if text == spell(node.name) or _fits(words, spell(node.id))]
+        or [node for node in nodes if text in (spell(node.name), spell(node.id))]
+    )
+
+
+def _modules(text: str, nodes: Iterable[Node]) -> list[Node]:
+    words = _words(text)
+    return [node for node in nodes if node.kind == "file" and _is_module(words, node.id)]
+
+
+def _fits(words: list[str], id: str, whole: bool = False) -> bool:
+    """Whether the words are the end of the node's path, then the end of its qualified name.
+
+    With `whole`, they must be some of the path and then all of the qualified name.
+    """
+    path, qualified = ids.split_id(id)
+    if not qualified:
+        return len(words) > 1 and _ends_with(_words(path), words)
+    own = _words(qualified if "~" in "".join(words) else _ORDINAL.sub("", qualified))
+    for split in range(len(words)):
+        place, symbol = words[:split], words[split:]
+        in_place = _ends_with(_words(path), place) or _is_module(place, path)
+        if in_place and own == symbol:
+            return True
+        if not whole and (in_place or not place) and _ends_with(own, symbol):
+            return True
+    return False
+
+
+def _is_module(words: list[str], path: str) -> bool:
+    """Whether the words end the path, its extension aside, as `pkg.text` ends `src/pkg/text.py`."""
+    return _ends_with(_words(path)[:-1], words)
+
+
+def _ends_with(whole: list[str], end: list[str]) -> bool:
+    return bool(end) and whole[-len(end) :] == end
+
+
+def _near(text: str, nodes: Iterable[Node]) -> list[Node]:
+    """Return the nodes whose names are spelt most alike, or hold the name that was typed."""
+    from difflib import SequenceMatcher, get_close_matches
+
+    text = text.casefold()
+    by_name: dict[str, list[Node]] = {}
+    for node in nodes:
+        by_name.setdefault(node.name.casefold(), []).append(node)
+    wanted = {re.split(r"[/\\]", text)[-1], *_words(text)[-1:]} - {""}
+    names = {near for word in wanted for near in get_close_matches(word, by_name, _NEAR, 0.75)}
+    holding = [name for name in by_name if any(len(w) > 2 and w in name for w in wanted)]
+    names.update(sorted(holding, key=lambda name: (len(name), name))[:_NEAR])
+
+    def distance(node: Node) -> tuple[float, str]:
+        forms = (node.name, node.id, ids.split_id(node.id)[1])
+        return -max(SequenceMatcher(None, text, f.casefold()).ratio() for f in forms), node.id
+
+    return sorted((node for name in names for node in by_name[name]), key=distance)[:_NEAR]
