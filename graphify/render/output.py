@@ -40,7 +40,7 @@ _WRITTEN = ".written"
 def refresh(store: GraphStore, form: str, blob_id: BlobId) -> None:
     """Render the files whose graph changed since they were last rendered in this form."""
     if paths := store.unrendered(form):
-        store.put_rendered(form, [_render(graph, form, blob_id) for graph in store.graphs(paths)])
+        store.put_rendered(form, (_render(graph, form, blob_id) for graph in store.graphs(paths)))
 
 
 def graph_json(store: GraphStore, form: str) -> bytes:
@@ -102,9 +102,7 @@ def write_local(store: GraphStore, out_dir: Folder, blob_id: BlobId, verify: boo
 
 def _render(graph: FileGraph, form: str, blob_id: BlobId) -> Rendered:
     shard = records.shard(graph)
-    nodes, links = records.file_records(graph, form)
-    shard_id = blob_id(shard) if shard else ""
-    return graph.path, shard_id, shard or b"", records.lines(nodes), records.lines(links)
+    return graph.path, blob_id(shard) if shard else "", shard, *records.file_lines(graph, form)
 
 
 def _shard_ids(store: GraphStore, form: str) -> dict[str, str]:

@@ -7,12 +7,13 @@ other line, and a file's records can be stored as bytes and joined without being
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import orjson
 
 from graphify.model import ids
-from graphify.model.graph import Edge, FileGraph, Node, confidence
+from graphify.model.graph import FileGraph, Node, confidence
 
 Record = dict[str, Any]
 
@@ -25,6 +26,7 @@ GRAPH_HEAD = (
     b'{"directed":true,"multigraph":true,"graph":{"generator":"graphify-git","schema_version":1}\n'
 )
 SHARD_HEAD = b'[{"graphify_shard":1}\n'
+_EDGE = b',{"source":%b,"target":%b,%b%b'
 
 #: The order in which fields are written.
 NODE_FIELDS = (
@@ -56,9 +58,9 @@ def graph_text(
     return b"".join(parts)
 
 
-def shard_text(nodes: Iterable[Record], edges: Iterable[Record]) -> bytes:
-    """Return a shard, given its records in their final order."""
-    return b"".join((SHARD_HEAD, lines(nodes), lines(edges), b"]\n"))
+def shard_text(nodes: bytes, edges: bytes) -> bytes:
+    """Return a shard, given its `lines` in their final order."""
+    return b"".join((SHARD_HEAD, nodes, edges, b"]\n"))
 
 
 def is_foreign(head: bytes) -> bool:
@@ -81,52 +83,65 @@ def external_nodes(external_ids: Iterable[str]) -> list[Record]:
     ]
 
 
-def file_records(graph: FileGraph, form: str) -> tuple[list[Record], list[Record]]:
-    """Return the nodes and the links that a file contributes to graph.json."""
-    nodes = [_node(node.id, node) for node in graph.nodes]
-    links = [_edge(edge.source, edge.target, edge) for edge in graph.edges]
-    for record in (*nodes, *links):
-        record["source_file"] = graph.path
-    if form == LOCAL:
-        for record, node in zip(nodes, graph.nodes, strict=True):
-            if node.line:
-                record["source_location"] = f"L{node.line}"
-        for record, edge in zip(links, graph.edges, strict=True):
-            if edge.lines:
-                record["source_location"] = f"L{min(edge.lines)}"
-    return nodes, links
+def file_lines(graph: FileGraph, form: str) -> tuple[bytes, bytes]:
+    """Return the `lines` that a file adds to graph.json's nodes, and to its links."""
+    quote = orjson.dumps
+    file = b',"source_file":' + quote(graph.path)
+
+    @cache
+    def ending(line: int) -> bytes:
+        return b'%b,"source_location":"L%d"}\n' % (file, line) if line else file + b"}\n"
+
+    local = form == LOCAL
+    nodes = [_node(node.id, node) + ending(node.line if local else 0) for node in graph.nodes]
+    links = [
+        _EDGE
+        % (
+            quote(source),
+            quote(target),
+            _use(relation, score, context),
+            ending(min(sites) if local and sites else 0),
+        )
+        for source, target, relation, score, context, sites in graph.edges
+    ]
+    return b"".join(nodes), b"".join(links)
 
 
-def shard(graph: FileGraph) -> bytes | None:
-    """Return a file's shard, or None if it has no edges.
+def shard(graph: FileGraph) -> bytes:
+    """Return a file's shard; nothing if it has no edges.
 
     Neither the text nor its order depends on the file's path, so git sees a rename as one.
     """
     if not graph.edges:
-        return None
+        return b""
+    quote = orjson.dumps
     own = {node.id: node.id[len(graph.path) :] for node in graph.nodes}
-    edges = sorted(
-        (own.get(edge.source, edge.source), own.get(edge.target, edge.target), edge.relation, edge)
-        for edge in graph.edges
-    )
-    return shard_text(
-        [_node(own[node.id], node) for node in graph.nodes if own[node.id]],
-        [_edge(source, target, edge) for source, target, _, edge in edges],
-    )
+    rows = [
+        (own.get(source, source), own.get(target, target), relation, score, context)
+        for source, target, relation, score, context, _ in graph.edges
+    ]
+    nodes = [_node(own[node.id], node) + b"}\n" for node in graph.nodes if own[node.id]]
+    edges = [
+        _EDGE % (quote(source), quote(target), _use(relation, score, context), b"}\n")
+        for source, target, relation, score, context in sorted(rows)
+    ]
+    return shard_text(b"".join(nodes), b"".join(edges))
 
 
-def _node(id: str, node: Node) -> Record:
-    return {"id": id, "label": node.label, "file_type": node.file_type, "node_kind": node.kind}
+def _node(id: str, node: Node) -> bytes:
+    """Return a node's line, up to the fields that depend on the form."""
+    fields = {"id": id, "label": node.label, "file_type": node.file_type, "node_kind": node.kind}
+    return b"," + orjson.dumps(fields)[:-1]
 
 
-def _edge(source: str, target: str, edge: Edge) -> Record:
-    record = {
-        "source": source,
-        "target": target,
-        "relation": edge.relation,
-        "confidence": confidence(edge.score),
-        "confidence_score": edge.score / 100,
+@cache
+def _use(relation: str, score: int, context: str) -> bytes:
+    """Return the middle of an edge's line. A whole project has only a few dozen of these."""
+    fields = {
+        "relation": relation,
+        "confidence": confidence(score),
+        "confidence_score": score / 100,
     }
-    if edge.context:
-        record["context"] = edge.context
-    return record
+    if context:
+        fields["context"] = context
+    return orjson.dumps(fields)[1:-1]

@@ -110,9 +110,10 @@ def _merge_members(old: list[Any], left: list[Any], right: list[Any]) -> list[An
 def _text(merged: Contents) -> bytes:
     if merged.kind == salvage.FOREIGN:
         return _foreign_text(merged)
-    edges = [merged.edges[key] for key in sorted(merged.edges)]
+    edges = records.lines(merged.edges[key] for key in sorted(merged.edges))
     if merged.kind == salvage.SHARD:
-        return records.shard_text([merged.nodes[id] for id in sorted(merged.nodes)], edges)
+        own = records.lines(merged.nodes[id] for id in sorted(merged.nodes))
+        return records.shard_text(own, edges)
     inside = sorted(
         (str(node.get("source_file", "")), id)
         for id, node in merged.nodes.items()
@@ -121,9 +122,7 @@ def _text(merged: Contents) -> bytes:
     outside = filter(ids.is_external, {key[2] for key in merged.edges})
     nodes = [merged.nodes[id] for _, id in inside] + records.external_nodes(outside)
     hyperedges = [merged.hyperedges[id] for id in sorted(merged.hyperedges)]
-    return records.graph_text(
-        [records.lines(nodes)], [records.lines(edges)], [records.lines(hyperedges)]
-    )
+    return records.graph_text([records.lines(nodes)], [edges], [records.lines(hyperedges)])
 
 
 def _foreign_text(merged: Contents) -> bytes:

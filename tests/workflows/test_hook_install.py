@@ -264,7 +264,6 @@ def test_husky(repo, calls):
 
 @pytest.mark.parametrize("framework_first", [True, False])
 def test_the_pre_commit_framework_in_either_order(repo, calls, framework_first):
-    pytest.importorskip("pre_commit")
     framework = (os.environ["PYTHON"], "-m", "pre_commit", "install")
     repo.write({".pre-commit-config.yaml": "repos: []\n"})
     if framework_first:

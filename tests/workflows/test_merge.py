@@ -31,11 +31,12 @@ def graphs(project):
 
 
 def graph_json(project, hyperedges=()):
-    files = [records.file_records(graph, records.TRACKED) for graph in graphs(project)]
-    links = [link for _, links in files for link in links]
-    outside = {link["target"] for link in links} & set(PACKAGES)
-    nodes = [node for nodes, _ in files for node in nodes] + records.external_nodes(outside)
-    return records.graph_text(*([records.lines(table)] for table in (nodes, links, hyperedges)))
+    nodes, links = zip(
+        *(records.file_lines(g, records.TRACKED) for g in graphs(project)), strict=True
+    )
+    targets = {edge.target for graph in graphs(project) for edge in graph.edges}
+    outside = records.lines(records.external_nodes(targets & set(PACKAGES)))
+    return records.graph_text([*nodes, outside], links, [records.lines(hyperedges)])
 
 
 def shard(project):
