@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -59,7 +60,7 @@ def set_keys(text: str, changes: Mapping[str, str | Sequence[str] | None]) -> st
     A sequence gives one line for each item, and None removes the key.
     """
     pending = {
-        key: [f"{key}={item}" for item in ([value] if isinstance(value, str) else value or ())]
+        key: [_line(key, item) for item in ([value] if isinstance(value, str) else value or ())]
         for key, value in changes.items()
     }
     lines: list[str] = []
@@ -83,10 +84,18 @@ def _entry(line: str) -> tuple[str, str] | None:
     key = _key(line)
     if not key or "=" not in line:
         raise ValueError("Write key=value, or start a comment with #.")
-    value = line.partition("=")[2].replace("\t", " ").partition(" #")[0].strip()
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-        value = value[1:-1]
-    return key, value
+    return key, _value(line.partition("=")[2])
+
+
+def _value(text: str) -> str:
+    """Drop a comment that follows white space, and the quotes around what is left."""
+    if quoted := re.fullmatch(r"""\s*(["'])(.*?)\1(\s+#.*)?""", text):
+        return quoted[2]
+    return re.split(r"\s#", text)[0].strip()
+
+
+def _line(key: str, value: str) -> str:
+    return f"{key}={value}" if _value(value) == value else f'{key}="{value}"'
 
 
 def _apply(settings: Settings, key: str, value: str) -> Settings:

@@ -17,8 +17,10 @@ NESTED_REPOSITORY = "nested repository"
 SPECIAL = "not a regular file"
 UNREADABLE = "unreadable"
 
+#: The mode of a submodule, which is a folder to patterns although git lists it like a file.
+GITLINK = "160000"
 #: Git's modes for what is no regular file -> the reason.
-MODES = {"120000": SYMLINK, "160000": SUBMODULE}
+MODES = {"120000": SYMLINK, GITLINK: SUBMODULE}
 
 
 class Loose(Protocol):

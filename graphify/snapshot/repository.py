@@ -101,7 +101,7 @@ class Repository(NamedTuple):
         return self.try_resolve("HEAD")
 
     def write_tree(self) -> str:
-        """Return the tree that a commit would hold now. Unlike the index, it lacks `add -N` files."""
+        """Return the tree that a commit would hold now: the index without `add -N` files."""
         git = self.start("write-tree")
         tree = git.output(check=False)
         if "unmerged" in git.stderr:
@@ -156,7 +156,7 @@ class Repository(NamedTuple):
             raise git.error()
 
     def ignores(self, folder: str) -> bool:
-        """Whether git ignores the folder and tracks nothing in it, which makes it a plain folder."""
+        """Whether git ignores the folder and tracks nothing in it, as with a plain folder."""
         plain = plain_folder(folder)
         if not plain or self.bare:
             return False

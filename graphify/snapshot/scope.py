@@ -43,7 +43,9 @@ class Rules:
     """What the user chose: the scope and the .graphifyignore files. Its paths are plain."""
 
     def __init__(self, scope: Scope, root: str, ignore_files: Mapping[str, bytes]) -> None:
-        self._exclude = parse((line.removeprefix("./") for line in scope.exclude), root)
+        # A shell completes `--exclude ./docs`, which in an ignore file would be `/docs`.
+        lines = (line[1:] if line.startswith("./") else line for line in scope.exclude)
+        self._exclude = parse(lines, root)
         self._outputs = {root + plain_folder(folder) for folder in scope.outputs}
         self._patterns: dict[str, list[Pattern]] = {}
         self._matchers: dict[str, Matcher] = {}
@@ -61,19 +63,20 @@ class Rules:
         return nested + self._exclude
 
     def verdict(self, path: str) -> bool | None:
-        """Whether a file or folder is itself excluded: False if `!` asks for it, None if unnamed."""
+        """Whether a file or folder is itself excluded: False after `!`, None if never named."""
         if path in self._outputs or f"/{path}".endswith(f"/{OUTPUT_FOLDER}/"):
             return True
         return self._matcher(parent(path)).ignores(path)
 
     def selector(self) -> Callable[[str], bool]:
         """Return the test that a file, and each folder above it, is not excluded."""
-        is_open, known = self._is_open, self._open_folders
+        is_open, known = self.is_open, self._open_folders
         if self.patterns():
             return lambda path: is_open(parent(path)) and not self.verdict(path)
         return lambda path: known.get(folder := path[: path.rfind("/") + 1]) or is_open(folder)
 
-    def _is_open(self, folder: str) -> bool:
+    def is_open(self, folder: str) -> bool:
+        """Whether neither the folder nor one above it is excluded."""
         unknown = []
         while folder not in self._open_folders:
             unknown.append(folder)
@@ -84,7 +87,7 @@ class Rules:
         return is_open
 
     def _matcher(self, folder: str) -> Matcher:
-        """Return the matcher for a folder's entries, which most folders share with the one above."""
+        """Return the matcher for a folder's entries. Most share that of the folder above."""
         while folder and folder not in self._patterns and folder not in self._matchers:
             folder = parent(folder) if self._patterns else ""
         if folder not in self._matchers:

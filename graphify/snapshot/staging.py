@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import stat
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,7 +9,7 @@ from contextlib import suppress
 from graphify.model.ids import unescape_path
 from graphify.snapshot.disk import Disk
 from graphify.snapshot.objects import write_blobs
-from graphify.snapshot.paths import escaped, parent, parents, pathspec, plain_folder, records
+from graphify.snapshot.paths import escaped, parents, pathspec, plain_folder, records
 from graphify.snapshot.repository import Repository
 
 
@@ -55,7 +54,7 @@ def restore(repo: Repository, treeish: str, paths: Iterable[str]) -> list[str]:
     named = {path.rstrip("/") for path in paths}
     if not named:
         return []
-    folder = parent(os.path.commonprefix([*named]) + "-")
+    folder = next(f for f in parents(min(named)) if max(named).startswith(f))
     wanted = repo.list_tree(treeish, folder)
     staged = staged_entries(repo, folder)
     _refresh(repo)

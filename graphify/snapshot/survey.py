@@ -33,7 +33,7 @@ class Survey(NamedTuple):
     """All paths are plain, from the top of the repository."""
 
     #: What `git ls-files --stage -v -z` printed, after a NUL.
-    index: str
+    entries: str
     #: Paths in scope to look for on disk: tracked ones that may differ, and untracked ones.
     suspects: list[str]
     #: Folders that git could not open.
@@ -73,8 +73,7 @@ def survey(repo: Repository, root: str, scope: Scope, disk: Disk) -> Survey:
     def in_scope(paths: list[str]) -> list[str]:
         return sorted({path for path in paths if path.startswith(root) and selected(path)})
 
-    closed = [folder for folder in in_scope(closed) if not rules.verdict(folder)]
-    return Survey(index, in_scope(changed + untracked), closed, ignore_files, rules)
+    return Survey(index, in_scope(changed + untracked), in_scope(closed), ignore_files, rules)
 
 
 def _start_others(repo: Repository, root: str, scope: Scope, wanted: list[Pattern]) -> Git:

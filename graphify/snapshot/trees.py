@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graphify.model.snapshot import Snapshot
-from graphify.snapshot.listing import MODES, Listing
+from graphify.snapshot.listing import GITLINK, MODES, Listing
 from graphify.snapshot.objects import read_blobs
 from graphify.snapshot.paths import escaped, parents, plain_folder
 from graphify.snapshot.repository import Repository
@@ -20,7 +20,12 @@ def tree_snapshot(repo: Repository, treeish: str, prefix: str, scope: Scope) -> 
         if id := repo.list_tree(treeish, escaped(path)).get(escaped(path)):
             ids[path] = id
     contents = zip(ids, read_blobs(repo, [*ids.values()]), strict=True)
-    selected = Rules(scope, root, {path: content or b"" for path, content in contents}).selector()
+    rules = Rules(scope, root, {path: content or b"" for path, content in contents})
+    selected = rules.selector()
     listing = Listing(repo, root)
-    listing.add_entries(entry for entry in entries if selected(entry[0]))
+    listing.add_entries(
+        (path, mode, id)
+        for path, mode, id in entries
+        if (rules.is_open(f"{path}/") if mode == GITLINK else selected(path))
+    )
     return listing

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.snapshot.disk import Disk, DiskFile, fingerprint
 from graphify.snapshot.filters import as_stored
-from graphify.snapshot.listing import MODES, NESTED_REPOSITORY, SUBMODULE, UNREADABLE, Listing
+from graphify.snapshot.listing import GITLINK, NESTED_REPOSITORY, SUBMODULE, UNREADABLE, Listing
 from graphify.snapshot.paths import plain_folder, to_bytes
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import Scope
@@ -42,7 +42,7 @@ def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
             if tag in "Ss":  # Outside a sparse checkout, not deleted.
                 clean.append((path, mode, id))
         elif stat.S_ISDIR(status.st_mode):
-            if MODES.get(mode) == SUBMODULE:
+            if mode == GITLINK:
                 listing.skip(path, SUBMODULE)
             elif disk.status(f"{path.rstrip('/')}/.git"):
                 listing.skip(path, NESTED_REPOSITORY)
@@ -76,7 +76,7 @@ def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:
         (root, tuple(scope), found.ignore_files, found.suspects, found.unreadable),
         [(path, fingerprint(status)) for path, status in present.items()],
     )
-    digest = hashlib.sha256(to_bytes(f"{state!r}{found.index}"))
+    digest = hashlib.sha256(to_bytes(f"{state!r}{found.entries}"))
     # A second edit within one tick of the file system's clock leaves the times as they were.
     for path in sorted(present, key=lambda path: present[path].st_mtime_ns)[-_NEWEST:]:
         digest.update(b"\0" + (disk.content(path) or b""))
@@ -86,7 +86,10 @@ def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:
 def _index_entries(found: Survey, root: str) -> Iterator[tuple[str, str, str, str]]:
     """Yield (tag, mode, id, path) in scope, from records of `tag mode id stage<tab>path`."""
     selected = found.rules.selector()
-    for record in found.index.split("\0")[1:-1]:
+    for record in found.entries.split("\0")[1:-1]:
         head, _, path = record.partition("\t")
-        if path.startswith(root) and selected(path):
-            yield head[0], head[2:8], head[9:-2], path
+        mode = head[2:8]
+        if not path.startswith(root):
+            continue
+        if found.rules.is_open(f"{path}/") if mode == GITLINK else selected(path):
+            yield head[0], mode, head[9:-2], path
