@@ -164,6 +164,8 @@ class Index:
                     changes.put_unread(FileInfo(path, "", "", "skipped", reason))
             parsed = self._read(run, sorted(changed), changes)
             relinked = changes.finish()
+            if run.force:  # This also mends what damage no checksum would reveal.
+                relinked = sorted({*relinked, *writer.unlink_all()})
             with closing(link(writer, relinked, run.workers)) as graphs:
                 for path, graph in run.counted("link", graphs, len(relinked)):
                     writer.put_graph(path, graph)

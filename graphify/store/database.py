@@ -68,7 +68,7 @@ class Database:
 
     def unseal(self, sealed: object) -> bytes:
         if not isinstance(sealed, bytes) or crc32(sealed) != _SEALED:
-            raise self._discard()
+            raise self.discard()
         return sealed[:-4]
 
     @contextmanager
@@ -160,7 +160,8 @@ class Database:
             return None
         return (status.st_dev, status.st_ino) if status.st_size else None
 
-    def _discard(self) -> StoreDamaged:
+    def discard(self) -> StoreDamaged:
+        """Drop the file, and return the error that says so."""
         self.close()
         with self.lock(), self._explaining():
             if self.path and self._opened == self._identity():  # Else another has rebuilt it.
@@ -178,7 +179,7 @@ class Database:
 
     def _explain(self, error: Exception) -> Exception:
         if _is_damage(error):
-            return self._discard()
+            return self.discard()
         if _code(error) in _BUSY:
             return GraphifyError(
                 f"Another graphify process is still writing {self.path}. Try again when it is done."

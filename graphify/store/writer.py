@@ -19,7 +19,8 @@ from graphify.store.graph import STATE, FileInfo, GraphStore
 
 _CHECKSUM = ":checksum"
 _PER_FILE = ("sources", "published", "graphs", "externals", "rendered")
-_PENDING_POSTINGS = 500_000
+# Enough for sorted inserts to pay, and few enough to go in while the workers still link.
+_PENDING_POSTINGS = 40_000
 
 
 class PackedGraph(NamedTuple):
@@ -68,14 +69,24 @@ class Writer:
     def __init__(self, store: GraphStore) -> None:
         self._store = store
         self._db = store.db
-        # The XOR of a hash of each file, so that keeping it current costs only the change.
-        self._checksum = int(store.meta(_CHECKSUM) or "0", 16)
+        try:
+            # The XOR of a hash of each file, so that keeping it current costs only the change.
+            self._checksum = int(store.meta(_CHECKSUM) or "0", 16)
+        except ValueError:
+            raise self._db.discard() from None
         self._added: list[int] = []
 
     def clear(self) -> None:
         for table in ("files", "postings", *_PER_FILE):
             self._db.rows(f"DELETE FROM {table}")
         self._checksum = 0
+
+    def unlink_all(self) -> list[str]:
+        """Forget all that linking made, and return the files that it made it of."""
+        paths = [path for (path,) in self._db.rows("SELECT path FROM files WHERE nodes")]
+        for table in ("graphs", "postings", "externals", "rendered"):
+            self._db.rows(f"DELETE FROM {table}")
+        return paths
 
     def finish(self, settings: str) -> None:
         self._flush()
@@ -129,9 +140,9 @@ class Writer:
 
     def facts(self, path: str) -> PackedFacts:
         sql = "SELECT status, problem, interface, body FROM sources WHERE path = ?"
-        # No row is damage too, which `unseal` reports.
-        status, problem, interface, body = (self._db.rows(sql, path) or [[None] * 4])[0]
-        return PackedFacts(status, problem, self._db.unseal(interface), self._db.unseal(body))
+        for status, problem, interface, body in self._db.rows(sql, path):
+            return PackedFacts(status, problem, self._db.unseal(interface), self._db.unseal(body))
+        raise self._db.discard()
 
     def interface(self, path: str) -> bytes | None:
         rows = self._db.rows("SELECT interface FROM sources WHERE path = ?", path)
@@ -149,14 +160,12 @@ class Writer:
 
     def publish(self, path: str, changes: Mapping[Key, set[Any]]) -> None:
         """Set what a file publishes under some keys. An empty set withdraws one."""
-        self._db.each(
-            "DELETE FROM published WHERE key = ? AND path = ?",
-            [(_key(key), path) for key, values in changes.items() if not values],
-        )
-        self._db.each(
-            "INSERT OR REPLACE INTO published VALUES (?, ?, ?)",
-            [(_key(row[0]), path, seal(marshal.dumps(row))) for row in changes.items() if row[1]],
-        )
+        for key, values in changes.items():
+            if values:
+                row = (_key(key), path, seal(marshal.dumps((key, values))))
+                self._db.rows("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", *row)
+            else:
+                self._db.rows("DELETE FROM published WHERE key = ? AND path = ?", _key(key), path)
 
     def published(self, key: Key) -> tuple[Any, ...]:
         rows = self._db.rows("SELECT entries FROM published WHERE key = ?", _key(key))
@@ -195,7 +204,8 @@ class Writer:
         if graph:
             self._db.rows("DELETE FROM rendered WHERE path = ?", path)
             self._db.rows("DELETE FROM externals WHERE path = ?", path)
-        self._db.each("INSERT INTO externals VALUES (?, ?)", [(path, id) for id in new.externals])
+        for id in new.externals:
+            self._db.rows("INSERT INTO externals VALUES (?, ?)", path, id)
         sql = "UPDATE files SET (nodes, edges, resolved, external, unknown) = (?, ?, ?, ?, ?)"
         self._db.rows(f"{sql} WHERE path = ?", *new.counts, path)
 
@@ -215,7 +225,9 @@ class Writer:
             self._added = []
 
     def _number(self, path: str) -> int:
-        number: int = self._db.value("SELECT id FROM files WHERE path = ?", path)
+        number: int | None = self._db.value("SELECT id FROM files WHERE path = ?", path)
+        if number is None:
+            raise self._db.discard()
         return number
 
 
