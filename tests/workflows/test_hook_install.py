@@ -143,7 +143,8 @@ def test_an_existing_hook_runs_first_and_decides(repo, calls, kind, linked):
     assert install(repo).notes == []
     repo.write(TRACKED)
     repo.git("add", "-A")
-    assert repo.run(hooks / "pre-commit", env={"CODE": "7"}, check=False).returncode == 7
+    failed = repo.run("sh", "-c", ".git/hooks/pre-commit", env={"CODE": "7"}, check=False)
+    assert failed.returncode == 7
     assert calls() == ["old"]
     repo.git("commit", "-m", "x", env={"CODE": "0"})
     assert calls() == ["old", "pre-commit", "post-commit"]
