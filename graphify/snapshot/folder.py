@@ -21,6 +21,7 @@ from graphify.snapshot.scope import (
     BUILD_FOLDERS,
     IGNORE_FILE,
     MARKER_FILES,
+    PACKAGE_FILE,
     SECRET_FILES,
     TOOL_FOLDERS,
     Rules,
@@ -29,8 +30,6 @@ from graphify.snapshot.scope import (
 
 #: A file younger than this could change again without its times showing it. FAT counts in 2 s.
 SETTLING_NS = 2_000_000_000
-
-_JUNK_FOLDERS = frozenset(TOOL_FOLDERS + BUILD_FOLDERS)
 
 
 def folder_snapshot(root: Path, scope: Scope, stat_cache: Path | None = None) -> Snapshot:
@@ -85,15 +84,20 @@ def _walk(disk: Disk, scope: Scope, listing: Listing) -> Iterator[tuple[str, os.
             path = folder + name + "/" * is_folder
             excluded = rules.verdict(path)
             if excluded is None and name != IGNORE_FILE:
-                excluded = (
-                    _first_verdict((secrets, *gitignores), path)
-                    or (is_folder and name in _JUNK_FOLDERS)
-                    or (is_folder and any(disk.status(path + marker) for marker in MARKER_FILES))
+                excluded = _first_verdict((secrets, *gitignores), path) or (
+                    is_folder and _is_junk(disk, path, name)
                 )
             if not excluded and is_folder:
                 pending.append((path, gitignores))
             elif not excluded:
                 yield path, status
+
+
+def _is_junk(disk: Disk, folder: str, name: str) -> bool:
+    if name in TOOL_FOLDERS:
+        return True
+    suspect = name in BUILD_FOLDERS or any(disk.status(folder + file) for file in MARKER_FILES)
+    return suspect and not disk.status(folder + PACKAGE_FILE)
 
 
 def _first_verdict(matchers: tuple[Matcher, ...], path: str) -> bool:

@@ -1,4 +1,8 @@
-"""Reading and writing many blobs at once."""
+"""Reading and writing many blobs at once.
+
+`git cat-file` reads every kind of repository, on another core. pygit2 1.21 reads no faster, even
+before its import is counted.
+"""
 
 from __future__ import annotations
 

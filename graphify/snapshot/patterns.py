@@ -1,14 +1,15 @@
 """Patterns in .gitignore's syntax, matched against one file or folder at a time.
 
 Git decides folder by folder, and a pattern that names a folder says nothing of the files in it.
-Layering several ignore files needs exactly that, and pathspec offers only the verdict on a whole
-path. The tests compare this module with git on random patterns.
+Layering several ignore files needs exactly that. pathspec 1.1 judges only whole paths, and differs
+from git on `a/` followed by `!a/x`. The tests compare this module with git on random patterns.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 _TOKEN = r"\\.|\*+|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]\\])*+\]|."
@@ -31,13 +32,19 @@ _NEVER = "(?!)"
 
 
 class Pattern(NamedTuple):
-    #: Starts at the top of the tree, without a slash at either end.
+    #: The folder of its ignore file.
+    folder: str
+    #: Without a slash at either end.
     glob: str
+    #: Whether the glob is a path from the folder, rather than a name at any depth.
+    anchored: bool
     negated: bool
     folders_only: bool
 
     def __str__(self) -> str:
-        return f"{'!' * self.negated}/{self.glob}{'/' * self.folders_only}"
+        """Spell it for an ignore file at the top of the tree."""
+        path = literal(self.folder) + ("" if self.anchored else "**/") + self.glob
+        return f"{'!' * self.negated}/{path}{'/' * self.folders_only}"
 
 
 def literal(path: str) -> str:
@@ -54,30 +61,43 @@ def parse(lines: Iterable[str], folder: str = "") -> list[Pattern]:
             text += " "
         glob = text.removeprefix("!").removesuffix("/")
         if glob and not text.startswith("#"):
-            glob = glob.removeprefix("/") if "/" in glob else f"**/{glob}"
-            patterns.append(Pattern(literal(folder) + glob, text[0] == "!", text[-1] == "/"))
+            flags = "/" in glob, text[0] == "!", text[-1] == "/"
+            patterns.append(Pattern(folder, glob.removeprefix("/"), *flags))
     return patterns
 
 
 class Matcher:
-    """Patterns in rising order of precedence."""
+    """Patterns in rising order of precedence, for paths below the folders of them all."""
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
         self._patterns = [*patterns][::-1]
-        self._regex: re.Pattern[str] | None = None
 
-    def __bool__(self) -> bool:
-        return bool(self._patterns)
+    @cached_property
+    def _regexes(self) -> list[re.Pattern[str]]:
+        """One for whole paths and one for bare names. In both, pattern n sets the group n + 1."""
+        return [
+            re.compile(
+                "|".join(
+                    _translate(p) if p.anchored == anchored else f"{_NEVER}()"
+                    for p in self._patterns
+                ),
+                re.DOTALL,
+            )
+            for anchored in (True, False)
+        ]
 
     def ignores(self, path: str) -> bool | None:
         """Return the last match's verdict, or None without one. A folder ends in a slash."""
         if not self._patterns:
             return None
-        if self._regex is None:
-            self._regex = re.compile("|".join(map(_translate, self._patterns)), re.DOTALL)
         # A NUL marks a folder, so that `a/*` cannot match `a/` with an empty name.
-        found = self._regex.fullmatch(f"{path[:-1]}\0" if path[-1] == "/" else path)
-        return found and not self._patterns[(found.lastindex or 0) - 1].negated
+        text = f"{path[:-1]}\0" if path[-1] == "/" else path
+        paths, names = self._regexes
+        by_path, by_name = paths.fullmatch(text), names.fullmatch(text, text.rfind("/") + 1)
+        if not by_path and not by_name:
+            return None
+        group = min(found.lastindex or 0 for found in (by_path, by_name) if found)
+        return not self._patterns[group - 1].negated
 
 
 def _translate(pattern: Pattern) -> str:
@@ -89,7 +109,8 @@ def _translate(pattern: Pattern) -> str:
         else:
             segments[-1].append(token)
     *folders, name = segments
-    regex = "".join("(?:[^/]+/)*" if _any_depth(s) else f"{_segment(s)}/" for s in folders)
+    regex = re.escape(pattern.folder) if pattern.anchored else ""
+    regex += "".join("(?:[^/]+/)*" if _any_depth(s) else f"{_segment(s)}/" for s in folders)
     regex += r"[^\0]+" if _any_depth(name) else _segment(name)
     # The empty group tells which pattern matched. At the end, it costs the others nothing.
     return regex + (r"\0()" if pattern.folders_only else r"\0?()")

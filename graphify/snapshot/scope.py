@@ -19,8 +19,9 @@ TOOL_FOLDERS = (
     *(".ipynb_checkpoints", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache"),
     *(".gradle", ".terraform", ".dart_tool", ".hg", ".svn", ".jj"),
 )
-#: Names that people also give to source folders. One with a tracked file in it is taken for that.
+#: Names that people also give to source folders, which hold a tracked file or `PACKAGE_FILE`.
 BUILD_FOLDERS = ("build", "dist", "target", "venv")
+PACKAGE_FILE = "__init__.py"
 #: A folder that holds one of these is an environment or a cache, whatever its name.
 MARKER_FILES = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta/history")
 SECRET_FILES = (".env", ".env.*")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError
@@ -17,6 +18,7 @@ from graphify.snapshot.scope import (
     IGNORE_FILE,
     MARKER_FILES,
     OUTPUT_FOLDER,
+    PACKAGE_FILE,
     SECRET_FILES,
     TOOL_FOLDERS,
     Rules,
@@ -42,12 +44,20 @@ class Survey(NamedTuple):
     rules: Rules
 
 
-def survey(repo: Repository, root: str, scope: Scope, disk: Disk) -> Survey:
+def start_survey(repo: Repository, root: str, scope: Scope, disk: Disk) -> Callable[[], Survey]:
+    """Start git's three listings side by side. The function returned waits for them."""
     if repo.bare:
         raise GraphifyError(f"{repo.top} has no work tree. Run this in a checkout.")
     listing = repo.start("ls-files", "--stage", "-v", "-z", *pathspec(root))
     diff = repo.start("diff-files", "--name-only", "-z", "--ignore-submodules", *pathspec(root))
     others = _start_others(repo, root, scope, [])
+    return lambda: _finish(repo, root, scope, disk, (listing, diff, others))
+
+
+def _finish(
+    repo: Repository, root: str, scope: Scope, disk: Disk, started: tuple[Git, ...]
+) -> Survey:
+    listing, diff, others = started
     index = "\0" + to_plain(listing.output())
     changed = records(diff.output()) + _UNWATCHED.findall(index)
     untracked = records(others.output())
@@ -120,6 +130,7 @@ def _without_junk(untracked: list[str], root: str, index: str, rules: Rules) -> 
         for marker in _MARKERS
         if path.endswith(marker)
     }
+    present = set(untracked)
     verdicts: dict[str, bool] = {}
 
     def is_junk(folder: str) -> bool:
@@ -127,6 +138,7 @@ def _without_junk(untracked: list[str], root: str, index: str, rules: Rules) -> 
             verdicts[folder] = (
                 len(folder) > len(root)
                 and (folder in marked or folder.rsplit("/", 2)[-2] in BUILD_FOLDERS)
+                and folder + PACKAGE_FILE not in present
                 and f"\t{folder}" not in index
                 and rules.verdict(folder) is not False
             )

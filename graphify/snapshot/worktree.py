@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.snapshot.disk import Disk, DiskFile, fingerprint
@@ -13,7 +13,7 @@ from graphify.snapshot.listing import GITLINK, NESTED_REPOSITORY, SUBMODULE, UNR
 from graphify.snapshot.paths import plain_folder, to_bytes
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import Scope
-from graphify.snapshot.survey import Survey, survey
+from graphify.snapshot.survey import Survey, start_survey
 
 #: The token reads this many of the most recently changed files.
 _NEWEST = 16
@@ -23,7 +23,7 @@ def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
     """List the folder `prefix` as `git add --all` would stage it."""
     root = plain_folder(prefix)
     disk = Disk(repo.top, repo.object_format)
-    found = survey(repo, root, scope, disk)
+    found = start_survey(repo, root, scope, disk)()
     listing = Listing(repo, root)
     suspects = set(found.suspects)
     staged: dict[str, tuple[str, str, str]] = {}
@@ -68,9 +68,18 @@ def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:
 
     Take it before the snapshot that it is to vouch for, so that an edit in between outdates it.
     """
+    return start_work_tree_token(repo, prefix, scope)()
+
+
+def start_work_tree_token(repo: Repository, prefix: str, scope: Scope) -> Callable[[], str]:
+    """Let git work on the token while the caller does something else, such as importing."""
     root = plain_folder(prefix)
     disk = Disk(repo.top, repo.object_format)
-    found = survey(repo, root, scope, disk)
+    finish = start_survey(repo, root, scope, disk)
+    return lambda: _digest(finish(), root, scope, disk)
+
+
+def _digest(found: Survey, root: str, scope: Scope, disk: Disk) -> str:
     present = {path: status for path in found.suspects if (status := disk.status(path))}
     state = (
         (root, tuple(scope), found.ignore_files, found.suspects, found.unreadable),

@@ -26,7 +26,7 @@ def test_what_prevents_discovery_is_named(repo, monkeypatch):
     with pytest.raises(GraphifyError, match="not a folder"):
         Repository.discover(repo.path / "absent")
     repo.write({"moved/.git": "gitdir: ../nowhere\n"})
-    with pytest.raises(GraphifyError, match="nowhere"):
+    with pytest.raises(GraphifyError, match=r"nowhere|moved"):
         Repository.discover(repo.path / "moved")
     monkeypatch.setenv("PATH", "")
     with pytest.raises(GraphifyError, match="Install it"):

@@ -45,6 +45,11 @@ def test_junk_is_skipped_only_while_untracked(repo):
     check(repo, ["vendor/a.go", ".github/a.py", "env/a.py", "bin/build"], junk, tracked=junk)
 
 
+def test_a_package_is_no_build_output(repo):
+    copy = ["build/lib/app/__init__.py"]
+    check(repo, ["app/build/__init__.py", "app/build/wheel.py"], copy, tracked=copy)
+
+
 def test_a_new_file_beside_tracked_ones_is_no_junk(repo):
     repo.commit({"src/build/a.py": ""})
     repo.write({"src/build/b.py": "", "build/c.py": ""})

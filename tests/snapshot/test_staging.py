@@ -1,6 +1,9 @@
+import shlex
 import shutil
+import sys
 
 import pytest
+from support.repo import Repo
 from support.snapshots import posix_only
 
 from graphify.model.errors import GraphifyError
@@ -87,4 +90,27 @@ def test_restoring_never_goes_through_a_link(repo, git, tmp_path):
     (repo.path / "out").symlink_to(tmp_path / "elsewhere")
     restore(git, "HEAD", ["out/added", "out/kept"])
     assert [file.read_text() for file in (tmp_path / "elsewhere").iterdir()] == ["new", "new"]
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("how", [["-a"], ["a.py"]])
+@pytest.mark.parametrize("linked", [False, True])
+def test_staging_from_a_hook_reaches_the_commit(repo, tmp_path, how, linked):
+    repo.commit({"a.py": "old", "sub/b.py": ""})
+    script = """if True:
+        from graphify.snapshot.repository import Repository
+        from graphify.snapshot.staging import stage
+        git = Repository.discover("sub")
+        stage(git, {git.prefix + "copy": git.read_file(git.write_tree(), "a.py")})
+    """
+    command = shlex.join([sys.executable, "-P", "-c", script])
+    repo.write({".git/hooks/pre-commit": f"#!/bin/sh\n{command}\n"})
+    (repo.path / ".git/hooks/pre-commit").chmod(0o755)
+    if linked:
+        repo.git("worktree", "add", "-q", tmp_path / "linked")
+        repo = Repo(tmp_path / "linked")
+    repo.write({"a.py": "new"})
+    repo.git("commit", "-qm", "Edit", *how)
+    assert repo.git("show", "HEAD:sub/copy") == "new"
+    restore(Repository.discover(repo.path), "HEAD", ["sub/copy"])
     assert repo.git("status", "--porcelain") == ""
