@@ -7,10 +7,22 @@ from typing import Any
 
 #: Command -> `module` or `module:name` in this package, in the order of `--help`. The name, by
 #: default `command`, is a function with typer's annotations, or a `typer.Typer` of subcommands.
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "extract": "update",
+    "update": "update",
+    "status": "status",
+    "init": "init",
+    "hook": "hook",
+    "check": "check",
+    "resolve": "resolve",
+    "merge-driver": "from_git:merge_driver_command",
+}
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
-DIRECT: dict[tuple[str, ...], str] = {}
+DIRECT: dict[tuple[str, ...], str] = {
+    ("hook", "run"): "from_git:hook_run",
+    ("merge-driver",): "from_git:merge_driver",
+}
 
 
 def load(target: str) -> Any:

@@ -51,6 +51,11 @@ def one_line(name: str) -> str:
     return name.replace("\n", "\\n").replace("\t", "\\t")
 
 
+def json_path(path: os.PathLike[str]) -> str:
+    """Return a file system path as JSON can hold it, which is without undecodable bytes."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
 def count(number: int, noun: str) -> str:
     """Return `1 file` or `1,200 files`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,80 @@
+"""The words for what a build did, what the graph lacks, and how the hooks stand."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphify.cli.terminal import count, one_line
+
+if TYPE_CHECKING:
+    from graphify.store.graph import Counts
+    from graphify.workflows.hook_install import HookStatus
+    from graphify.workflows.update import Outcome
+
+_NAMED_FILES = 3
+_NAMED_EXTENSIONS = 6
+
+
+def outcome_lines(outcome: Outcome) -> Iterator[str]:
+    update = outcome.update
+    skipped = sum(status == "skipped" for status, _ in update.problems.values())
+    yield (
+        f"Parsed {count(len(update.parsed), 'file')}, reused {update.reused:,}, "
+        f"skipped {skipped:,}; linked {len(update.relinked):,}."
+    )
+    yield from (f"  {line}" for line in gap_lines(update.problems, update.unsupported))
+    kind = "Tracked" if outcome.track else "Local"
+    yield f"{kind} graph of the {outcome.source}: {size(outcome.counts)}."
+    place = f"{shown(outcome.out)}/"
+    written = count(len(outcome.written), "file")
+    yield f"Updated {written} in {place}" if outcome.written else f"No change in {place}"
+    if not outcome.counts.files and outcome.source == "staged tree":
+        yield "A tracked graph holds only what git does: `git add` your sources."
+    elif not outcome.counts.files:
+        yield "No source file was found. Check the path, the ignore files and --exclude."
+    yield from outcome.notes
+
+
+def size(counts: Counts) -> str:
+    nodes, edges = count(counts.nodes + counts.packages, "node"), count(counts.edges, "edge")
+    return f"{nodes} and {edges} from {count(counts.files, 'file')}"
+
+
+def gap_lines(
+    problems: Mapping[str, tuple[str, str]], unsupported: Mapping[str, int]
+) -> Iterator[str]:
+    """Say which files the graph lacks in whole or in part, one line for each cause."""
+    by_cause: dict[tuple[str, str], list[str]] = {}
+    for path, (status, reason) in problems.items():
+        by_cause.setdefault((status, reason.partition(": ")[0]), []).append(one_line(path))
+    for (status, cause), paths in sorted(by_cause.items()):
+        verb = "Partly read" if status == "partial" else "Skipped"
+        yield f"{verb} ({cause}): {_first(paths, _NAMED_FILES)}"
+    if unsupported:
+        commonest = sorted(unsupported.items(), key=lambda item: (-item[1], item[0]))
+        kinds = [f"{one_line(name) or 'no extension'} ({number:,})" for name, number in commonest]
+        yield f"Not in a language that is read: {_first(kinds, _NAMED_EXTENSIONS)}"
+
+
+def hooks_line(hooks: HookStatus) -> str:
+    if hooks.complete:
+        return f"installed in {shown(hooks.folder)}/, with the merge driver"
+    state = "incomplete" if hooks.registered else "not installed"
+    return f"{state}; run `graphify hook install`"
+
+
+def shown(path: Path) -> str:
+    """Return a path from the current folder, unless that leads a long way round."""
+    try:
+        relative = os.path.relpath(path)
+    except ValueError:  # Another drive.
+        relative = str(path)
+    return one_line(min(relative, str(path), key=len))
+
+
+def _first(items: Sequence[str], limit: int) -> str:
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(items[:limit]) + more

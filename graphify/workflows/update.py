@@ -1,0 +1,136 @@
+"""`extract` and `update`: build the graph and write its files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.index import Update
+from graphify.model.errors import GraphifyError
+from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
+from graphify.render import layout, output, stamp
+from graphify.render.folder import BACKUP, read_file, shards_on_disk, write_files
+from graphify.snapshot.staging import staged_entries
+from graphify.store import GraphStore
+from graphify.store.graph import Counts
+from graphify.workflows import local
+from graphify.workflows.choices import REMEMBERED, Choices
+from graphify.workflows.project import Effort, Project
+from graphify.workflows.tracked import Difference, TrackedFiles
+
+
+class Outcome(NamedTuple):
+    """What a build read and wrote."""
+
+    out: Path
+    #: `graph` or `shards`; "" for a local graph.
+    track: str
+    #: `work tree`, `staged tree` or `folder`.
+    source: str
+    update: Update
+    counts: Counts
+    #: The files under `out` that changed.
+    written: list[str]
+    #: Sentences for the user.
+    notes: list[str]
+
+
+def update(project: Project, choices: Choices, effort: Effort) -> Outcome:
+    """Write a local graph from the work tree, or a tracked one from the staged tree."""
+    if project.repo:
+        project.repository(work_tree=True)
+    settings = parse_settings(project.settings_text())
+    foreign = output.is_foreign(read_file(project.out, layout.GRAPH, 200) or b"")
+    if project.out != project.root / layout.FOLDER:
+        outcome = _update_local(project, settings._replace(track=""), choices, effort)
+    elif project.repo:
+        outcome = _update_in_repository(project, settings, choices, effort)
+    elif settings.track:
+        choices.must_agree(settings)
+        outcome = _update_copy(project, settings, effort)
+    else:
+        outcome = _update_local(project, settings, choices, effort)
+    if foreign:
+        outcome.notes.append(f"The graph.json that another tool wrote is kept as {BACKUP}.")
+    return outcome
+
+
+def write_tracked(
+    project: Project, tree: str, settings: Settings, effort: Effort, *, stage: bool
+) -> Outcome:
+    """Write the graph of the staged tree, whose id is `tree`."""
+    tracked = TrackedFiles(project)
+    held = tracked.held_by(tree)
+
+    def publish(store: GraphStore, update: Update) -> Outcome:
+        difference = Difference(project, store, update, settings.track, held)
+        files = difference.files(also=tracked.disturbed())
+        if settings.track == "shards":
+            files[layout.GRAPH] = output.graph_json(store, output.TRACKED)
+        written = tracked.write(files)
+        if stage:
+            tracked.stage(difference.files())
+        return Outcome(
+            tracked.on_disk, settings.track, "staged tree", update, store.counts(), written, []
+        )
+
+    return project.build(project.tree(tree, settings), settings, publish, effort)
+
+
+def _update_in_repository(
+    project: Project, settings: Settings, choices: Choices, effort: Effort
+) -> Outcome:
+    repo, tracked = project.repository(), TrackedFiles(project)
+    staged = project.settings_in("")
+    if staged.track:
+        choices.must_agree(staged)
+        outcome = write_tracked(project, repo.write_tree(), staged, effort, stage=False)
+        if settings != staged:
+            outcome.notes.append(f"The changes to {SETTINGS_FILE} apply once they are staged.")
+        return outcome
+    if settings.track:
+        raise GraphifyError(
+            f"{SETTINGS_FILE} asks for a tracked graph but is not staged. Run `graphify init`."
+        )
+    in_git = tracked.names(staged_entries(repo, tracked.folder))
+    if layout.STAMP in in_git:
+        raise GraphifyError(
+            f"git tracks {tracked.folder}, but {SETTINGS_FILE} has no `track` line. Run `graphify "
+            f"init` to go on tracking it, or `git rm -r {layout.FOLDER}` for a local graph."
+        )
+    outcome = _update_local(project, settings, choices, effort)
+    if in_git:
+        outcome.notes.append(
+            f"git tracks {tracked.path(in_git[0])}, so hooks leave it alone. "
+            "Run `graphify init` to have every commit keep it current."
+        )
+    return outcome
+
+
+def _update_local(
+    project: Project, settings: Settings, choices: Choices, effort: Effort
+) -> Outcome:
+    choices = choices.over(Choices.remembered(project.out))
+    settings = choices.apply(settings)
+    source = "work tree" if project.repo else "folder"
+
+    def publish(store: GraphStore, update: Update) -> Outcome:
+        written = local.write(project, store, verify=True)
+        write_files(project.out, {REMEMBERED: choices.stored()})
+        return Outcome(project.out, "", source, update, store.counts(), written, [])
+
+    return project.build(project.work_tree(settings), settings, publish, effort)
+
+
+def _update_copy(project: Project, settings: Settings, effort: Effort) -> Outcome:
+    """Write a tracked graph outside git, as in an unpacked archive of the project."""
+    stamp.check(read_file(project.out, layout.STAMP))
+
+    def publish(store: GraphStore, update: Update) -> Outcome:
+        difference = Difference(project, store, update, settings.track, {})
+        files = difference.files(also=shards_on_disk(project.out))
+        files[layout.GRAPH] = output.graph_json(store, output.TRACKED)
+        written = write_files(project.out, files)
+        return Outcome(project.out, settings.track, "folder", update, store.counts(), written, [])
+
+    return project.build(project.work_tree(settings), settings, publish, effort)
