@@ -10,6 +10,7 @@ from typing import Any
 COMMANDS = {
     "extract": "update",
     "update": "update",
+    "affected": "affected",
     "status": "status",
     "init": "init",
     "hook": "hook",
