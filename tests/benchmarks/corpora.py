@@ -1,0 +1,81 @@
+"""The code that is measured: a git repository, a function to ask about, and a file to edit."""
+
+import re
+import sys
+import tempfile
+import zipfile
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from processes import BenchmarkError, run
+
+#: Extension -> a new function that calls another.
+FUNCTIONS = {
+    ".py": "\n\ndef {name}():\n    return {callee}()\n",
+    ".go": "\nfunc {name}() {{ {callee}() }}\n",
+    **dict.fromkeys((".js", ".ts", ".php"), "\nfunction {name}() {{ return {callee}(); }}\n"),
+}
+
+
+class Corpus(NamedTuple):
+    name: str
+    repository: Path
+    #: A function that has callers and no namesake.
+    symbol: str
+    #: The file that each commit adds a function to.
+    file: str
+
+
+def prepare(source, cache, env, symbol=None, file=None):
+    """Return the corpus for `package==version`, or for a git repository's path or URL."""
+    if "==" in source:
+        repository = cache / "corpora" / source.lower().replace("==", "-")
+        if not repository.exists():
+            _commit_wheel(source, repository, env)
+    else:
+        # Beside the home folder, so that it is cloned afresh in each run.
+        repository = Path(env["HOME"]).with_name("corpus")
+        run(["git", "clone", "--quiet", "--", source, repository])
+    if not (symbol and file):
+        popular, home = _most_called_function(repository)
+        symbol, file = symbol or popular, file or home
+    if Path(file).suffix not in FUNCTIONS or not (repository / file).is_file():
+        raise BenchmarkError(f"--file must name a {', '.join(FUNCTIONS)} file of the corpus")
+    name = source if "==" in source else Path(source).name
+    return Corpus(name, repository, symbol, file)
+
+
+def add_function(corpus, clone, name):
+    template = FUNCTIONS[Path(corpus.file).suffix]
+    with (clone / corpus.file).open("ab") as file:
+        file.write(template.format(name=name, callee=corpus.symbol).encode())
+
+
+def _commit_wheel(requirement, repository, env):
+    repository.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=repository.parent) as folder:
+        download = ["download", "--no-deps", "--only-binary", ":all:", "--dest", folder]
+        run([sys.executable, "-m", "pip", *download, requirement])
+        tree = Path(folder, "tree")
+        with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
+            wheel.extractall(tree)
+        for command in (["init"], ["add", "--all", "--force"], ["commit", "-m", requirement]):
+            run(["git", *command], tree, env)
+        tree.rename(repository)
+
+
+def _most_called_function(repository):
+    """Return the top-level Python function that most files call, and its file."""
+    definitions, callers, homes = Counter(), Counter(), {}
+    for file in sorted(repository.rglob("*.py")):
+        text = file.read_text("utf-8", "replace")
+        definitions.update(re.findall(r"\bdef (\w+)", text))
+        callers.update(set(re.findall(r"(?<![\w.])(\w+)\(", text)))
+        for name in re.findall(r"^def (\w+)", text, re.MULTILINE):
+            homes[name] = file.relative_to(repository).as_posix()
+    unique = sorted(name for name in homes if definitions[name] == 1)
+    if not unique:
+        raise BenchmarkError("the corpus has no Python function to pick: give --symbol and --file")
+    name = max(unique, key=callers.__getitem__)
+    return name, homes[name]

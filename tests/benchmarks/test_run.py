@@ -1,0 +1,30 @@
+"""The benchmark runs, and refuses to time a tool that does nothing. No figure is judged here."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+RUN = Path(__file__).with_name("run.py")
+
+
+@pytest.fixture
+def benchmark(repo):
+    repo.commit({"lib.py": "def work(): ...\n", "app.py": "from lib import work\n\nwork()\n"})
+    command = (sys.executable, RUN, "--corpus", repo.path, "--repeats", "1", "--peers")
+    return lambda *options, check=True: repo.run(*command, *options, check=check)
+
+
+def test_every_scenario_gets_a_row(benchmark):
+    output = benchmark().stdout
+    assert "asking about `work`, editing `lib.py`" in output
+    scenarios = [line.split()[1] for line in output.splitlines() if "| graphify-git |" in line]
+    assert scenarios[:4] == ["cold", "commit-local", "commit-tracked", "affected"]
+
+
+@pytest.mark.skipif(not shutil.which("echo"), reason="needs a program that takes any arguments")
+def test_a_tool_that_builds_no_graph_stops_it(benchmark):
+    result = benchmark("--ours", "echo", check=False)
+    assert result.returncode == 1
+    assert "left no graph that holds work" in result.stderr
