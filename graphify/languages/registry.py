@@ -36,7 +36,7 @@ _EXACT = {
     if "*" not in pattern
 }
 _WILD = [
-    (*pattern.split("*"), language)
+    (pattern.partition("*")[0], pattern.partition("*")[2], language)
     for language in LANGUAGES.values()
     for pattern in language.files.split()
     if "*" in pattern

@@ -30,11 +30,21 @@ INDEXED = "indexed"
 ARGUMENT = "argument"
 PARAMETER = "parameter"
 LOCAL = "local"
+OTHERWISE = "otherwise"
+CLASS_OF = "class of"
+RECORD = "record"
 
 #: None, null, nil: a value without members, which drops out of `either`.
 NOTHING: Expr = ("nothing",)
 #: A value known to come from outside the project, of a type that does not matter.
 OUTSIDE: Expr = ("outside",)
+
+#: The tags that every language shares.
+TAGS = frozenset(
+    {NAME, DECLARED, MEMBER, CALL, CALLABLE, INSTANCE, SELF, OWN_CLASS, SUPER, MODULE, LIBRARY}
+    | {EITHER, AWAITED, ELEMENT, INDEXED, ARGUMENT, PARAMETER, LOCAL, OTHERWISE, CLASS_OF, RECORD}
+    | {"nothing", "outside"}
+)
 
 
 def name(text: str, scope: str = "") -> Expr:
@@ -83,6 +93,11 @@ def super_(key: str) -> Expr:
     return (SUPER, key)
 
 
+def class_of(value: Expr) -> Expr:
+    """The class of a value, as a value itself: `type[Foo]`."""
+    return value and (CLASS_OF, value)
+
+
 def module(specifier: Any) -> Expr:
     """The module that the language's rules find for a specifier, which is any plain value."""
     return (MODULE, specifier)
@@ -96,6 +111,11 @@ def library(type_name: str, *arguments: Expr) -> Expr:
 def tuple_(items: Iterable[Expr]) -> Expr:
     """A fixed number of values, each with its own type."""
     return library("tuple", *items)
+
+
+def record(fields: Iterable[tuple[str, Expr]]) -> Expr:
+    """An object literal or a structural type, given as (name, value) pairs."""
+    return (RECORD, *fields)
 
 
 def function(result: Expr, parameters: Iterable[Expr] = ()) -> Expr:
@@ -113,6 +133,13 @@ def either(options: Iterable[Expr]) -> Expr:
     if len(flat) > 1:
         return (EITHER, *flat)
     return flat[0] if flat else NOTHING
+
+
+def otherwise(preferred: Expr, fallback: Expr) -> Expr:
+    """The first expression if anything is known of it, else the second."""
+    if preferred is None or preferred == NOTHING:
+        return fallback
+    return preferred if fallback is None else (OTHERWISE, preferred, fallback)
 
 
 def awaited(value: Expr) -> Expr:
@@ -145,14 +172,14 @@ def local(text: str) -> Expr:
 
 
 def last_name(expression: Expr) -> str:
-    """The name that a person would search for to find this reference."""
+    """The name that a person would search for to find this reference; "" if it has none."""
     while expression:
         tag = expression[0]
         if tag == MEMBER:
             return str(expression[2])
         if tag == DECLARED:
             return str(expression[1]).rpartition(".")[2]
-        if tag not in (CALL, CALLABLE, INSTANCE, EITHER):
+        if tag not in (CALLABLE, INSTANCE, EITHER, OTHERWISE):
             # NAME, LOCAL, MODULE and a language's own tags put their name first.
             named = len(expression) > 1 and isinstance(expression[1], str)
             return expression[1] if named else ""

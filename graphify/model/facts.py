@@ -48,14 +48,15 @@ class Declaration(NamedTuple):
     node: str = ""
     #: The key of the declaration that it is a member of.
     owner: str = ""
-    #: The declared type of a variable, a function's result, an alias's meaning, a parameter's bound.
+    #: A variable's declared type, a function's result, an alias's meaning, a typevar's bound.
     type: Expr = None
     #: What is assigned, returned or imported. A `note` holds any plain value.
     value: Any = None
     #: Plain tuples of `Parameter`, without the receiver.
     parameters: tuple[tuple[str, Expr, str], ...] = ()
     type_parameters: tuple[Expr, ...] = ()
-    #: (relation, type) for each supertype, in the order written.
+    #: (relation, type) for each supertype, in the order written. An extension function has the
+    #: type that it extends here.
     bases: tuple[tuple[str, Expr], ...] = ()
     #: Words that the language's rules care about, such as `static` or `async`.
     flags: tuple[str, ...] = ()
@@ -73,14 +74,14 @@ class Definition(NamedTuple):
     end_line: int
     #: The text before the body, on one line.
     signature: str = ""
-    #: A checksum of its own body, white space and nested definitions aside.
+    #: A checksum of its text, without its name, white space and nested definitions.
     digest: int = 0
 
 
 class Reference(NamedTuple):
     """All uses of one expression, in one way, by one node."""
 
-    #: The qualified name of a node in this file ("" is the file), or an expression for one elsewhere.
+    #: A node's qualified name in this file ("" is the file), or an expression for one elsewhere.
     source: str | Expr
     relation: str
     target: Expr
@@ -90,7 +91,7 @@ class Reference(NamedTuple):
 
 class Facts(NamedTuple):
     interface: Interface
-    #: Plain tuples of `Definition`.
+    #: Plain tuples of `Definition`. The first is the file's own, with an empty name.
     definitions: tuple[tuple[Any, ...], ...] = ()
     #: Plain tuples of `Reference`.
     references: tuple[tuple[Any, ...], ...] = ()

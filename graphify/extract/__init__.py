@@ -1,0 +1,50 @@
+"""One blob in, its facts out. Opens no file of the project and knows no path.
+
+Imports `model` and `languages` only. A grammar can crash or hang, so call this in a child process.
+
+    source         bytes -> text that is safe to parse
+    grammar        parser and queries
+    captures       the vocabulary of the queries
+    declarations   first phase: scopes and names
+    conversion     second phase: syntax -> expressions, without locals
+    scopes         which assignments reach a use
+    output         the finished facts
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from graphify.extract.source import Unreadable, decode
+from graphify.languages.registry import Language
+from graphify.model.facts import Facts, skipped
+
+__all__ = ["extract", "prepare"]
+
+
+def prepare(language: Language) -> None:
+    """Load a language's grammar and queries, which `extract` otherwise does on first use."""
+    if language.grammar:
+        from graphify.extract.grammar import load
+
+        load(language)
+
+
+def extract(language: Language, source: bytes) -> Facts:
+    """Read one file. Broken source is ordinary input: the facts say what could not be read."""
+    try:
+        if language.grammar:
+            from graphify.extract.grammar import load
+
+            return load(language).read(source)
+        reader = import_module(f"graphify.languages.{language.folder}.{language.reader}")
+        text, _ = decode(source)
+        try:
+            facts: Facts = reader.read(text)
+        except ValueError as error:
+            return Facts({}, status="partial", problem=f"syntax error: {error}")
+        return facts
+    except Unreadable as reason:
+        return skipped(str(reason))
+    except RecursionError:
+        return skipped("nested too deeply")

@@ -1,0 +1,266 @@
+"""The second phase: syntax nodes become expressions, and locals are replaced by their values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from graphify.extract.declarations import Declarations
+from graphify.extract.scopes import Binding, Draft, Scope, reaching
+from graphify.languages.syntax import Lazy, Syntax
+from graphify.model import expressions as ex
+from graphify.model.expressions import Expr
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+#: The most syntax nodes that go into one expression; the rest are unknown. Replacing locals by
+#: their values could otherwise double an expression's size with every line.
+MAX_SIZE = 120
+#: The longest chain of locals that is followed.
+MAX_CHAIN = 24
+#: A function that returns more different expressions than this has an unknown result.
+MAX_RESULTS = 6
+
+
+class FileBuilder(Declarations):
+    def __init__(self, syntax: Syntax, source: bytes) -> None:
+        super().__init__(syntax, source)
+        self._values = syntax.values
+        self._types = syntax.types
+        self._size = 0
+        self._chain = 0
+
+    def begin(self, scope: Scope) -> None:
+        """Start on a new expression."""
+        self.scope = scope
+        self._size = 0
+
+    # These two belong to the first phase, but leave work for the second.
+
+    def parameter(
+        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, arity: str = ""
+    ) -> None:
+        position = self.add_parameter(name, type, arity)
+        if arity == "*":
+            type = partial(self._list_of, type)
+        elif type is None and value is None:
+            value = self.expected_parameter(position)
+        self.bind(name, node, type=type, value=value)
+
+    def base(self, relation: str, node: Node, type: Lazy = None) -> None:
+        container = self.scope.container
+        if container is None:
+            return
+        container.bases.append((relation, type or node))
+        source = partial(self.type, container.type) if container.kind == "extension" else None
+        self.use(relation, partial(self.type, type or node), node, source=source)
+        self.annotations.append((node.start_byte, node.end_byte, "base"))
+
+    def expected_parameter(self, position: int) -> Lazy:
+        """What the surroundings of the innermost function say of a parameter without a type."""
+        routine = self.scope.routine
+        if routine is None or routine.kind != "lambda":
+            return None
+        return partial(self._expected, routine, position)
+
+    def value(self, lazy: Lazy) -> Expr:
+        if lazy is None or isinstance(lazy, tuple):
+            return lazy
+        if callable(lazy):
+            return lazy()
+        convert = self._values.get(lazy.type)
+        self._size += 1
+        return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+
+    def type(self, lazy: Lazy) -> Expr:
+        if lazy is None or isinstance(lazy, tuple):
+            return lazy
+        if callable(lazy):
+            return lazy()
+        convert = self._types.get(lazy.type)
+        self._size += 1
+        return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+
+    def values(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
+        return tuple([self.value(node) for node in nodes if not node.is_extra])
+
+    def types(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
+        return tuple([self.type(node) for node in nodes if not node.is_extra])
+
+    def inside(self, block: Node, value: Lazy) -> Expr:
+        scope, self.scope = self.scope, self.blocks.get(block.id, self.scope)
+        found = self.value(value)
+        self.scope = scope
+        return found
+
+    def name(self, node: Node) -> Expr:
+        start = node.start_byte
+        text = self.source[start : node.end_byte].decode(errors="replace")
+        return self.local(text, start) or (ex.NAME, text, self.scope.search)
+
+    def free(self, text: str) -> Expr:
+        return (ex.NAME, text, self.scope.search)
+
+    def local(self, text: str, position: int) -> Expr:
+        home = self._home(text, position)
+        bindings = home.names[text] if home else []
+        if text in self.narrowings and (narrower := self._narrower(text, position, bindings)):
+            return narrower
+        if home is None:
+            return None
+        if home.level == "container":
+            hidden = bindings[0].start < 0  # A type parameter.
+            return self._held(bindings[0]) if hidden else ex.declared(f"{home.prefix}.{text}")
+        if home.level == "file" and (
+            # A file's variables are the linker's to find, unless a script reuses one.
+            len(bindings) == 1 or self.scope.routine or any(b.fixed for b in bindings)
+        ):
+            return None
+        return self._variable(home, bindings, position) or ex.local(text)
+
+    def mention(self, node: Node) -> Expr:
+        """What an identifier refers to as a name; None if that is a local variable."""
+        start = node.start_byte
+        text = self.source[start : node.end_byte].decode(errors="replace")
+        home = self._home(text, start)
+        if home is None or home is self.top:
+            return (ex.NAME, text, self.scope.search)
+        if home.level != "container" and not home.names[text][-1].fixed:
+            return None
+        return self.local(text, start)
+
+    def type_name(self, text: str) -> Expr:
+        scope = self.scope
+        while scope.parent:
+            for binding in scope.names.get(text, ()):
+                if binding.fixed and (binding.start < 0 or scope.level != "container"):
+                    return self._held(binding)
+                if binding.fixed and self._is_nested_type(scope, binding):
+                    return self._held(binding)
+            scope = scope.parent
+        return self.free(text)
+
+    def narrowed(self, node: Node) -> Expr:
+        if not self.narrowings or (text := self.text(node)) not in self.narrowings:
+            return None
+        return self._narrower(text, node.start_byte, [])
+
+    def entity(self, node: Node) -> Expr:
+        draft = self.entities.get(node.id)
+        if draft is None or draft.busy:
+            return None
+        if draft.key:
+            return ex.declared(draft.key)
+        scope, self.scope, draft.busy = self.scope, draft.scope, True
+        result = self.type(draft.type) if draft.type is not None else self.results(draft)
+        parameters = [self.type(type) for _, type, _ in draft.parameters]
+        self.scope, draft.busy = scope, False
+        return ex.function(result, parameters)
+
+    def results(self, draft: Draft) -> Expr:
+        """Whatever a function returns, or a variable is assigned."""
+        if len(draft.values) > 3 * MAX_RESULTS:
+            return None
+        options = []
+        for scope, value in draft.values:
+            self.scope = scope
+            options.append(self.value(value))
+        if len(options) < 2:
+            return options[0] if options else None
+        joined = ex.either(options)
+        return None if joined and joined[0] == ex.EITHER and len(joined) > MAX_RESULTS else joined
+
+    def _is_nested_type(self, scope: Scope, binding: Binding) -> bool:
+        """Whether a member is a type that the linker would not find by its bare name."""
+        if self.syntax.members_in_scope or binding.node is None:
+            return False
+        draft = self.entities.get(binding.node.id)
+        direct = self.scope is scope or self.scope.parent is scope
+        return direct and draft is not None and draft.kind == "class"
+
+    def _home(self, text: str, position: int) -> Scope | None:
+        """The scope whose bindings a name at this position means."""
+        scope: Scope | None = self.scope
+        direct = True  # No function's body lies between the position and the scope.
+        while scope is not None:
+            bindings = scope.names.get(text)
+            in_body = position >= scope.body_start
+            if bindings:
+                start = bindings[0].start
+                if start < 0 or scope.parent is None:
+                    return scope
+                if scope.level == "container":
+                    if self.syntax.members_in_scope or scope.search == scope.prefix:
+                        return None
+                    if direct and in_body and start <= position:
+                        return scope
+                elif not in_body:
+                    if 0 < start <= position and self.syntax.sees_earlier_parameters:
+                        return scope
+                elif start <= position or (self.syntax.hoists and bindings[0].cost != -2):
+                    return scope
+            if in_body and scope.draft:
+                direct = False
+            scope = scope.parent
+        return None
+
+    def _variable(self, home: Scope, bindings: list[Binding], position: int) -> Expr:
+        if len(bindings) == 1:
+            return self._held(bindings[0])
+        earlier = [binding for binding in bindings if binding.start <= position]
+        declaration = next((b for b in reversed(earlier) if b.type is not None), None)
+        if not self.syntax.assignment_narrows:
+            latest = next((b for b in reversed(earlier) if b.declares), None)
+            if declaration is not None and declaration is latest:
+                return self._held(declaration)
+        found: list[Binding | None]
+        if not earlier or (self.syntax.hoists and home.routine is not self.scope.routine):
+            found = list(bindings[-MAX_RESULTS:])  # A closure may run after any of them.
+        else:
+            found = reaching(bindings, position, self.syntax)
+        # A declaration without a value only waits for the assignments.
+        valued = [
+            b for b in found if b is None or b.value is not None or b.start <= home.body_start
+        ]
+        held = ex.either([self._held(binding) if binding else None for binding in valued or found])
+        if declaration is None or found == [declaration] or not self.syntax.assignment_narrows:
+            return held
+        if held and held[0] == ex.EITHER and None in held:
+            return self._held(declaration)
+        return ex.otherwise(held, self._held(declaration))
+
+    def _held(self, binding: Binding) -> Expr:
+        if binding.cost == -1 and self._chain < MAX_CHAIN:
+            scope, size = self.scope, self._size
+            self.scope, self._size, binding.cost = binding.scope, 0, -2
+            self._chain += 1
+            known = self.type(binding.type) if binding.type is not None else None
+            binding.known = known or self.value(binding.value)
+            self._chain -= 1
+            binding.cost = min(self._size, MAX_SIZE) if binding.known else 0
+            self.scope, self._size = scope, size
+        if binding.cost < 0 or self._size + binding.cost > 2 * MAX_SIZE:
+            return None
+        self._size += binding.cost
+        return binding.known
+
+    def _narrower(self, text: str, position: int, bindings: list[Binding]) -> Expr:
+        for end, narrowing in reversed(self.narrowings[text]):
+            if narrowing.start <= position < end:
+                assigned = any(narrowing.start < b.start <= position for b in bindings)
+                return None if assigned else self._held(narrowing)
+        return None
+
+    def _list_of(self, type: Lazy) -> Expr:
+        return ex.library("list", self.type(type))
+
+    def _expected(self, function: Draft, position: int) -> Expr:
+        if function.node is None or function.scope.parent is None:
+            return None
+        # The call holds the function itself, which must not be converted for its own parameters.
+        busy, function.busy, self.scope = function.busy, True, function.scope.parent
+        expected = self.syntax.expected(self, function.node)
+        function.busy = busy
+        return ex.parameter(expected, position)

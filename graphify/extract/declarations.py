@@ -1,0 +1,287 @@
+"""The first phase: scopes and the names declared in them. See `languages.syntax.Builder`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from graphify.extract.scopes import Binding, Draft, Scope
+from graphify.languages.syntax import Lazy, Syntax
+from graphify.model import expressions as ex
+from graphify.model import ids, kinds
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+#: (scope, relation, target, line, context, source)
+Use = tuple[Scope, str, Lazy, int, str, Lazy]
+
+_NAMESPACES = ("namespace", "module")
+
+
+class Declarations:
+    def __init__(self, syntax: Syntax, source: bytes) -> None:
+        self.syntax = syntax
+        self.source = source
+        self.memory: dict[str, Any] = {}
+        self.scope = self.top = Scope("file", None, len(source) + 1, None)
+        self.drafts: list[Draft] = []
+        self.uses: list[Use] = []
+        self.notes: list[tuple[str, Any]] = []
+        #: (scope, node, context) of each name or member that is read.
+        self.mentions: list[tuple[Scope, Node, str]] = []
+        #: Ids of syntax nodes whose captures are ignored, and of those that are definitions.
+        self.skipped: set[int] = set()
+        self.entities: dict[int, Draft] = {}
+        self.blocks: dict[int, Scope] = {}
+        #: (start, end, context) of each written type, which gives the references in it a context.
+        self.annotations: list[tuple[int, int, str]] = []
+        self.narrowings: dict[str, list[tuple[int, Binding]]] = {}
+        #: (scope, target, type, value) of assignments to something other than a name.
+        self.stores: list[tuple[Scope, Node, Lazy, Lazy]] = []
+        self._assignments: list[tuple[str, Binding]] = []
+        self._homes: dict[str, list[Scope]] = {}
+        self._qualified: dict[str, str] = {}
+        self._taken: dict[str, int] = {}
+
+    @property
+    def level(self) -> str:
+        return self.scope.level
+
+    @property
+    def container(self) -> Draft | None:
+        return self.scope.container
+
+    @property
+    def routine(self) -> Draft | None:
+        return self.scope.routine
+
+    def enclosing(self) -> Iterable[Draft]:
+        scope: Scope | None = self.scope
+        while scope:
+            if scope.draft:
+                yield scope.draft
+            scope = scope.parent
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def define(
+        self,
+        node: Node,
+        kind: str,
+        name: str,
+        *,
+        body: Node | None = None,
+        inner: Node | None = None,
+        type: Lazy = None,
+        value: Lazy = None,
+        owner: str = "",
+        in_graph: bool = True,
+        line: int = 0,
+        end: int = 0,
+    ) -> Draft:
+        outer = self.scope
+        if kind == "function" and (owner or self._in_type()):
+            kind = "method"
+        if kind == "method" and name in self.syntax.constructors:
+            kind = "constructor"
+        draft = self._declare(name or "#", kind, owner)
+        if name and in_graph:
+            self._place(draft, node, line, owner)
+            draft.body = body
+        if name and not owner and kind != "extension":
+            start = node.end_byte if outer.level == "container" else 0
+            self._remember(name, Binding(outer, start, node, None, ex.declared(draft.key), True))
+        for written in (node, inner):
+            if written is not None:
+                self.entities[written.id] = draft
+        level = "container" if kind in kinds.CONTAINERS else "function"
+        scope = self._enter(level, end or node.end_byte, draft, body, type, value)
+        scope.prefix = draft.key
+        scope.source = draft.qualified or outer.source
+        if level == "container" and (self.syntax.members_in_scope or kind in _NAMESPACES):
+            scope.search = draft.key
+        elif owner and self.syntax.members_in_scope:
+            scope.search = draft.owner
+        return draft
+
+    def anonymous(self, node: Node, body: Node | None, type: Lazy, value: Lazy) -> None:
+        """Enter a function without a name."""
+        draft = self.entities[node.id] = Draft("", "", "lambda", "", self.scope)
+        draft.node = node
+        self._enter("lambda", node.end_byte, draft, body, type, value)
+
+    def block(self, node: Node) -> None:
+        self.scope = self.blocks[node.id] = Scope("block", self.scope, node.end_byte, None)
+
+    def bind(
+        self,
+        name: str,
+        node: Node,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        kind: str = "",
+        start: int = 0,
+    ) -> None:
+        scope = self.scope
+        if name in scope.shared:
+            self.assign(name, node, value)
+            return
+        self._annotate(type, "type")
+        if kind in kinds.TYPES or scope.level in ("file", "container"):
+            plain = "field" if self._in_type() else "variable"
+            draft = self._declare(name, kind if kind not in ("", "hidden") else plain)
+            draft.type = type
+            if value is not None:
+                draft.values.append((scope, value))
+            if draft.kind != "field" and kind != "hidden" and scope.level != "function":
+                self._place(draft, node)
+            if kind in kinds.TYPES:
+                self._remember(name, Binding(scope, 0, node, None, ex.declared(draft.key), True))
+                return
+        self._remember(name, Binding(scope, start or node.end_byte, node, type, value, False))
+
+    def assign(self, name: str, node: Node, value: Lazy) -> None:
+        binding = Binding(self.scope, node.end_byte, node, None, value, False)
+        binding.declares = False
+        self._assignments.append((name, binding))
+
+    def share(self, name: str) -> None:
+        if self.scope is not self.top:
+            self.scope.shared += (name,)
+
+    def alias(self, name: str, target: Lazy, *, owner: str | None = None) -> None:
+        scope = self.scope
+        if owner is not None:
+            draft = Draft(f"{owner}.{name}" if owner else name, name, "import", owner, scope)
+            self.drafts.append(draft)
+        else:
+            self._remember(name, Binding(scope, 0, None, None, target, True))
+            if scope.level not in ("file", "container"):
+                return
+            draft = self._declare(name, "import")
+        draft.values.append((scope, target))
+
+    def field(self, name: str, *, type: Lazy = None, value: Lazy = None, owner: str = "") -> None:
+        scope = self.scope
+        owner = owner or (scope.container.key if scope.container else "")
+        if owner:
+            draft = Draft(f"{owner}.{name}", name, "field", owner, scope)
+            draft.type = type
+            if value is not None:
+                draft.values.append((scope, value))
+            self.drafts.append(draft)
+
+    def store(self, target: Node, *, type: Lazy = None, value: Lazy = None) -> None:
+        self._annotate(type, "type")
+        if self.syntax.assignment_declares_fields:
+            self.stores.append((self.scope, target, type, value))
+
+    def add_parameter(self, name: str, type: Lazy, arity: str) -> int:
+        """Add to the innermost function's signature, and return the parameter's position."""
+        self._annotate(type, "parameter_type")
+        routine = self.scope.routine
+        if routine is None:
+            return 0
+        routine.parameters.append((name, type, arity))
+        return len(routine.parameters) - 1
+
+    def type_parameter(self, name: str, bound: Lazy = None) -> None:
+        scope = self.scope
+        # The marks keep it apart from a member of the same name.
+        draft = Draft(f"{scope.prefix}.<{name}>", name, "typevar", "", scope)
+        draft.type = bound
+        self.drafts.append(draft)
+        self._remember(name, Binding(scope, -1, None, None, ex.declared(draft.key), True))
+        if scope.draft:
+            scope.draft.type_parameters.append(ex.declared(draft.key))
+
+    def returns(self, value: Lazy) -> None:
+        routine = self.scope.routine
+        if routine is not None:
+            routine.values.append((self.scope, value))
+
+    def narrow(self, text: str, type: Lazy, start: int, end: int) -> None:
+        binding = Binding(self.scope, start, None, type, None, False)
+        self.narrowings.setdefault(text, []).append((end, binding))
+
+    def use(
+        self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
+    ) -> None:
+        self.uses.append((self.scope, relation, target, node.start_point[0] + 1, context, source))
+
+    def skip(self, node: Node) -> None:
+        self.skipped.add(node.id)
+
+    def note(self, name: str, value: Any) -> None:
+        self.notes.append((name, value))
+
+    def settle_assignments(self) -> None:
+        """Hand each assignment to the scope that declares its name, now that all are known."""
+        changed: dict[int, list[Binding]] = {}
+        for name, binding in self._assignments:
+            home: Scope | None = binding.scope
+            while home and name not in home.names:
+                home = home.parent
+            if home is None and not self.syntax.assignment_declares:
+                continue
+            if home is None or home.level in ("file", "container"):
+                self.scope = home or binding.scope
+                if self.scope.level in ("file", "container") and binding.node is not None:
+                    draft = self._declare(name, "field" if self._in_type() else "variable")
+                    draft.values.append((binding.scope, binding.value))
+            bindings = (home or binding.scope).names.setdefault(name, [])
+            bindings.append(binding)
+            changed[id(bindings)] = bindings
+        for bindings in changed.values():
+            bindings.sort(key=lambda binding: binding.start)
+
+    def _in_type(self) -> bool:
+        draft = self.scope.draft
+        return self.scope.level == "container" and bool(draft and draft.kind not in _NAMESPACES)
+
+    def _remember(self, name: str, binding: Binding) -> None:
+        self.scope.names.setdefault(name, []).append(binding)
+
+    def _annotate(self, type: Lazy, context: str) -> None:
+        if type is not None and not isinstance(type, tuple) and not callable(type):
+            self.annotations.append((type.start_byte, type.end_byte, context))
+
+    def _enter(
+        self, level: str, end: int, draft: Draft, body: Node | None, type: Lazy, value: Lazy
+    ) -> Scope:
+        scope = self.scope = draft.scope = Scope(level, self.scope, end, draft)
+        scope.body_start = body.start_byte if body is not None else 0
+        draft.type = type
+        if value is not None:
+            draft.values.append((scope, value))
+        self._annotate(type, "return_type" if draft.kind in kinds.ROUTINES else "type")
+        return scope
+
+    def _declare(self, name: str, kind: str, owner: str = "") -> Draft:
+        scope = self.scope
+        prefix = ".".join(filter(None, (scope.prefix, owner))) if owner else scope.prefix
+        key = f"{prefix}.{name}" if prefix else name
+        if name == "#" or (scope.level in ("block", "lambda") and not owner):
+            # Nothing outside can name it, and namesakes in other blocks are different things.
+            homes = self._homes.setdefault(key, [])
+            if name == "#" or scope not in homes:
+                homes.append(scope)
+            ordinal = len(homes) if name == "#" else homes.index(scope) + 1
+            key = f"{prefix}.#{ordinal}.{name}"
+        draft = Draft(key, name, kind, prefix, scope)
+        self.drafts.append(draft)
+        return draft
+
+    def _place(self, draft: Draft, node: Node, line: int = 0, owner: str = "") -> None:
+        """Give a draft its node: that of its key, or a new one."""
+        draft.parent = ".".join(filter(None, (self.scope.source, owner)))
+        draft.node = node
+        draft.line = line or node.start_point[0] + 1
+        if draft.key not in self._qualified:
+            plain = f"{draft.parent}.{draft.name}" if draft.parent else draft.name
+            count = self._taken[plain] = self._taken.get(plain, 0) + 1
+            self._qualified[draft.key] = ids.namesake(plain, count) if count > 1 else plain
+        draft.qualified = self._qualified[draft.key]

@@ -1,0 +1,53 @@
+"""From a blob's bytes to text that is safe and worthwhile to parse."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from graphify.model import text as saved
+
+#: tree-sitter-python's scanner overruns its buffer at some 500 levels of indentation.
+MAX_INDENT = 400
+#: Source that is mostly lines this long was written by a program.
+MINIFIED_LINE = 1000
+
+_DEEP = re.compile(rb"^[ \t]{%d}" % MAX_INDENT, re.MULTILINE)
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+
+class Unreadable(Exception):
+    """The file is skipped, for the reason given."""
+
+
+def decode(source: bytes, declared: str | None = None) -> tuple[str, str]:
+    """Return a file's text with LF line ends, and a problem if its encoding had to be guessed."""
+    if source.startswith(b"version https://git-lfs"):
+        raise Unreadable("Git LFS pointer")
+    problem = ""
+    if declared:
+        try:
+            source = source.decode(declared).encode()
+        except (LookupError, ValueError):
+            problem = f"unknown encoding: it is not {declared}, as it says"
+    text = saved.decode(source)
+    if "\0" in text[:8000]:
+        raise Unreadable("binary")
+    if not problem and not source.isascii() and not source.startswith(_WIDE_MARKS):
+        try:
+            source.decode()
+        except UnicodeDecodeError:
+            problem = "unknown encoding: read as Windows-1252"
+    return text, problem
+
+
+def check_shape(source: bytes) -> None:
+    """Refuse what is minified, or nested deeply enough to crash a grammar."""
+    if len(source) > 5 * MINIFIED_LINE and len(source) > 100 * source.count(b"\n"):
+        long_lines = [line for line in source.split(b"\n") if len(line) > MINIFIED_LINE]
+        # Long lines of data have few statements in them; minified code has many.
+        statements = sum(line.count(b";") + line.count(b"{") for line in long_lines)
+        if statements * 200 > len(source) and sum(map(len, long_lines)) * 2 > len(source):
+            raise Unreadable("minified")
+    if (b" " * MAX_INDENT in source or b"\t" * 50 in source) and _DEEP.search(source):
+        raise Unreadable(f"nested too deeply: indented by {MAX_INDENT} columns")

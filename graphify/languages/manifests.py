@@ -1,0 +1,41 @@
+"""What readers of manifests share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import orjson
+
+from graphify.model.facts import Declaration, Facts
+
+_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
+
+
+def read_json(text: str) -> dict[str, Any]:
+    """Parse a JSON object that may have comments and trailing commas. Raises ValueError."""
+    for pattern in (_COMMENT, _TRAILING_COMMA):
+        text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    return table(orjson.loads(text.strip() or "{}"))
+
+
+def table(value: Any) -> dict[str, Any]:
+    """The value if it is a table, else an empty one: a manifest may hold anything anywhere."""
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: Any) -> tuple[str, ...]:
+    """The strings in a value that should be a string or a list of them."""
+    items = value if isinstance(value, list) else [value]
+    return tuple(item for item in items if isinstance(item, str))
+
+
+def facts_of(notes: Mapping[str, Iterable[Any]]) -> Facts:
+    """The facts of a file that only holds notes for the rules."""
+    rows = {
+        f"#{name}": tuple(tuple(Declaration("note", value=value)) for value in values)
+        for name, values in notes.items()
+    }
+    return Facts({key: row for key, row in rows.items() if row})

@@ -1,0 +1,182 @@
+"""A language's side of linking, and the linker that it is given to work with.
+
+Rules are pure. Whatever they learn of the project they must ask the `Linker`, every time and with
+no cache of their own: it records what was read, and that decides what a change relinks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Protocol, TypeVar
+
+from graphify.languages.values import Symbol, Value, Values
+from graphify.model.expressions import Expr
+from graphify.model.facts import Interface, Key
+
+T = TypeVar("T")
+
+
+class Linker(Protocol):
+    # The project.
+
+    def language(self, path: str) -> str | None:
+        """A file's language, "" if it has none, None if there is no such file."""
+
+    def rows(self, space: str, name: str) -> tuple[Any, ...]:
+        """The distinct values that `Rules.publish` put under a key, sorted."""
+
+    def notes(self, path: str, name: str) -> tuple[Any, ...]:
+        """What a file's extraction noted under a name, in source order."""
+
+    def declares(self, path: str, key: str) -> bool:
+        """Whether a file has anything under a key, even an import that leads nowhere."""
+
+    def declared(self, path: str, key: str, want: int) -> Values:
+        """What a file declares under a key, imports followed."""
+
+    def memo(
+        self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any
+    ) -> tuple[T, ...]:
+        """Return `compute(*args)`, computed once. A key met inside its own computation gives ()."""
+
+    # Making values.
+
+    def file(self, path: str) -> Values:
+        """A file as a module, if it exists."""
+
+    def package(self, space: str, name: str) -> Values:
+        """A namespace that files share. `Rules.module_member` gives its members.
+
+        The space is `:<folder>` or `:<folder>:<anything>`, which says whose rules those are.
+        """
+
+    def external(self, path: str, package: str, name: str = "") -> Values:
+        """An outside package, `<ecosystem>/<name>`, or a name in it, as seen from a file.
+
+        The package "" holds the language's own names. There, and in `Rules.standard`, a name that
+        `library.txt` describes gives that description.
+        """
+
+    # Evaluating.
+
+    def evaluate(self, path: str, expression: Expr, want: int) -> Values:
+        """What an expression in a file names. A variable stays a variable."""
+
+    def resolve(self, path: str, expression: Expr) -> Values:
+        """What an expression in a file holds."""
+
+    def contents(self, values: Values) -> Values:
+        """Replace each variable or field by what it holds."""
+
+    def member(self, path: str, receivers: Values, name: str, want: int) -> Values:
+        """Look up a member, for code in the file `path`."""
+
+    def result(self, path: str, callees: Values, call: Expr = None) -> Values:
+        """What calling gives. `call` is the expression in `path` that holds the arguments."""
+
+    def element(self, path: str, collections: Values) -> Values: ...
+
+    def instantiate(self, types: Values, arguments: tuple[Values, ...] = ()) -> Values:
+        """Instances of the types that these values name, aliases followed."""
+
+    def ancestors(self, symbol: Symbol) -> Values:
+        """A type and its supertypes, in the order in which members are looked up."""
+
+    def lexical(self, path: str, scope: str, name: str, want: int) -> Values:
+        """Look for a name in the containers around `scope`, then among the file's declarations."""
+
+
+class Rules:
+    """The base of every language's rules. The defaults suit a language whose modules are files."""
+
+    #: The start of the package ids of the standard library, which `library.txt` describes.
+    standard = "\0"
+    #: A method sees its class's members, inherited ones too, by their bare names.
+    members_in_scope = True
+    #: Functions, fields and types are looked up apart, so that none hides another.
+    separate_names = False
+    #: Which function a call reaches depends on its arguments.
+    overloads = False
+    #: The names of a constructor. "" stands for the name of its class.
+    constructors: tuple[str, ...] = ()
+    #: A class without a constructor uses its parent's.
+    inherits_constructors = True
+    #: The methods that stand behind a loop, a subscript, and a call of an instance.
+    iterate_methods: tuple[str, ...] = ()
+    index_method = ""
+    call_method = ""
+
+    def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
+        """The rows by which other files find this one. Values are strings or tuples of them."""
+        return ()
+
+    def module(self, linker: Linker, path: str, specifier: Any) -> Values:
+        """The module that a file means by a specifier."""
+        return ()
+
+    def module_member(self, linker: Linker, module: Symbol, name: str, want: int) -> Values:
+        """A member of a `file` or a `package`."""
+        return linker.declared(module.path, name, want) if module.kind == "file" else ()
+
+    def files(self, linker: Linker, package: Symbol) -> Iterable[str]:
+        """The files that an import of a whole `package` has an edge to."""
+        return ()
+
+    def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
+        """A name that no local binds. Override it to add imports, packages and built-in names."""
+        return linker.lexical(path, scope, name, want)
+
+    def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
+        """An expression with one of the language's own tags."""
+        return ()
+
+    def added_member(self, linker: Linker, owner: Symbol, name: str, want: int) -> Values:
+        """A member declared apart from its type: in an `impl`, a partial or a reopened class."""
+        return ()
+
+    def added_bases(self, linker: Linker, owner: Symbol) -> Iterable[tuple[str, Values]]:
+        """Supertypes that are declared apart from the type, as (relation, instances)."""
+        return ()
+
+    def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
+        """A member that the receiver's type lacks, but that code in `path` can call on it."""
+        return ()
+
+    def accepts(self, parameter: Symbol, argument: Symbol) -> bool | None:
+        """Whether an overload takes an outside type for another one; None if that is not known."""
+        return None
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def folders_above(path: str) -> Iterable[str]:
+    """A file's folder and all that hold it, nearest first; the root is ""."""
+    while path:
+        path = folder_of(path)
+        yield path
+
+
+def join(folder: str, relative: str) -> str | None:
+    """Normalise a path below the root. None if it leads out of the tree."""
+    parts = folder.split("/") if folder else []
+    if relative.startswith("/"):
+        return None
+    for part in relative.split("/"):
+        if part == "..":
+            if not parts:
+                return None
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def within(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def noted(interface: Interface, name: str) -> list[Any]:
+    """A file's notes of one name, for `Rules.publish`."""
+    return [declaration[4] for declaration in interface.get(f"#{name}", ())]

@@ -1,0 +1,279 @@
+"""A language's side of extraction, and the builder that it is given to work with.
+
+`queries.scm` marks syntax with the captures listed in `extract.captures`. A `Syntax` turns the
+nodes that those captures point at into expressions, and handles whatever the captures cannot say.
+
+Extraction has two phases. In the first, captures and `do_*` handlers declare scopes and names, in
+source order. In the second, with every name known, values are worked out. So a handler never calls
+`value` or `type` itself: it passes a `Lazy`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias
+
+from graphify.model import expressions as ex
+from graphify.model.expressions import Expr
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+#: A syntax node, a finished expression, or a function that the second phase will call.
+Lazy: TypeAlias = "Node | Expr | Callable[[], Expr]"
+Converter: TypeAlias = "Callable[[Builder, Node], Expr]"
+#: A match's captures, by name.
+Captures: TypeAlias = "Mapping[str, Sequence[Node]]"
+
+
+class Entity(Protocol):
+    """A declaration while it is being built. A `Syntax` may change its kind and its flags."""
+
+    key: str
+    name: str
+    kind: str
+    flags: list[str]
+    #: The declared type, or for a function that of its result.
+    type: Lazy
+    #: (relation, type) of its supertypes. Unlike `Builder.base`, adding one here makes no edge.
+    bases: list[tuple[str, Lazy]]
+
+
+class Builder(Protocol):
+    """Collects one file's facts."""
+
+    #: For a `Syntax` to remember things about the current file; it has no state of its own.
+    memory: dict[str, Any]
+
+    # Where we are.
+
+    @property
+    def level(self) -> str:
+        """The innermost scope: `file`, `container`, `function`, `lambda` or `block`."""
+
+    @property
+    def container(self) -> Entity | None:
+        """The innermost class, interface, namespace or the like."""
+
+    @property
+    def routine(self) -> Entity | None:
+        """The innermost function, named or not, within that container."""
+
+    def enclosing(self) -> Iterable[Entity]:
+        """All definitions and anonymous functions around this place, innermost first."""
+
+    def text(self, node: Node) -> str: ...
+
+    # First phase.
+
+    def define(
+        self,
+        node: Node,
+        kind: str,
+        name: str,
+        *,
+        body: Node | None = None,
+        inner: Node | None = None,
+        type: Lazy = None,
+        value: Lazy = None,
+        owner: str = "",
+        in_graph: bool = True,
+        line: int = 0,
+        end: int = 0,
+    ) -> Entity:
+        """Declare a function, class or the like, and enter its scope up to the node's end.
+
+        `inner` is a nested node that is the same definition. `owner` is the key of the type that an
+        out-of-line member belongs to. An empty name makes an anonymous container. One that is not
+        `in_graph` has no node and stays out of its members' ids. `end` overrides where the scope
+        ends, as a byte offset.
+        """
+
+    def bind(
+        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, kind: str = ""
+    ) -> None:
+        """Declare a variable, in force from the node's end: a node, a field or a local, by level.
+
+        The kind `hidden` keeps a file's variable out of the graph; `type` and `typevar` make one an
+        alias or a type parameter.
+        """
+
+    def assign(self, name: str, node: Node, value: Lazy) -> None:
+        """Give a new value to a variable that this or an outer scope declares."""
+
+    def share(self, name: str) -> None:
+        """Make `bind` in this scope assign to an outer variable, as `global` does."""
+
+    def alias(self, name: str, target: Lazy, *, owner: str | None = None) -> None:
+        """Declare a name that stands for something else, as an import does.
+
+        With `owner`, it goes under that key, which need not exist, and into no scope.
+        """
+
+    def field(self, name: str, *, type: Lazy = None, value: Lazy = None) -> None:
+        """Declare a field of the innermost container from anywhere inside it."""
+
+    def store(self, target: Node, *, type: Lazy = None, value: Lazy = None) -> None:
+        """Record an assignment to a member, which declares a field if it is the receiver's."""
+
+    def parameter(
+        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, arity: str = ""
+    ) -> None:
+        """Add a parameter to the innermost function. `value` stands in for a missing type.
+
+        With the arity `*`, `type` is that of one argument, and the name holds a `list` of them.
+        """
+
+    def type_parameter(self, name: str, bound: Lazy = None) -> None: ...
+
+    def base(self, relation: str, node: Node, type: Lazy = None) -> None:
+        """Add a supertype, written at `node`, to the innermost container."""
+
+    def returns(self, value: Lazy) -> None: ...
+
+    def narrow(self, text: str, type: Lazy, start: int, end: int) -> None:
+        """Say that a variable or member has a narrower type between two byte offsets."""
+
+    def use(
+        self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
+    ) -> None:
+        """Record a reference at a node, from the enclosing definition unless `source` is given.
+
+        The target of `calls` and `instantiates` is a `call` expression. Works in either phase.
+        """
+
+    def skip(self, node: Node) -> None:
+        """Ignore this node's own captures: it has been dealt with."""
+
+    def note(self, name: str, value: Any) -> None:
+        """Keep a plain value for the rules, which read it with `notes`."""
+
+    # Second phase.
+
+    def value(self, lazy: Lazy) -> Expr: ...
+
+    def type(self, lazy: Lazy) -> Expr: ...
+
+    def values(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
+        """Convert several nodes, comments aside."""
+
+    def types(self, nodes: Iterable[Node]) -> tuple[Expr, ...]: ...
+
+    def inside(self, block: Node, value: Lazy) -> Expr:
+        """Convert a value that sees the locals of a `@scope`, such as a block's last expression."""
+
+    def name(self, node: Node) -> Expr:
+        """An identifier's value: that of the local it names, or else a free name."""
+
+    def local(self, text: str, position: int) -> Expr:
+        """The value of a local at a byte offset, or None if no local has that name."""
+
+    def free(self, text: str) -> Expr:
+        """A name to be found by the linker, whatever locals there are."""
+
+    def type_name(self, text: str) -> Expr:
+        """A name in a type, which local types and imports hide but local variables do not."""
+
+    def narrowed(self, node: Node) -> Expr:
+        """What `narrow` said of this node's text at this place, if anything."""
+
+    def entity(self, node: Node) -> Expr:
+        """The value of a function or class written as an expression."""
+
+
+class Syntax:
+    """The base of every language's syntax. The defaults suit a statically typed language."""
+
+    #: Node type -> its value. Any other node is unknown.
+    values: ClassVar[Mapping[str, Converter]] = {}
+    #: Node type -> an instance of the type that it spells.
+    types: ClassVar[Mapping[str, Converter]] = {}
+
+    #: Node types that are a variable's name.
+    identifiers: frozenset[str] = frozenset({"identifier"})
+    #: Node types whose statements may not run. An assignment in one is certain only there.
+    blocks: frozenset[str] = frozenset({"block"})
+    #: Node types of which only one block runs.
+    choices: frozenset[str] = frozenset({"if_statement"})
+    #: Statements after which a block does not go on.
+    exits: frozenset[str] = frozenset({"return_statement", "throw_statement"})
+    #: Node types of argument lists.
+    argument_lists: frozenset[str] = frozenset({"argument_list", "arguments"})
+
+    #: A local hides outer names in its whole scope, not only after its declaration.
+    hoists = False
+    #: A method sees its class's members by their bare names.
+    members_in_scope = True
+    #: A parameter's default value may use the parameters before it.
+    sees_earlier_parameters = True
+    #: Assigning to an undeclared name declares it.
+    assignment_declares = False
+    #: Assigning to a member of the receiver declares a field.
+    assignment_declares_fields = False
+    #: An assigned value is a better type than the variable's declared one.
+    assignment_narrows = False
+    #: The names that make a method a constructor.
+    constructors: frozenset[str] = frozenset()
+
+    def encoding(self, source: bytes) -> str | None:
+        """The encoding that a file declares for itself, if the language has a way to."""
+        return None
+
+    def prepare(self, source: bytes) -> bytes:
+        """Rewrite UTF-8 source that the grammar would stumble on, keeping every line in place."""
+        return source
+
+    def describe(self, b: Builder, entity: Entity, node: Node) -> None:
+        """Adjust a definition that a `@def` capture made; `b` is already inside it."""
+
+    def unpack(self, b: Builder, target: Node, value: Lazy) -> Iterable[tuple[Node, Lazy]]:
+        """Split a destructuring pattern into its names or members, each with its value."""
+        return ((target, value),)
+
+    def expected(self, b: Builder, function: Node) -> Expr:
+        """The type that its surroundings expect of an anonymous function."""
+        arguments = function.parent
+        if arguments is None or arguments.type not in self.argument_lists:
+            return None
+        position = operands(arguments).index(function)
+        call = b.value(arguments.parent)
+        return ex.argument(call, position) if call and call[0] == ex.CALL else None
+
+
+def operands(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first(node: Node | None) -> Node | None:
+    """A node's first named child that is no comment."""
+    child = node.named_child(0) if node and node.named_child_count else None
+    while child and child.is_extra:
+        child = child.next_named_sibling
+    return child
+
+
+def constant(expression: Expr) -> Converter:
+    """A converter for nodes that all have one value, such as string literals."""
+    return lambda b, node: expression
+
+
+def inner_value(b: Builder, node: Node) -> Expr:
+    """The converter for parentheses and other wrappers that change nothing."""
+    return b.value(first(node))
+
+
+def inner_type(b: Builder, node: Node) -> Expr:
+    return b.type(first(node))
+
+
+def name_value(b: Builder, node: Node) -> Expr:
+    return b.name(node)
+
+
+def entity_value(b: Builder, node: Node) -> Expr:
+    return b.entity(node)
+
+
+def named_type(b: Builder, node: Node) -> Expr:
+    return ex.instance(b.type_name(b.text(node)))

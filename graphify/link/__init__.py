@@ -1,0 +1,31 @@
+"""A file's facts in, its nodes and edges out.
+
+Pure: the rest of the project is read through a `View` alone, and every read is recorded. Imports
+`model` and `languages` only.
+
+    references   what each reference becomes: edges, or a reason why not
+    evaluator    expressions -> values
+    calls        overloads, results, the parameters of callbacks
+    members      inheritance and member lookup
+    generics     what variables hold, and type parameters
+    symbols      the project's declarations as objects
+    memo         what was read, and what need not be computed again
+    library      the parser of each language's `library.txt`
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from graphify.languages.registry import Language
+from graphify.link.references import Linker
+from graphify.link.symbols import rules_of
+from graphify.model.facts import Interface, Key
+
+__all__ = ["Linker", "publish"]
+
+
+def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:
+    """The rows by which other files find this one without knowing its path."""
+    return rules_of(language.name).publish(path, interface)

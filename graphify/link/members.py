@@ -1,0 +1,185 @@
+"""Inheritance, and what a name means on a receiver or inside a class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import cast
+
+from graphify.languages.rules import Linker
+from graphify.languages.values import (
+    AS_TYPE,
+    AS_VALUE,
+    INSTANCE,
+    OPAQUE,
+    SELF,
+    STATIC,
+    SUPER,
+    Symbol,
+    Value,
+    Values,
+    alternatives,
+    capped,
+)
+from graphify.link.generics import Generics
+from graphify.model import kinds
+from graphify.model.graph import EXTRACTED, FAIR, STRUCTURAL
+
+# A mixin's members win over a parent's, and a parent's over an interface's.
+_PRECEDENCE = {"mixes_in": 0, "implements": 2}
+_NAMESPACES = ("namespace", "module")
+
+
+class Members(Generics):
+    @property
+    def public(self) -> Linker:
+        """This object as the rules see it. The classes that derive from this one complete it."""
+        return cast("Linker", self)
+
+    def ancestors(self, symbol: Symbol) -> Values:
+        if not symbol.declarations:
+            return (Value(symbol, INSTANCE),)
+        return self.memo((symbol, "ancestors"), self._ancestors, symbol)
+
+    def member(self, path: str, receivers: Values, name: str, want: int) -> Values:
+        if len(receivers) == 1:
+            return self._member(path, receivers[0], name, want)
+        found = [self._member(path, receiver, name, want) for receiver in receivers]
+        return alternatives(found, FAIR)
+
+    def declared_member(self, receiver: Value, name: str, want: int) -> Values:
+        """A member that the receiver's type or an ancestor declares, with no fallback."""
+        symbol, above = receiver.symbol, receiver.mode == SUPER
+        found = self.memo((symbol, name, want, above), self._inherited, symbol, name, want, above)
+        return self.bound(found, receiver)
+
+    def bound(self, members: Values, receiver: Value) -> Values:
+        score = min(receiver.score, STRUCTURAL) if receiver.mode else receiver.score
+        return tuple([Value(m[0], m[1], m[2], min(m[3], score), receiver, m[5]) for m in members])
+
+    def own_members(self, symbol: Symbol, name: str, want: int, above: bool) -> Iterator[Values]:
+        """What each ancestor in turn declares under a name."""
+        score = EXTRACTED
+        for ancestor in self.ancestors(symbol)[above:]:
+            owner = ancestor.symbol
+            if owner.kind == "external":
+                score = FAIR  # It may have the member too, and would then win.
+            elif owner.declarations:
+                found = self.declared(owner.path, f"{owner.key}.{name}", want)
+                if not found and not owner.outside:
+                    found = self.rules(owner.path).added_member(self.public, owner, name, want)
+                if found:
+                    cap = min(score, ancestor.score)
+                    yield tuple(
+                        [Value(v[0], v[1], v[2], min(v[3], cap), None, ancestor) for v in found]
+                    )
+
+    def lexical(self, path: str, scope: str, name: str, want: int) -> Values:
+        while scope:
+            container = self.symbol(path, scope, AS_TYPE)
+            found: Values = ()
+            if container is None or container.kind in _NAMESPACES:
+                found = self.declared(path, f"{scope}.{name}", want)
+            elif container.kind in kinds.CONTAINERS and self.rules(path).members_in_scope:
+                found = self._implicit_member(container, name, want)
+            if found:
+                return found
+            scope = scope.rpartition(".")[0]
+        return self.declared(path, name, want)
+
+    def receiver_in(self, container: Symbol, mode: int) -> Values:
+        """The receiver of the methods in a class, or in an extension of one."""
+        if container.kind != "extension":
+            return (self.generic_instance(container, mode),)
+        return tuple(Value(v.symbol, mode, v.arguments, v.score) for v in self.held(container))
+
+    def _implicit_member(self, container: Symbol, name: str, want: int) -> Values:
+        if want == AS_TYPE and (
+            own := self.declared(container.path, f"{container.key}.{name}", want)
+        ):
+            return own
+        if want == AS_TYPE and self._names_own_base(container, name):
+            return ()  # Looking among its ancestors would need this very name.
+        receivers = (
+            self.receiver_in(container, SELF)
+            if want != AS_TYPE or container.kind == "extension"
+            else (Value(container),)
+        )
+        for receiver in receivers:
+            if found := self.declared_member(receiver, name, want):
+                return found
+        return ()
+
+    def _names_own_base(self, container: Symbol, name: str) -> bool:
+        written = [(d.bases, d.type) for d in container.declarations]
+        return _mentions(written, name)
+
+    def _member(self, path: str, receiver: Value, name: str, want: int) -> Values:
+        symbol = receiver.symbol
+        kind = symbol.kind
+        if kind in ("file", "package"):
+            find = self.rules(symbol.path).module_member
+            found = self.memo((symbol, name, want), find, self.public, symbol, name, want)
+            return capped(found, receiver.score)
+        if kind == "record":
+            names = symbol.key.split("\0")
+            return receiver.arguments[names.index(name)] if name in names else ()
+        if kind == "typevar":
+            return self.member(path, capped(self.held(symbol), receiver.score), name, want)
+        if kind == "external" and receiver.mode == STATIC:
+            return capped(self.external(path, symbol.path, name), receiver.score)
+        found = self.declared_member(receiver, name, want) if symbol.declarations else ()
+        return found or self._undeclared(path, receiver, name, want)
+
+    def _undeclared(self, path: str, receiver: Value, name: str, want: int) -> Values:
+        """A member that no ancestor declares may be an extension, passed on, or an outside one."""
+        if name.startswith("@"):
+            return ()
+        found = self.rules(path).extension(self.public, path, receiver, name, want)
+        if found:
+            return self.bound(found, receiver)
+        if receiver.symbol.declarations and receiver.mode != STATIC:
+            target = self.contents(self.declared_member(receiver, "@deref", AS_VALUE))
+            if target:
+                key = (target, "behind a pointer", path, name, want)
+                return self.memo(key, self.member, path, target, name, want)
+        for ancestor in self.ancestors(receiver.symbol):
+            if ancestor.symbol.outside:
+                return (Value(self.interned("external", "", name)[0].symbol, OPAQUE),)
+        return ()
+
+    def _inherited(self, symbol: Symbol, name: str, want: int, above: bool) -> Values:
+        untyped: Values = ()
+        for found in self.own_members(symbol, name, want, above):
+            member = found[0].symbol
+            if member.kind != "field" or any(d.type for d in member.declarations):
+                # A subclass that only assigns to a field leaves the declaration to its parent.
+                return found if not untyped or member.kind in kinds.VARIABLES else untyped
+            untyped = untyped or found
+        return untyped
+
+    def _ancestors(self, symbol: Symbol) -> Values:
+        written = [
+            (relation, self.resolve(symbol.path, base))
+            for declaration in symbol.declarations
+            for relation, base in declaration.bases
+        ]
+        if not symbol.outside:
+            written += self.rules(symbol.path).added_bases(self.public, symbol)
+        written.sort(key=lambda base: _PRECEDENCE.get(base[0], 1))
+        order: dict[Symbol, Value] = {}
+        for _, bases in written:
+            for base in bases:
+                if base.symbol.kind == "typevar" or base.symbol is symbol:
+                    continue
+                for ancestor in capped(self.ancestors(base.symbol), base.score):
+                    # A shared ancestor comes after all that derive from it, as in Python's C3.
+                    order.pop(ancestor.symbol, None)
+                    order[ancestor.symbol] = self.as_ancestor(base, ancestor)
+        order.pop(symbol, None)
+        return (Value(symbol, INSTANCE), *order.values())
+
+
+def _mentions(expression: object, name: str) -> bool:
+    if isinstance(expression, tuple | list):
+        return any(_mentions(part, name) for part in expression)
+    return expression == name

@@ -1,0 +1,258 @@
+"""What each reference becomes: edges, or a reason why there is none."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from graphify.languages.registry import LANGUAGES
+from graphify.languages.values import (
+    AS_CALLEE,
+    AS_TYPE,
+    AS_VALUE,
+    OWN_CLASS,
+    STATIC,
+    SUPER,
+    Symbol,
+    Value,
+    Values,
+)
+from graphify.link.evaluator import Evaluator
+from graphify.model import expressions as ex
+from graphify.model import graph, ids, kinds
+from graphify.model.expressions import Expr
+from graphify.model.facts import FILES, Facts, Key, View
+from graphify.model.graph import Edge, FileGraph, Node, Unresolved
+
+#: (relation, target id, score)
+Link = tuple[str, str, int]
+#: The edges of a reference, and the reason if it is unresolved. A field has neither.
+Outcome = tuple[list[Link], str]
+
+#: Lookups are cut off well before this, so it only has to be the same everywhere.
+_RECURSION_LIMIT = 20_000
+#: Callees that are written as a name. Any other is a value that happens to hold a function.
+_DIRECT = frozenset(
+    {ex.NAME, ex.MEMBER, ex.DECLARED, ex.INSTANCE, ex.OWN_CLASS, ex.SUPER, ex.CALLABLE}
+)
+
+
+class Linker:
+    """Links files against one unchanging state of the project."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._evaluator = Evaluator(view)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+
+    def link(self, path: str, facts: Facts) -> tuple[FileGraph, set[Key]]:
+        """Return a file's graph, and every key outside the file that it depends on."""
+        language = LANGUAGES.get(self._view.get((FILES, path)) or "")
+        file = _File(self._evaluator, path, facts, language.file_type if language else "code")
+        for reference in facts.references:
+            file.add(*reference)
+        reads = {key for key in self._evaluator.take_reads() if key[0] != path}
+        return file.finish(), reads
+
+
+class _File:
+    def __init__(self, evaluator: Evaluator, path: str, facts: Facts, file_type: str) -> None:
+        self._evaluator = evaluator
+        self._path = path
+        self._kinds = {definition[0]: definition[2] for definition in facts.definitions}
+        self._outcomes: dict[tuple[str, Expr], Outcome] = {}
+        self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
+        self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
+        self._resolved = 0
+        end = facts.definitions[0][5] if facts.definitions else 1
+        self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
+        for qualified, name, kind, owner, line, *rest in facts.definitions[1:]:
+            id = ids.node_id(path, qualified)
+            self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], file_type))
+            relation = "method" if owner and kind in kinds.MEMBERS else "contains"
+            self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", (line,))
+
+    def add(
+        self, source: str | Expr, relation: str, target: Expr, context: str, lines: tuple[int, ...]
+    ) -> None:
+        outcome = self._outcomes.get((relation, target))
+        if outcome is None:
+            outcome = self._outcomes[relation, target] = self._outcome(relation, target)
+        links, reason = outcome
+        origin, origin_kind = self._origin(source)
+        if reason:
+            called = target[1] if target and target[0] == ex.CALL else target
+            key = (origin, ex.last_name(called), relation, reason)
+            self._unresolved[key] = self._unresolved.get(key, ()) + lines
+        else:
+            self._resolved += len(lines)
+        for kind, id, score in links:
+            if kind == "conforms":
+                kind = "inherits" if origin_kind == "interface" else "implements"
+            if id == origin and kind != "calls":
+                continue
+            known = self._edges.get((origin, id, kind))
+            if known is None:
+                self._edges[origin, id, kind] = (score, context, lines)
+            else:
+                # Whichever use comes first, the edge is the same.
+                merged = (max(score, known[0]), min(context, known[1]), known[2] + lines)
+                self._edges[origin, id, kind] = merged
+
+    def finish(self) -> FileGraph:
+        edges = [
+            Edge(*key, score, context, _ordered(lines))
+            for key, (score, context, lines) in sorted(self._edges.items())
+        ]
+        unresolved = [
+            Unresolved(*key, _ordered(lines)) for key, lines in sorted(self._unresolved.items())
+        ]
+        return FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
+
+    def _origin(self, source: str | Expr) -> tuple[str, str]:
+        if isinstance(source, str):
+            return ids.node_id(self._path, source), self._kinds.get(source, "file")
+        for value in self._evaluator.evaluate(self._path, source, AS_TYPE):
+            if id := _node(value.symbol):
+                return id, value.symbol.kind
+        return self._path, "file"
+
+    def _outcome(self, relation: str, target: Expr) -> Outcome:
+        if target and target[0] == ex.CALL and relation in ("calls", "instantiates"):
+            return self._call(target)
+        want = AS_VALUE
+        if target and target[0] == ex.INSTANCE:
+            # The edge goes to the type as it is written, even if that is an alias.
+            target, want = target[1], AS_TYPE
+        values = self._evaluator.evaluate(self._path, target, want)
+        if not values and want == AS_VALUE and self._evaluator.rules(self._path).separate_names:
+            values = self._evaluator.evaluate(self._path, target, AS_CALLEE)
+        if relation in graph.IMPORTING:
+            return self._import(relation, target, values)
+        links = []
+        for value in values:
+            if value.mode == STATIC and value.symbol.kind != "file" and (id := _node(value.symbol)):
+                # Some languages write a parent class and an interface alike.
+                conforms = relation == "inherits" and value.symbol.kind == "interface"
+                links.append(("conforms" if conforms else relation, id, value.score))
+        return links, "" if links else self._reason(target, values)
+
+    def _import(self, relation: str, target: Expr, values: Values) -> Outcome:
+        links = []
+        for value in values:
+            symbol = value.symbol
+            if symbol.kind == "external":
+                if symbol.path:
+                    links.append((relation, ids.external_id(symbol.path), graph.EXTRACTED))
+            elif symbol.kind == "package":
+                files = self._evaluator.rules(symbol.path).files(self._evaluator, symbol)
+                links += [(relation, path, value.score) for path in files]
+            elif symbol.kind == "file":
+                language = LANGUAGES.get(self._evaluator.language(symbol.path) or "")
+                if language and language.file_type:  # Otherwise it has no node.
+                    links.append((relation, symbol.path, value.score))
+            elif id := _node(symbol):
+                links.append((relation, id, value.score))
+        return links, self._reason(target, values)
+
+    def _call(self, call: tuple[Any, ...]) -> Outcome:
+        evaluator, path = self._evaluator, self._path
+        _, callee, arguments, _ = call
+        if callee and callee[0] == ex.INSTANCE:
+            made = evaluator.evaluate(path, callee, AS_TYPE)
+            callees = tuple(value._replace(mode=STATIC) for value in made)
+        else:
+            callees = evaluator.evaluate(path, callee, AS_CALLEE)
+        direct = bool(callee) and (callee[0] in _DIRECT or callee[0] not in ex.TAGS)
+        links: list[Link] = []
+        reached: list[Value] = []
+        for value in callees:
+            if value.symbol.kind not in kinds.VARIABLES:
+                reached.append(value)
+                links += self._called(value, arguments, direct)
+                continue
+            held = evaluator.contents((value,))
+            reached += held
+            inner = [
+                link
+                for v in held
+                for link in self._called(v, arguments, direct and v.score == graph.EXTRACTED)
+            ]
+            links += inner
+            if id := _node(value.symbol):
+                stands_in = direct and not inner and value.symbol.kind == "variable"
+                links.append(("calls" if stands_in else "references", id, value.score))
+        if links:
+            return links, ""
+        if callees and not (reached and all(_is_known_outside(value) for value in reached)):
+            return links, graph.DYNAMIC
+        return links, self._reason(callee, tuple(reached))
+
+    def _called(self, value: Value, arguments: tuple[Expr, ...] | None, direct: bool) -> list[Link]:
+        evaluator, symbol = self._evaluator, value.symbol
+        relation = "calls" if direct else "indirect_call"
+        if symbol.kind in kinds.FUNCTIONS:
+            if arguments is not None and evaluator.rules(symbol.path).overloads:
+                value = evaluator.overloads(self._path, value, arguments)[0][0]
+            id = _node(value.symbol)
+            return [(relation, id, value.score)] if id else []
+        if symbol.outside or not symbol.declarations:
+            return []
+        if value.mode == SUPER:
+            return self._called_parent(value)
+        if value.mode not in (STATIC, OWN_CLASS):
+            method = evaluator.rules(symbol.path).call_method
+            found = evaluator.declared_member(value, method, AS_CALLEE) if method else ()
+            return [("indirect_call", id, v.score) for v in found if (id := _node(v.symbol))]
+        links = []
+        if id := _node(symbol):
+            links.append(("instantiates" if direct else relation, id, value.score))
+        for constructor in evaluator.constructor(value):
+            if id := _node(constructor.symbol):
+                links.append((relation, id, constructor.score))
+        return links
+
+    def _called_parent(self, receiver: Value) -> list[Link]:
+        """`super(...)` calls the parent's constructor, or the parent itself if it has none."""
+        links = []
+        for parent in self._evaluator.ancestors(receiver.symbol)[1:]:
+            if parent.symbol.kind in ("trait", "module"):
+                continue
+            found = self._evaluator.constructor(parent)
+            links += [("calls", id, v.score) for v in found if (id := _node(v.symbol))]
+            own = found and found[0].through and found[0].through.symbol is parent.symbol
+            if not own and (id := _node(parent.symbol)):
+                links.append(("calls", id, min(parent.score, graph.STRUCTURAL)))
+            break
+        return links
+
+    def _reason(self, target: Expr, values: Values) -> str:
+        if values:
+            return graph.EXTERNAL if all(map(_is_known_outside, values)) else ""
+        tag = target[0] if target else ""
+        if target and tag in (ex.CALLABLE, ex.INSTANCE):
+            return self._reason(target[1], ())
+        if target and tag == ex.MEMBER:
+            receivers = self._evaluator.resolve(self._path, target[1])
+            known = any(r.symbol.kind not in ("typevar", "record") for r in receivers)
+            return graph.MISSING_MEMBER if known else graph.UNKNOWN_RECEIVER
+        if tag == ex.MODULE:
+            return graph.MISSING_MODULE
+        return (
+            graph.UNKNOWN_NAME if tag == ex.NAME or (tag and tag not in ex.TAGS) else graph.DYNAMIC
+        )
+
+
+def _node(symbol: Symbol) -> str:
+    """A symbol's id in the graph, or "" if it has no node."""
+    qualified = symbol.declarations[0].node if symbol.declarations else ""
+    return f"{symbol.path}::{qualified}" if qualified else ""
+
+
+def _is_known_outside(value: Value) -> bool:
+    # An instance of a function type could be any function; `super` may be an outside class's.
+    return (value.symbol.outside and value.symbol.key != "fn") or value.mode == SUPER
+
+
+def _ordered(lines: tuple[int, ...]) -> tuple[int, ...]:
+    return lines if len(lines) == 1 else tuple(sorted(set(lines)))

@@ -1,0 +1,148 @@
+"""The project's declarations as `Symbol`s, and each file's rules."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from graphify.languages.registry import LANGUAGES
+from graphify.languages.rules import Rules
+from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol, Value, Values
+from graphify.link.library import Library
+from graphify.link.memo import Memo
+from graphify.model import kinds
+from graphify.model.facts import FILES, Declaration, View
+
+#: A language's library is the file `:library:<language>`.
+LIBRARY = ":library:"
+
+_FACETS = {
+    **dict.fromkeys(kinds.CLASSES, "class"),
+    **dict.fromkeys(kinds.TYPES, "type"),
+    **dict.fromkeys(kinds.FUNCTIONS, "function"),
+    **dict.fromkeys(kinds.VARIABLES, "variable"),
+}
+# Which of the declarations under one key a use means, by what it wants and `separate_names`.
+_PREFERENCES = {
+    (AS_VALUE, False): ("class", "function", "import", "variable", "type", "extension"),
+    (AS_CALLEE, False): ("function", "class", "import", "variable", "type"),
+    (AS_TYPE, False): ("class", "type", "import", "variable", "function", "extension"),
+    (AS_VALUE, True): ("variable", "class", "type", "import"),
+    (AS_CALLEE, True): ("function", "import"),
+    (AS_TYPE, True): ("class", "type", "import", "extension"),
+}
+
+
+@cache
+def rules_of(language: str) -> Rules:
+    if language not in LANGUAGES:
+        return Rules()
+    rules: Rules = import_module(f"graphify.languages.{LANGUAGES[language].folder}.rules").RULES
+    return rules
+
+
+@cache
+def _library(folder: str) -> Library:
+    languages = os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages")
+    try:
+        with open(os.path.join(languages, folder, "library.txt"), encoding="utf-8") as file:
+            return Library(file.read())
+    except FileNotFoundError:
+        return Library("")
+
+
+class Symbols(Memo):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._facets: dict[tuple[str, str], dict[str, Symbol]] = {}
+        self._others: dict[tuple[str, str, str], Values] = {}
+        self._languages: dict[str, str] = {}
+
+    def language(self, path: str) -> str | None:
+        language: str | None = self.read((FILES, path))
+        return language
+
+    def rows(self, space: str, name: str) -> tuple[Any, ...]:
+        return self.read((space, name)) or ()
+
+    def notes(self, path: str, name: str) -> tuple[Any, ...]:
+        return tuple([note[4] for note in self.read((path, f"#{name}")) or ()])
+
+    def declares(self, path: str, key: str) -> bool:
+        return bool(self.read((path, key)))
+
+    def rules(self, path: str) -> Rules:
+        return rules_of(self._language(path))
+
+    def symbol(self, path: str, key: str, want: int) -> Symbol | None:
+        """What a file declares under a key, for a use that wants a value, a callee or a type."""
+        place = (path, key)
+        outside = path.startswith(LIBRARY)
+        row = None if outside else self.read(place)
+        if not row and not outside:
+            return None
+        facets = self._facets.get(place)
+        if facets is None:
+            row = row or _library(LANGUAGES[self._language(path)].folder).get(key)
+            facets = self._facets[place] = _group(path, key, row or (), outside)
+        for facet in _PREFERENCES[want, self.rules(path).separate_names]:
+            if facet in facets:
+                return facets[facet]
+        return None
+
+    def file(self, path: str) -> Values:
+        return () if self.language(path) is None else self.interned("file", path, "")
+
+    def package(self, space: str, name: str) -> Values:
+        return self.interned("package", space, name)
+
+    def external(self, path: str, package: str, name: str = "") -> Values:
+        if name and (not package or package.startswith(self.rules(path).standard)):
+            language = self._language(path)
+            key = _library(LANGUAGES[language].folder).canonical(name)
+            home = LIBRARY + LANGUAGES[language].folder
+            symbol = key and (self.symbol(home, key, AS_TYPE) or self.symbol(home, key, AS_CALLEE))
+            if symbol:
+                return (Value(symbol),)
+        return self.interned("external", package, name)
+
+    def interned(self, kind: str, path: str, key: str) -> Values:
+        """The one symbol for something that has no declaration."""
+        found = self._others.get((kind, path, key))
+        if found is None:
+            symbol = Symbol(kind, path, key, outside=kind == "external")
+            found = self._others[kind, path, key] = (Value(symbol),)
+        return found
+
+    def _language(self, path: str) -> str:
+        # Not recorded as a read: whoever holds a path has read its existence or a row of it, and a
+        # file's language changes only with the settings, which relink everything.
+        language = self._languages.get(path)
+        if language is None:
+            if path.startswith(":"):
+                language = _language_of_space(path)
+            else:
+                language = self._view.get((FILES, path)) or ""
+            self._languages[path] = language
+        return language
+
+
+def _language_of_space(space: str) -> str:
+    """A library, and a space that holds packages, is named after its language's folder."""
+    folder = space.removeprefix(LIBRARY).removeprefix(":").partition(":")[0]
+    return next((name for name, language in LANGUAGES.items() if language.folder == folder), "")
+
+
+def _group(path: str, key: str, row: tuple[Any, ...], outside: bool) -> dict[str, Symbol]:
+    groups: dict[str, list[Declaration]] = {}
+    for declaration in map(Declaration._make, row):
+        groups.setdefault(_FACETS.get(declaration.kind, declaration.kind), []).append(declaration)
+    if "class" in groups and "type" in groups:
+        groups["class"] += groups.pop("type")  # An interface that merges into a class.
+    symbols = {}
+    for facet, declarations in groups.items():
+        declarations.sort(key=lambda declaration: not declaration.node)
+        symbols[facet] = Symbol(declarations[0].kind, path, key, tuple(declarations), outside)
+    return symbols

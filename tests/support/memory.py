@@ -1,0 +1,38 @@
+"""Extracts and links a few files in this process, with no git and no store."""
+
+from collections import defaultdict
+
+from graphify.extract import extract
+from graphify.languages.registry import language_of
+from graphify.link import Linker, publish
+from graphify.model.facts import FILES
+
+
+class Project:
+    """A `View` of {path: text or bytes}."""
+
+    def __init__(self, files):
+        self.languages = {path: language_of(path) for path in files}
+        self.facts = {}
+        self.rows = defaultdict(set)
+        for path, content in files.items():
+            if language := self.languages[path]:
+                source = content.encode() if isinstance(content, str) else content
+                self.facts[path] = facts = extract(language, source)
+                for key, value in publish(path, language, facts.interface):
+                    self.rows[key].add(value)
+
+    def get(self, key):
+        space, name = key
+        if space == FILES:
+            if name not in self.languages:
+                return None
+            return self.languages[name].name if self.languages[name] else ""
+        if space.startswith(":"):
+            return tuple(sorted(self.rows.get(key, ())))
+        return self.facts[space].interface.get(name) if space in self.facts else None
+
+    def graphs(self, reverse=False):
+        linker = Linker(self)
+        paths = sorted((p for p in self.facts if self.languages[p].file_type), reverse=reverse)
+        return {path: linker.link(path, self.facts[path])[0] for path in paths}
