@@ -6,13 +6,14 @@ that line gives rise to:
     === a parameter hides a function
     --- shop/cart.py
     def total(price):        # => node total function
-        tax(); price()       # => calls shop/tax.py::rate; unresolved price dynamic; no calls ::price
+        tax(); price()       # => calls shop/tax.py::rate; unresolved price dynamic
 
     RELATION TARGET [SCORE] [from SOURCE]   such an edge has a use site on this line
     no RELATION TARGET                      none has; `*` stands for any relation or target
     unresolved NAME [REASON]                the name is kept as unresolved
     node QUALIFIED [KIND]                   a node starts on this line
 
+An edge has the score of its surest use site.
 `::name` is in the same file. A line with any expectation must list all its calls. A case whose name
 starts with "gap:" is a known shortcoming, and must fail.
 """
@@ -81,7 +82,7 @@ def failures(graph, line, expectations):
         yield f"{graph.path}:{line}: unexpected {edge.relation} {edge.target} {edge.score}"
 
 
-@pytest.mark.parametrize("files", cases())
+@pytest.mark.parametrize("files", list(cases()))
 def test_resolution(files):
     project = Project(files)
     graphs = project.graphs()
