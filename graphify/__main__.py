@@ -38,13 +38,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from graphify.cli.commands import DIRECT, load
+    from graphify.cli.commands import COMMANDS, DIRECT, PLAIN, load
 
     # git waits for these, and importing typer would take longer than their work.
     for words, target in DIRECT.items():
         if tuple(arguments[: len(words)]) == words and "--help" not in arguments:
             code: int = load(target)(arguments[len(words) :])
             return code
+
+    if arguments and arguments[0] in PLAIN:
+        from graphify.cli.plain import parse
+
+        command = load(COMMANDS[arguments[0]])
+        if (values := parse(command, arguments[1:])) is not None:
+            command(**values)
+            return 0
 
     from graphify.cli.app import run
 

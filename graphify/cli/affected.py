@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
-from graphify.cli import options, terminal
+from graphify.cli import terminal
+from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.reading import open_reader, say_lines
 from graphify.query import records, text
 from graphify.query.affected import affected
 
 
 def command(
-    name: Annotated[
-        str,
-        typer.Argument(metavar="NAME", help="An id, a name, a path, Class.method or path::symbol."),
-    ],
-    depth: Annotated[int, typer.Option(min=1, metavar="N", help="How many steps to follow.")] = 2,
+    name: Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")],
+    depth: Annotated[int, Option("--depth", "How many steps to follow.", "N", least=1)] = 2,
     relation: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="R", help="Follow only this relation, such as calls. May be repeated."
-        ),
+        Option("--relation", "Follow only this relation, such as calls. May be repeated.", "R"),
     ] = None,
-    as_json: options.Json = False,
+    as_json: Json = False,
 ) -> None:
     """List what depends on a symbol or a file, with every use site."""
     relations = [word for words in relation or () for word in words.replace(",", " ").split()]

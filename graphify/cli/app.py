@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from graphify.cli import terminal
-from graphify.cli.commands import COMMANDS, load
+from graphify.cli import plain, terminal
+from graphify.cli.commands import COMMANDS, PLAIN, load
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 
@@ -63,7 +63,7 @@ def _application(names: Iterable[str], completion: bool) -> typer.Typer:
         if isinstance(entry, typer.Typer):
             app.add_typer(entry, name=name)
         else:
-            app.command(name)(entry)
+            app.command(name)(plain.for_typer(entry) if name in PLAIN else entry)
     return app
 
 

@@ -19,6 +19,9 @@ COMMANDS = {
     "merge-driver": "from_git:merge_driver_command",
 }
 
+#: Those of the commands that are declared with `plain`'s annotations in place of typer's.
+PLAIN = frozenset({"affected"})
+
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
 DIRECT: dict[tuple[str, ...], str] = {
     ("hook", "run"): "from_git:hook_run",

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import typer
-
 from graphify.cli import terminal
 from graphify.cli.progress import progress
 from graphify.model.graph import Node
@@ -47,8 +45,8 @@ def open_reader(as_json: bool) -> Iterator[Reader]:
         if as_json:
             terminal.say_json(records.name_not_resolved(error))
         else:
-            terminal.warn(_joined(text.name_not_resolved(error)))
-        raise typer.Exit(error.exit_code) from None
+            error.args = (_joined(text.name_not_resolved(error)),)
+        raise
 
 
 def say_lines(lines: Iterable[str]) -> None:

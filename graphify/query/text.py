@@ -39,9 +39,10 @@ def name_not_resolved(error: NameNotResolved) -> Iterator[str]:
 
 def affected(answer: Affected) -> Iterator[str]:
     subject = answer.subject
-    where = place(ids.split_id(subject.id)[0], subject.line)
+    path = ids.split_id(subject.id)[0]
+    title = path if subject.kind == "file" else f"{label(subject)} {place(path, subject.line)}"
     through = f", through {', '.join(answer.relations)}" if answer.relations else ""
-    yield f"Affected by {f'{label(subject)} {where}'.strip()}, to depth {answer.depth}{through}"
+    yield f"Affected by {title.strip()}, to depth {answer.depth}{through}"
     if answer.left_out:
         yield f"Not followed: {', '.join(answer.left_out)}."
     if not answer.dependants:

@@ -82,7 +82,7 @@ def test_the_importers_of_a_file_are_followed(check):
     check(
         "db.py",
         """
-        Affected by db.py db.py:L1, to depth 2, through imports_from
+        Affected by db.py, to depth 2, through imports_from
         Not followed: calls, imports, instantiates.
         Direct (1 site):
         - app.py [imports_from] app.py:L1

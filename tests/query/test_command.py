@@ -77,4 +77,4 @@ def test_an_answer_on_an_unchanged_tree_loads_no_slow_library(project):
     ).stderr
     loaded = {line.split()[-1] for line in log.splitlines()}
     assert "sqlite3" in loaded
-    assert not loaded & {"networkx", "pygit2", "rich", "tree_sitter", "multiprocessing"}
+    assert not loaded & {"networkx", "pygit2", "rich", "tree_sitter", "typer", "multiprocessing"}

@@ -1,0 +1,83 @@
+"""Commands that are declared without typer, so that a well-formed call need not load it.
+
+typer 0.29 loads pydantic, which takes longer than a whole answer may. `parse` therefore reads the
+usual spellings itself, and leaves help, completion and every mistake to typer, through `for_typer`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from types import FunctionType
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+_REPEATED = list[str] | None
+
+
+class Argument(NamedTuple):
+    """Annotates a required `str`."""
+
+    metavar: str
+    help: str
+
+
+class Option(NamedTuple):
+    """Annotates a `bool`, an `int`, a `str`, a `str | None` or a `list[str] | None`."""
+
+    flag: str
+    help: str
+    metavar: str | None = None
+    least: int | None = None
+
+
+Json = Annotated[bool, Option("--json", "Print JSON.")]
+
+
+def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] | None:
+    """Return the command's keyword arguments, or None if typer must have a look."""
+    declared = list(_parameters(command))
+    waiting = [name for name, _, how in declared if isinstance(how, Argument)]
+    options = {
+        how.flag: (name, kind, how) for name, kind, how in declared if isinstance(how, Option)
+    }
+    values: dict[str, Any] = {}
+    rest = iter(words)
+    for word in rest:
+        flag, equals, attached = word.partition("=")
+        if waiting and not word.startswith("-"):
+            values[waiting.pop(0)] = word
+            continue
+        if flag not in options:
+            return None
+        name, kind, option = options[flag]
+        if kind is bool and not equals:
+            values[name] = True
+        elif kind is bool or (text := attached if equals else next(rest, None)) is None:
+            return None
+        elif kind is not int:
+            values[name] = [*values.get(name, ()), text] if kind == _REPEATED else text
+        elif text.isdecimal() and len(text) < 20 and int(text) >= (option.least or 0):
+            values[name] = int(text)
+        else:
+            return None
+    return None if waiting else values
+
+
+def for_typer(command: Callable[..., None]) -> Callable[..., None]:
+    """Return the same function with typer's annotations."""
+    import typer
+
+    copy = FunctionType(command.__code__, command.__globals__, argdefs=command.__defaults__)
+    for name, kind, how in _parameters(command):
+        if isinstance(how, Argument):
+            note = typer.Argument(metavar=how.metavar, help=how.help)
+        else:
+            note = typer.Option(how.flag, help=how.help, metavar=how.metavar, min=how.least)
+        copy.__annotations__[name] = Annotated[kind, note]
+    return copy
+
+
+def _parameters(command: Callable[..., None]) -> Iterator[tuple[str, Any, Argument | Option]]:
+    for name, hint in get_type_hints(command, include_extras=True).items():
+        if name != "return":
+            kind, how = get_args(hint)
+            yield name, kind, how
