@@ -206,10 +206,11 @@ class Project:
 
         A hook may move the store to another tree at any time: `reading` rules that out.
         """
+        settings = self.settings
+        token = self._token(settings)
         from graphify.store import StoreDamaged
 
-        settings, store = self.settings, self.index.store
-        token = self._token(settings)
+        store = self.index.store
         with suppress(StoreDamaged), store.reading():
             if token and store.meta(_WORK_TREE) == f"{token} {store.state}":
                 return store
@@ -241,11 +242,13 @@ class Project:
         """Return what stays equal for as long as the work tree's graph does; "" if unknown."""
         if self.repo is None:
             return ""
-        from graphify.index.fingerprint import fingerprint
-        from graphify.snapshot.worktree import work_tree_token
+        from graphify.snapshot.worktree import start_work_tree_token
 
-        files = work_tree_token(self.repo, self.prefix, self.scope(settings))
-        return ascii((files, fingerprint(), settings.code_only, sorted(settings.languages.items())))
+        files = start_work_tree_token(self.repo, self.prefix, self.scope(settings))
+        from graphify.index.fingerprint import fingerprint  # While git is at work.
+
+        options = (fingerprint(), settings.code_only, sorted(settings.languages.items()))
+        return f"{files()} {options!a}"
 
     def _state_folder(self, shared: bool = False) -> Path:
         if self.repo is None:

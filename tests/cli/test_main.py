@@ -1,0 +1,82 @@
+"""What all commands share: dispatch, errors, and safe output."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from graphify.__main__ import main
+from graphify.cli import terminal
+from graphify.cli.commands import COMMANDS
+from graphify.model.version import VERSION
+
+
+def imported(repo, *arguments):
+    """Return the modules that a command line loads."""
+    script = "import sys, graphify.__main__ as m; m.main(); print(*sys.modules)"
+    return set(repo.run(sys.executable, "-P", "-c", script, *arguments).stdout.split())
+
+
+def test_version(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"graphify {VERSION}\n"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name, capsys):
+    assert main([name, "--help"]) == 0
+    assert f"graphify {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        (["updaet"], 2, "Did you mean `update`?"),
+        (["zzz"], 2, "neither a command nor a folder"),
+        (["./gone"], 1, "does not exist"),
+        (["file.py"], 1, "is a file"),
+        (["update", "--max-workers", "0"], 2, "--max-workers"),
+        (["hook", "run", "post-lunch"], 2, "name of a hook"),
+        (["merge-driver", "one"], 2, "three files"),
+        (["merge-driver", "gone", "file.py", "file.py"], 1, "gone: No such file"),
+    ],
+)
+def test_mistakes_get_a_message(arguments, code, words, tmp_path, monkeypatch, capsys):
+    (tmp_path / "file.py").touch()
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments) == code
+    assert words in capsys.readouterr().err
+    assert os.listdir() == ["file.py"]
+
+
+def test_only_what_a_command_needs_is_imported(repo):
+    repo.commit({"app.py": "x = 1\n"})
+    repo.graphify("hook", "install")
+    assert not {"rich", "networkx", "graphify.cli.init"} & imported(repo, "update")
+    assert not {"typer", "pygit2", "networkx"} & imported(repo, "hook", "run", "post-commit")
+
+
+def test_control_characters_are_shown_and_json_keeps_its_meaning(capsys):
+    name = "a\x1b[2J\x9b\u202e\ré"
+    terminal.say(name)
+    assert capsys.readouterr().out == "a\\u001b[2J\\u009b\\u202e\\u000dé\n"
+    terminal.say_json(name)
+    printed = capsys.readouterr().out
+    assert printed.strip().isprintable() and json.loads(printed) == name
+
+
+def test_output_is_utf8_in_any_locale(repo):
+    said = repo.graphify("é", env={"PYTHONIOENCODING": "ascii"}, check=False).stderr
+    assert "`é`" in said
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe differently")
+def test_a_closed_pipe_is_no_error_to_report(repo):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-P", "-m", "graphify", "status"]
+    result = subprocess.run(command, cwd=repo.path, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert result.returncode != 0 and result.stderr == b""
