@@ -26,6 +26,8 @@ def home(tmp_path_factory, monkeypatch):
     (folder / ".gitconfig").write_text(GIT_CONFIG)
     for name in [name for name in os.environ if name.startswith(FOREIGN_PREFIXES)]:
         monkeypatch.delenv(name)
+    # Tests start the program hundreds of times, and compiling it is most of a start.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

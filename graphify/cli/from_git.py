@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 
 from graphify.cli import terminal
@@ -16,6 +17,8 @@ def hook_run(arguments: list[str]) -> int:
         raise UsageError(f"`hook run` takes the name of a hook: {', '.join(_HOOKS)}.")
     if os.environ.get("GRAPHIFY_SKIP_HOOK", "") not in ("", "0"):
         return 0
+    # The process is about to end, and searching for cycles would take a tenth of its time.
+    gc.disable()
     try:
         from graphify.workflows.hook_run import run_hook
 
@@ -24,6 +27,7 @@ def hook_run(arguments: list[str]) -> int:
         remarks = [f"the graph is not updated: {terminal.describe_os_error(error)}"]
     except Exception as error:
         remarks = [f"the graph is not updated: {error!r}. `graphify update` will say more."]
+    gc.freeze()  # The interpreter searches once more as it exits, disabled or not.
     if remarks:
         terminal.warn(" ".join("; ".join(remarks).split()))
     return 0

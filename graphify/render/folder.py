@@ -12,7 +12,6 @@ from collections.abc import Iterator, Mapping
 
 from graphify.model.errors import GraphifyError
 from graphify.render import layout
-from graphify.render.records import is_foreign
 
 Folder = str | os.PathLike[str]
 
@@ -147,8 +146,15 @@ def _remove(root: str, name: str) -> bool:
     return True
 
 
+def holds_foreign_graph(out_dir: Folder) -> bool:
+    """Whether the folder's graph.json is another tool's."""
+    from graphify.render.records import is_foreign  # It loads orjson, which some hooks never need.
+
+    return is_foreign(read_file(out_dir, layout.GRAPH, 200) or b"")
+
+
 def _back_up_foreign_graph(root: str) -> None:
-    if not is_foreign(read_file(root, layout.GRAPH, 200) or b""):
+    if not holds_foreign_graph(root):
         return
     with open(os.path.join(root, layout.GRAPH), "rb") as file:
         content = file.read()

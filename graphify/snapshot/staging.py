@@ -10,6 +10,7 @@ from graphify.model.ids import unescape_path
 from graphify.snapshot.disk import Disk
 from graphify.snapshot.objects import write_blobs
 from graphify.snapshot.paths import escaped, parents, pathspec, plain_folder, records
+from graphify.snapshot.pending import index_is_provisional
 from graphify.snapshot.repository import Repository
 
 
@@ -42,8 +43,15 @@ def stage(repo: Repository, contents: Mapping[str, bytes | None]) -> None:
     if contents:
         ids = write_blobs(repo, {path: new for path, new in contents.items() if new is not None})
         _set_entries(repo, {path: ids.get(path) for path in contents})
-        _refresh(repo)
+        if not index_is_provisional(repo):  # Else the files are yet to be written.
+            _refresh(repo)
         _reapply_sparsity(repo)
+
+
+def check_out(repo: Repository, paths: Iterable[str]) -> None:
+    """Write files as the index has them."""
+    if names := b"".join(unescape_path(path) + b"\0" for path in paths):
+        repo.run("checkout-index", "--force", "--index", "-z", "--stdin", input=names)
 
 
 def restore(repo: Repository, treeish: str, paths: Iterable[str]) -> list[str]:
@@ -67,8 +75,7 @@ def restore(repo: Repository, treeish: str, paths: Iterable[str]) -> list[str]:
     if touched:
         _set_entries(repo, {path: wanted.get(path) for path in touched})
         _delete(repo, [path for path in touched if path not in wanted])
-        names = b"".join(unescape_path(path) + b"\0" for path in touched if path in wanted)
-        repo.run("checkout-index", "--force", "--index", "-z", "--stdin", input=names)
+        check_out(repo, [path for path in touched if path in wanted])
         _reapply_sparsity(repo)
     return touched
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import Settings
@@ -28,8 +28,16 @@ if TYPE_CHECKING:
 
 #: How many seconds a hook waits for another process that is writing the store.
 _PATIENCE = 2.0
-#: Left by pre-commit, to spare post-commit finding that the store is current.
+#: Left by pre-commit, to spare post-commit finding that a graph's store is current.
 _PREPARED = "prepared"
+#: Left in the git directory if pre-commit has done all there is to do. hooks/post-commit then
+#: starts no interpreter, provided that git finds the files unchanged.
+_SETTLED = "graphify/settled"
+
+
+class _Served(NamedTuple):
+    remark: str = ""
+    settled: bool = False
 
 
 def run_hook(name: str, arguments: Sequence[str]) -> list[str]:
@@ -37,28 +45,36 @@ def run_hook(name: str, arguments: Sequence[str]) -> list[str]:
     repo = Repository.discover(".")
     if repo is None or repo.bare:
         return []
-    remarks = []
+    with suppress(OSError):
+        (repo.git_dir / _SETTLED).unlink()
     # Naming us in the pre-commit framework's configuration is a way of setting up, too.
-    for root in roots(repo) or (["."] if name == "pre-commit" else []):
-        try:
-            with Project.within(repo, "" if root == "." else f"{root}/") as project:
-                if name == "pre-commit":
-                    remarks.append(_before_commit(project))
-                else:
-                    remarks.append(_afterwards(project, name, arguments))
-        except GraphifyError as error:
-            graph = "the graph" if root == "." else f"the graph of {root}"
-            remarks.append(f"{graph} is not updated: {error}")
-    return [*filter(None, remarks)]
+    graphs = roots(repo) or (["."] if name == "pre-commit" else [])
+    served = [_serve(repo, root, name, arguments) for root in graphs]
+    if served and all(each.settled for each in served):
+        with suppress(OSError):
+            (repo.git_dir / _SETTLED).touch()
+    return [each.remark for each in served if each.remark]
 
 
-def _before_commit(project: Project) -> str:
+def _serve(repo: Repository, root: str, name: str, arguments: Sequence[str]) -> _Served:
+    try:
+        with Project.within(repo, "" if root == "." else f"{root}/") as project:
+            if name == "pre-commit":
+                return _before_commit(project)
+            return _Served(_afterwards(project, name, arguments))
+    except GraphifyError as error:
+        graph = "the graph" if root == "." else f"the graph of {root}"
+        return _Served(f"{graph} is not updated: {error}")
+
+
+def _before_commit(project: Project) -> _Served:
     """Put the graph of the tree being committed into that tree."""
     repo, tracked = project.repository(), TrackedFiles(project)
     tree = repo.write_tree()
     settings = project.settings_in(tree)
     if not settings.track:
-        return ""
+        return _Served()
+    tracked.remember(True)
     held = tracked.held_by(tree)
     # Files written for a provisional index would stay behind if the commit were aborted. But the
     # pre-commit framework fails any hook after which the index and the work tree differ anew.
@@ -74,11 +90,14 @@ def _before_commit(project: Project) -> str:
     with _free_index(project) as index:
         snapshot = project.tree(tree, settings)
         changed = project.build(snapshot, settings, publish, index=index or project.index.overlay())
-    with suppress(OSError):
-        project.state_file(_PREPARED).touch()
-    if changed and write and tree == repo.try_resolve("HEAD", "tree"):
-        return "HEAD's graph was stale and is now staged; if git commits nothing, commit again"
-    return ""
+    if index_is_provisional(repo) and (changed or tracked.disturbed()):
+        with suppress(OSError):
+            project.state_file(_PREPARED).touch()
+        return _Served()
+    if changed and tree == repo.try_resolve("HEAD", "tree"):
+        remark = "HEAD's graph was stale and is now staged; if git commits nothing, commit again"
+        return _Served(remark, settled=True)
+    return _Served(settled=True)
 
 
 def _afterwards(project: Project, name: str, arguments: Sequence[str]) -> str:
@@ -108,7 +127,8 @@ def _after_tracked_commit(project: Project, settings: Settings) -> None:
         return
     with _free_index(project) as index:
         if index:
-            project.build(project.tree("HEAD", settings), settings, lambda *_: None)
+            head = project.repository().resolve("HEAD")
+            project.build(project.tree(head, settings), settings, lambda *_: None)
 
 
 def _write_local(project: Project) -> str:

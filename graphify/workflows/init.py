@@ -9,7 +9,7 @@ from graphify.index import Update
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings, set_keys
 from graphify.model.text import decode
 from graphify.render import layout, output
-from graphify.render.folder import BACKUP, replace_file
+from graphify.render.folder import BACKUP, holds_foreign_graph, replace_file
 from graphify.snapshot import staging
 from graphify.store import GraphStore
 from graphify.workflows import hook_install
@@ -51,7 +51,7 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
     if not track and size > LARGE_GRAPH_BYTES:
         track = "shards"
         notes.append(f"graph.json has {size / 1e6:.0f} MB, so git tracks only the shards.")
-    if tracked.is_foreign():
+    if holds_foreign_graph(tracked.on_disk):
         notes += [f"The graph.json that another tool wrote is kept as {BACKUP}."]
         notes += _untrack_reports(project)
 

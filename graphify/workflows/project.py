@@ -146,10 +146,12 @@ class Project:
 
         return work_tree_snapshot(self.repo, self.prefix, self.scope(settings))
 
-    def tree(self, treeish: str, settings: Settings) -> Snapshot:
+    def tree(self, id: str, settings: Settings) -> Snapshot:
+        """List a commit or a tree, given by its object id."""
         from graphify.snapshot.trees import tree_snapshot
 
-        return tree_snapshot(self.repository(), treeish, self.prefix, self.scope(settings))
+        repo, cache = self.repository(), self.state_file("tree") if self._can_store else None
+        return tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
 
     def blob_id(self, content: bytes) -> str:
         return self.repo.blob_id(content) if self.repo else blob_id(content)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from graphify.model.ids import escape_path, unescape_path
 from graphify.render import layout, stamp
-from graphify.render.folder import read_file, write_files
+from graphify.render.folder import write_files
 from graphify.snapshot import staging
 from graphify.snapshot.pending import pending, staged_changes
+from graphify.workflows import local
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 #: Name under graphify-out/ -> content, or None for a file that is to go.
 Files = dict[str, bytes | None]
+
+_GITS_OWN = (layout.IGNORE, layout.ATTRIBUTES)
 
 
 class TrackedFiles:
@@ -62,7 +65,11 @@ class TrackedFiles:
         """Make the generated files those of HEAD, in the index and on disk."""
         found = pending(self._repo, self.folder)
         self.write(dict.fromkeys(self._strays(found.untracked)))
-        staging.restore(self._repo, "HEAD", map(self.path, self.names(found.staged + found.edited)))
+        staged, edited = ([*map(self.path, self.names(paths))] for paths in found[:2])
+        if staged:
+            staging.restore(self._repo, "HEAD", staged + edited)
+        else:
+            staging.check_out(self._repo, edited)
 
     def alone_is_staged(self) -> bool:
         """Whether nothing under the root is staged or in conflict but generated files."""
@@ -71,16 +78,14 @@ class TrackedFiles:
 
     def drop_local_graph(self) -> None:
         """Remove what is left of a local graph after git has put a tracked one over it."""
-        from graphify.workflows.local import leftovers
-
-        if files := leftovers(self.on_disk):
+        if files := local.leftovers(self.on_disk):
             untracked = pending(self._repo, self.folder, staged=False).untracked
             self.write(dict.fromkeys([*self._strays(untracked), *files]))
 
     def hide_leftovers(self) -> None:
         """On a branch older than the graph, keep reports and state out of `git status`."""
         folder = self.on_disk
-        if folder.is_dir() and not any(os.path.lexists(folder / n) for n in layout.GENERATED[:2]):
+        if folder.is_dir() and not any(os.path.lexists(folder / n) for n in _GITS_OWN):
             self.write({layout.IGNORE: layout.LOCAL_IGNORE})
 
     def remember(self, tracked: bool) -> None:
@@ -95,12 +100,6 @@ class TrackedFiles:
 
     def remembered(self) -> bool:
         return self._project.state_file("tracked", shared=True).exists()
-
-    def is_foreign(self) -> bool:
-        """Whether the graph.json on disk is another tool's."""
-        from graphify.render.records import is_foreign
-
-        return is_foreign(read_file(self.on_disk, layout.GRAPH, 200) or b"")
 
     def _name(self, path: str) -> str:
         if not path.startswith(self.folder):

@@ -9,7 +9,13 @@ from graphify.index import Update
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
 from graphify.render import layout, output, stamp
-from graphify.render.folder import BACKUP, read_file, shards_on_disk, write_files
+from graphify.render.folder import (
+    BACKUP,
+    holds_foreign_graph,
+    read_file,
+    shards_on_disk,
+    write_files,
+)
 from graphify.snapshot.staging import staged_entries
 from graphify.store import GraphStore
 from graphify.store.graph import Counts
@@ -40,7 +46,7 @@ def update(project: Project, choices: Choices, effort: Effort) -> Outcome:
     if project.repo:
         project.repository(work_tree=True)
     settings = parse_settings(project.settings_text())
-    foreign = output.is_foreign(read_file(project.out, layout.GRAPH, 200) or b"")
+    foreign = holds_foreign_graph(project.out)
     if project.out != project.root / layout.FOLDER:
         outcome = _update_local(project, settings._replace(track=""), choices, effort)
     elif project.repo:

@@ -92,6 +92,8 @@ EXACT = {
 }
 
 HEALED = {
+    "aborted, then a path without hooks": """grow app.py n; git add app.py
+        refused git commit -q -m ''; git commit -qm x --no-verify app.py""",
     "hooks skipped": "grow app.py n; GRAPHIFY_SKIP_HOOK=1 git commit -qam x",
     "am of a patch without a graph": """grow app.py n; git commit -qam x --no-verify
         git format-patch -1 --stdout > ../patch; git reset -q --hard HEAD~; git am ../patch""",
