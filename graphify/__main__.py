@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -49,6 +50,8 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in PLAIN:
         from graphify.cli.plain import parse
 
+        # Imports and rows make many objects and no cycles, so frequent collections find nothing.
+        gc.set_threshold(100_000)
         command = load(COMMANDS[arguments[0]])
         if (values := parse(command, arguments[1:])) is not None:
             command(**values)
