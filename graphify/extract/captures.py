@@ -27,6 +27,7 @@ use patterns that match one node, the earlier in the file wins.
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -65,7 +66,7 @@ def _define(kind: str, b: FileBuilder, node: Node, captures: Captures) -> None:
         value=_part(captures, "value"),
         owner=b.text(owner) if owner is not None else "",
         in_graph=kind != "extension",
-        line=name.start_point[0] + 1 if name is not None else 0,
+        line=b.line(name) if name is not None else 0,
     )
     b.syntax.describe(b, entity, node)
 
@@ -137,19 +138,22 @@ def _skip(_: str, b: FileBuilder, node: Node, captures: Captures) -> None:
 
 
 def _call(context: str, b: FileBuilder, node: Node, captures: Captures) -> None:
-    if node.id in b.skipped:
+    skipped, id = b.skipped, node.id
+    if id in skipped:
         return
-    b.skipped.add(node.id)
+    skipped.add(id)
     callee: Lazy
     if "callee" in captures:
         callee = named = captures["callee"][0]
     else:
         named = captures["name"][0]
         callee = partial(_callee, b, _part(captures, "receiver"), named)
-    b.skipped.add(named.id)
+    skipped.add(named.id)
     # A chain of calls spans lines, and each call belongs to the line of its own name.
-    line = named.end_point[0] + 1
-    target = partial(_called, b, b.value, callee, _part(captures, "args"))
+    line = bisect_right(b.line_starts, named.end_byte)
+    target = partial(
+        _called, b, b.value, callee, captures["args"][0] if "args" in captures else None
+    )
     b.uses.append((b.scope, "calls", target, line, context or "call", None))
 
 
@@ -200,21 +204,28 @@ class Vocabulary:
 
     def apply(self, b: FileBuilder, matches: Sequence[tuple[int, Captures]]) -> None:
         patterns = self._patterns
-        events = []
-        for order, (index, captures) in enumerate(matches):
-            if not captures:
-                continue  # A predicate failed.
-            capture, rank, action = patterns.get(index) or self._learn(index, captures)
-            node = captures[capture][0]
-            events.append((node.start_byte, -node.end_byte, rank, order, action, node, captures))
+        events: list[tuple[int, int, int, int, Handler, Node, Captures]] = []
+        # Most matches are references. They declare nothing, so they need not be put in order.
+        mentions: dict[tuple[int, str], list[Node]] = {}
+        lists: dict[int, list[Node]] = {}
+        for index, captures in matches:
+            if index in lists and captures:
+                lists[index] += captures[patterns[index][0]]
+            elif captures:  # A match whose predicate failed has none.
+                capture, rank, action = patterns.get(index) or self._learn(index, captures)
+                node = captures[capture][0]
+                if isinstance(action, str):
+                    lists[index] = mentions[rank, action] = [node]
+                else:
+                    start, end = node.byte_range
+                    events.append((start, -end, rank, len(events), action, node, captures))
         events.sort()
         for start, _, _, _, action, node, captures in events:
-            while start >= b.scope.end:
-                b.scope = b.scope.parent or b.top
-            if isinstance(action, str):
-                b.mentions.append((b.scope, node, action))
-            else:
-                action(b, node, captures)
+            if start >= b.scope.end:
+                b.leave(start)
+            action(b, node, captures)
+        b.leave(len(b.source))
+        b.mentions = [(context, nodes) for (_, context), nodes in sorted(mentions.items())]
         b.settle_assignments()
 
     def _learn(self, index: int, captures: Captures) -> tuple[str, int, Any]:

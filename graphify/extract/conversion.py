@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from graphify.extract.declarations import Declarations
 from graphify.extract.scopes import Binding, Draft, Scope, reaching
 from graphify.languages.syntax import Lazy, Syntax
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 #: The most syntax nodes that go into one expression; the rest are unknown. Replacing locals by
 #: their values could otherwise double an expression's size with every line.
@@ -66,22 +64,18 @@ class FileBuilder(Declarations):
         return partial(self._expected, routine, position)
 
     def value(self, lazy: Lazy) -> Expr:
-        if lazy is None or isinstance(lazy, tuple):
-            return lazy
-        if callable(lazy):
-            return lazy()
-        convert = self._values.get(lazy.type)
-        self._size += 1
-        return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+        if type(lazy) is Node:
+            convert = self._values.get(lazy.type)
+            self._size += 1
+            return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+        return lazy() if callable(lazy) else lazy
 
     def type(self, lazy: Lazy) -> Expr:
-        if lazy is None or isinstance(lazy, tuple):
-            return lazy
-        if callable(lazy):
-            return lazy()
-        convert = self._types.get(lazy.type)
-        self._size += 1
-        return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+        if type(lazy) is Node:
+            convert = self._types.get(lazy.type)
+            self._size += 1
+            return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+        return lazy() if callable(lazy) else lazy
 
     def values(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
         return tuple([self.value(node) for node in nodes if not node.is_extra])
@@ -96,9 +90,20 @@ class FileBuilder(Declarations):
         return found
 
     def name(self, node: Node) -> Expr:
-        start = node.start_byte
-        text = self.source[start : node.end_byte].decode(errors="replace")
-        return self.local(text, start) or (ex.NAME, text, self.scope.search)
+        start, end = node.byte_range
+        text = self.source[start:end].decode("utf-8", "replace")
+        scope = self.scope
+        if text not in self.narrowings:
+            # The two commonest cases first: a local that is bound once, and no local at all.
+            bindings = scope.names.get(text)
+            if bindings is None:
+                if scope.routine and text not in self.inner_names:
+                    return (ex.NAME, text, scope.search)
+            elif len(bindings) == 1 and scope.level == "function":
+                binding = bindings[0]
+                if binding.start <= start >= scope.body_start:
+                    return self._held(binding) or (ex.LOCAL, text)
+        return self.local(text, start) or (ex.NAME, text, scope.search)
 
     def free(self, text: str) -> Expr:
         return (ex.NAME, text, self.scope.search)
@@ -120,11 +125,9 @@ class FileBuilder(Declarations):
             return None
         return self._variable(home, bindings, position) or ex.local(text)
 
-    def mention(self, node: Node) -> Expr:
+    def mention(self, text: str, start: int) -> Expr:
         """What an identifier refers to as a name; None if that is a local variable."""
-        start = node.start_byte
-        text = self.source[start : node.end_byte].decode(errors="replace")
-        home = self._home(text, start)
+        home = self._home(text, start) if text in self.inner_names else None
         if home is None or home is self.top:
             return (ex.NAME, text, self.scope.search)
         if home.level != "container" and not home.names[text][-1].fixed:
@@ -143,7 +146,7 @@ class FileBuilder(Declarations):
         return self.free(text)
 
     def narrowed(self, node: Node) -> Expr:
-        if not self.narrowings or (text := self.text(node)) not in self.narrowings:
+        if not self.narrows_members or (text := self.text(node)) not in self.narrowings:
             return None
         return self._narrower(text, node.start_byte, [])
 
@@ -233,6 +236,8 @@ class FileBuilder(Declarations):
 
     def _held(self, binding: Binding) -> Expr:
         if binding.cost == -1 and self._chain < MAX_CHAIN:
+            if binding.value is None and binding.type is None:
+                return None
             scope, size = self.scope, self._size
             self.scope, self._size, binding.cost = binding.scope, 0, -2
             self._chain += 1

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from graphify.extract.scopes import Binding, Draft, Scope
@@ -28,8 +30,14 @@ class Declarations:
         self.drafts: list[Draft] = []
         self.uses: list[Use] = []
         self.notes: list[tuple[str, Any]] = []
-        #: (scope, node, context) of each name or member that is read.
-        self.mentions: list[tuple[Scope, Node, str]] = []
+        #: (context, nodes) of the names and members that are read.
+        self.mentions: list[tuple[str, list[Node]]] = []
+        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        #: The byte offsets at which the innermost scope changes, and the scope from each on.
+        self.borders = [0]
+        self.regions = [self.top]
+        #: Every name that some scope other than the file's binds.
+        self.inner_names: set[str] = set()
         #: Ids of syntax nodes whose captures are ignored, and of those that are definitions.
         self.skipped: set[int] = set()
         self.entities: dict[int, Draft] = {}
@@ -37,6 +45,7 @@ class Declarations:
         #: (start, end, context) of each written type, which gives the references in it a context.
         self.annotations: list[tuple[int, int, str]] = []
         self.narrowings: dict[str, list[tuple[int, Binding]]] = {}
+        self.narrows_members = False
         #: (scope, target, type, value) of assignments to something other than a name.
         self.stores: list[tuple[Scope, Node, Lazy, Lazy]] = []
         self._assignments: list[tuple[str, Binding]] = []
@@ -64,7 +73,23 @@ class Declarations:
             scope = scope.parent
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        start, end = node.byte_range
+        return self.source[start:end].decode("utf-8", "replace")
+
+    def line(self, node: Node) -> int:
+        return bisect_right(self.line_starts, node.start_byte)
+
+    def leave(self, position: int) -> None:
+        """Leave the scopes that end before a position."""
+        while position >= self.scope.end and self.scope.parent:
+            self._switch(self.scope.parent, self.scope.end)
+
+    def release(self) -> None:
+        """Break the cycles among scopes, drafts and bindings, to spare the collector a search."""
+        for scope in self.regions:
+            scope.names.clear()
+            scope.draft = scope.container = scope.routine = None
+        self.__dict__.clear()
 
     def define(
         self,
@@ -97,7 +122,7 @@ class Declarations:
             if written is not None:
                 self.entities[written.id] = draft
         level = "container" if kind in kinds.CONTAINERS else "function"
-        scope = self._enter(level, end or node.end_byte, draft, body, type, value)
+        scope = self._enter(level, node, end, draft, body, type, value)
         scope.prefix = draft.key
         scope.source = draft.qualified or outer.source
         if level == "container" and (self.syntax.members_in_scope or kind in _NAMESPACES):
@@ -110,10 +135,11 @@ class Declarations:
         """Enter a function without a name."""
         draft = self.entities[node.id] = Draft("", "", "lambda", "", self.scope)
         draft.node = node
-        self._enter("lambda", node.end_byte, draft, body, type, value)
+        self._enter("lambda", node, 0, draft, body, type, value)
 
     def block(self, node: Node) -> None:
-        self.scope = self.blocks[node.id] = Scope("block", self.scope, node.end_byte, None)
+        scope = self.blocks[node.id] = Scope("block", self.scope, node.end_byte, None)
+        self._switch(scope, node.start_byte)
 
     def bind(
         self,
@@ -205,12 +231,13 @@ class Declarations:
 
     def narrow(self, text: str, type: Lazy, start: int, end: int) -> None:
         binding = Binding(self.scope, start, None, type, None, False)
+        self.narrows_members = self.narrows_members or not text.isidentifier()
         self.narrowings.setdefault(text, []).append((end, binding))
 
     def use(
         self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
     ) -> None:
-        self.uses.append((self.scope, relation, target, node.start_point[0] + 1, context, source))
+        self.uses.append((self.scope, relation, target, self.line(node), context, source))
 
     def skip(self, node: Node) -> None:
         self.skipped.add(node.id)
@@ -234,9 +261,15 @@ class Declarations:
                     draft.values.append((binding.scope, binding.value))
             bindings = (home or binding.scope).names.setdefault(name, [])
             bindings.append(binding)
+            self.inner_names.add(name)
             changed[id(bindings)] = bindings
         for bindings in changed.values():
             bindings.sort(key=lambda binding: binding.start)
+
+    def _switch(self, scope: Scope, position: int) -> None:
+        self.scope = scope
+        self.borders.append(max(position, self.borders[-1]))
+        self.regions.append(scope)
 
     def _in_type(self) -> bool:
         draft = self.scope.draft
@@ -244,15 +277,25 @@ class Declarations:
 
     def _remember(self, name: str, binding: Binding) -> None:
         self.scope.names.setdefault(name, []).append(binding)
+        if self.scope is not self.top:
+            self.inner_names.add(name)
 
     def _annotate(self, type: Lazy, context: str) -> None:
         if type is not None and not isinstance(type, tuple) and not callable(type):
             self.annotations.append((type.start_byte, type.end_byte, context))
 
     def _enter(
-        self, level: str, end: int, draft: Draft, body: Node | None, type: Lazy, value: Lazy
+        self,
+        level: str,
+        node: Node,
+        end: int,
+        draft: Draft,
+        body: Node | None,
+        type: Lazy,
+        value: Lazy,
     ) -> Scope:
-        scope = self.scope = draft.scope = Scope(level, self.scope, end, draft)
+        scope = draft.scope = Scope(level, self.scope, end or node.end_byte, draft)
+        self._switch(scope, node.start_byte)
         scope.body_start = body.start_byte if body is not None else 0
         draft.type = type
         if value is not None:
@@ -279,7 +322,7 @@ class Declarations:
         """Give a draft its node: that of its key, or a new one."""
         draft.parent = ".".join(filter(None, (self.scope.source, owner)))
         draft.node = node
-        draft.line = line or node.start_point[0] + 1
+        draft.line = line or self.line(node)
         if draft.key not in self._qualified:
             plain = f"{draft.parent}.{draft.name}" if draft.parent else draft.name
             count = self._taken[plain] = self._taken.get(plain, 0) + 1

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Any
 from zlib import crc32
 
+from tree_sitter import Node
+
 from graphify.extract.conversion import FileBuilder
-from graphify.extract.scopes import Draft
+from graphify.extract.scopes import Draft, Scope
+from graphify.languages.syntax import Lazy
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr
@@ -18,6 +23,7 @@ MAX_SIGNATURE = 240
 #: (source, relation, target, context) -> lines
 References = dict[tuple[str | Expr, str, Expr, str], list[int]]
 
+_COMMENT_LINE = re.compile(rb"\n\s*(?:#|//).*")
 _NAMING = (ex.NAME, ex.MEMBER, ex.DECLARED, ex.CALLABLE, ex.INSTANCE)
 
 
@@ -32,6 +38,7 @@ def facts_of(b: FileBuilder, problem: str) -> Facts:
         b.begin(scope)
         origin = scope.source if source is None else b.value(source)
         references.setdefault((origin, relation, b.value(target), context), []).append(line)
+    b.release()
     return Facts(
         interface,
         definitions,
@@ -67,53 +74,79 @@ def _interface(b: FileBuilder) -> Interface:
 
 
 def _declaration(b: FileBuilder, draft: Draft) -> tuple[Any, ...]:
-    def convert(lazy: Any) -> Expr:
-        if lazy is None:
-            return None
+    type = draft.type and _type(b, draft, draft.type)
+    value = None
+    if type is None and draft.values:
         b.begin(draft.scope)
-        return b.type(lazy)
-
-    type = convert(draft.type)
-    b.begin(draft.scope)
-    value = b.results(draft) if draft.values and type is None else None
+        value = b.results(draft)
+    parameters = [(name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters]
     return (
         draft.kind,
         draft.qualified,
         draft.owner,
         type,
         value,
-        tuple([(name, convert(lazy), arity) for name, lazy, arity in draft.parameters]),
+        tuple(parameters),
         tuple(draft.type_parameters),
-        tuple([(relation, convert(lazy)) for relation, lazy in draft.bases]),
+        tuple([(relation, _type(b, draft, base)) for relation, base in draft.bases]),
         tuple(draft.flags),
     )
+
+
+def _type(b: FileBuilder, draft: Draft, type: Lazy) -> Expr:
+    b.begin(draft.scope)
+    return b.type(type)
 
 
 def _mentions(b: FileBuilder, references: References) -> None:
     annotations = sorted(b.annotations)
     starts = [start for start, _, _ in annotations]
-    identifiers, skipped = b.syntax.identifiers, b.skipped
-    for scope, node, context in b.mentions:
-        if node.id in skipped:
+    for context, nodes in b.mentions:
+        for scope, target, start, end in _mentioned(b, nodes, context == "type"):
+            if target[0] not in _NAMING and target[0] in ex.TAGS:
+                continue
+            place = context
+            if (index := bisect_right(starts, start)) and start < annotations[index - 1][1]:
+                begins, _, place = annotations[index - 1]
+                if place == "base":
+                    if begins == start:
+                        continue  # The supertype or the instantiated class has an edge of its own.
+                    place = "generic_arg"
+            key = (scope.source, "references", target, place)
+            references.setdefault(key, []).append(bisect_right(b.line_starts, end))
+
+
+def _mentioned(
+    b: FileBuilder, nodes: list[Node], are_types: bool
+) -> Iterator[tuple[Scope, tuple[Any, ...], int, int]]:
+    """(scope, target, start, end) of each node that is not a local. This is the hottest loop."""
+    identifiers, skipped, source = b.syntax.identifiers, b.skipped, b.source
+    borders, regions = b.borders, b.regions
+    for node in nodes:
+        id = node.id
+        if id in skipped:
             continue
-        skipped.add(node.id)
-        b.begin(scope)
-        if context == "type":
+        skipped.add(id)
+        start, end = node.byte_range
+        scope = regions[bisect_right(borders, start) - 1]
+        if are_types:
+            b.begin(scope)
             target = b.type(node)
             target = ex.instance(target[1]) if target and target[0] == ex.INSTANCE else None
+        elif node.type in identifiers:
+            text = source[start:end].decode("utf-8", "replace")
+            bindings = scope.names.get(text)
+            if bindings and scope.level == "function" and not bindings[-1].fixed:
+                in_force = bindings[0].start <= start >= scope.body_start
+                if in_force:
+                    continue
+            b.begin(scope)
+            target = b.mention(text, start)
         else:
-            target = b.mention(node) if node.type in identifiers else b.value(node)
-        if not target or (target[0] not in _NAMING and target[0] in ex.TAGS):
-            continue
-        start = node.start_byte
-        if starts and (index := bisect_right(starts, start)) and start < annotations[index - 1][1]:
-            begins, _, context = annotations[index - 1]
-            if context == "base":
-                if begins == start:
-                    continue  # The supertype or the instantiated class has an edge of its own.
-                context = "generic_arg"
-        key = (scope.source, "references", target, context)
-        references.setdefault(key, []).append(node.end_point[0] + 1)
+            b.begin(scope)
+            target = b.value(node)
+        if target:
+            yield scope, target, start, end
 
 
 def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
@@ -132,7 +165,7 @@ def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
         for draft in drafts:
             digest = crc32(_own_text(b, draft, children.get(qualified, [])), digest)
         parent = main.parent if main.parent in groups else ""
-        end_line = main.node.end_point[0] + 1
+        end_line = bisect_right(b.line_starts, main.node.end_byte - 1)
         summary = (main.line, end_line, _signature(b, main), digest)
         definitions.append((qualified, main.name, main.kind, parent, *summary))
     return tuple(definitions)
@@ -148,12 +181,10 @@ def _signature(b: FileBuilder, draft: Draft) -> str:
     assert draft.node is not None
     if draft.kind == "variable":
         return ""
-    start = draft.node.start_byte
-    end = draft.body.start_byte if draft.body is not None else draft.node.end_byte
     # A decorator's line is no part of a signature, nor a comment before the body.
-    lines = b.source[start : min(end, start + 20 * MAX_SIGNATURE)].split(b"\n")
-    lines = lines[draft.line - 1 - draft.node.start_point[0] :]
-    kept = b" ".join(line for line in lines if not line.lstrip().startswith((b"#", b"//")))
+    start = max(draft.node.start_byte, b.line_starts[draft.line - 1])
+    end = draft.body.start_byte if draft.body is not None else draft.node.end_byte
+    kept = _COMMENT_LINE.sub(b"", b.source[start : min(end, start + 20 * MAX_SIGNATURE)])
     text = b" ".join(kept.split()).decode(errors="replace")
     return (
         text.replace("( ", "(").replace(", )", ")").replace(" )", ")")[:MAX_SIGNATURE].rstrip(" :;")

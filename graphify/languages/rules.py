@@ -101,6 +101,8 @@ class Rules:
     constructors: tuple[str, ...] = ()
     #: A class without a constructor uses its parent's.
     inherits_constructors = True
+    #: The members that every object has from the language itself.
+    universal_members: frozenset[str] = frozenset()
     #: The methods that stand behind a loop, a subscript, and a call of an instance.
     iterate_methods: tuple[str, ...] = ()
     index_method = ""

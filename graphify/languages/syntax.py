@@ -175,7 +175,7 @@ class Builder(Protocol):
         """A name in a type, which local types and imports hide but local variables do not."""
 
     def narrowed(self, node: Node) -> Expr:
-        """What `narrow` said of this node's text at this place, if anything."""
+        """What `narrow` said of this member's text at this place, if anything."""
 
     def entity(self, node: Node) -> Expr:
         """The value of a function or class written as an expression."""

@@ -25,7 +25,7 @@ class Symbol:
 
     Beside the kinds of `model.kinds` there are `file`, `package` (a namespace that files share:
     `path` is a space, `key` its name), `external` (`path` is `<ecosystem>/<name>`, or "" for the
-    language's own names) and `record`.
+    language's own names), `record`, and `unknown` for a supertype that was not found.
     """
 
     __slots__ = ("declarations", "key", "kind", "outside", "path")

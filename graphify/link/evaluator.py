@@ -31,7 +31,6 @@ class Evaluator(Calls):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._methods: dict[str, Callable[[str, Tagged, int], Values]] = {
-            ex.NAME: self._name,
             ex.DECLARED: lambda path, e, want: self.declared(path, e[1], want),
             ex.MEMBER: self._member_of,
             ex.CALL: self._call,
@@ -57,14 +56,14 @@ class Evaluator(Calls):
     def evaluate(self, path: str, expression: Expr, want: int) -> Values:
         if expression is None:
             return ()
+        if expression[0] == ex.NAME:
+            _, name, scope = expression
+            return self.memo((path, name, scope, want), self._free_name, path, scope, name, want)
         method = self._methods.get(expression[0])
         if method is not None:
             return method(path, expression, want)
         own = self.rules(path).evaluate
         return self.memo((path, expression, want), own, self, path, expression, want)
-
-    def _name(self, path: str, e: Tagged, want: int) -> Values:
-        return self.memo((path, e, want), self._free_name, path, e[2], e[1], want)
 
     def _free_name(self, path: str, scope: str, name: str, want: int) -> Values:
         return self.rules(path).name(self, path, scope, name, want)
@@ -76,7 +75,7 @@ class Evaluator(Calls):
         if want == AS_TYPE:
             receivers = self.contents(self.evaluate(path, e[1], AS_TYPE))
         else:
-            receivers = self.resolve(path, e[1])
+            receivers = self.contents(self.evaluate(path, e[1], modes.AS_VALUE))
         return self.member(path, receivers, e[2], want) if receivers else ()
 
     def _call(self, path: str, e: Tagged, want: int) -> Values:

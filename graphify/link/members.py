@@ -61,7 +61,7 @@ class Members(Generics):
         score = EXTRACTED
         for ancestor in self.ancestors(symbol)[above:]:
             owner = ancestor.symbol
-            if owner.kind == "external":
+            if owner.kind in ("external", "unknown"):
                 score = FAIR  # It may have the member too, and would then win.
             elif owner.declarations:
                 found = self.declared(owner.path, f"{owner.key}.{name}", want)
@@ -142,9 +142,11 @@ class Members(Generics):
             if target:
                 key = (target, "behind a pointer", path, name, want)
                 return self.memo(key, self.member, path, target, name, want)
-        for ancestor in self.ancestors(receiver.symbol):
-            if ancestor.symbol.outside:
-                return (Value(self.interned("external", "", name)[0].symbol, OPAQUE),)
+        universal = name in self.rules(path).universal_members
+        if universal or any(
+            ancestor.symbol.outside for ancestor in self.ancestors(receiver.symbol)
+        ):
+            return (Value(self.interned("external", "", name)[0].symbol, OPAQUE),)
         return ()
 
     def _inherited(self, symbol: Symbol, name: str, want: int, above: bool) -> Values:
@@ -168,7 +170,7 @@ class Members(Generics):
         written.sort(key=lambda base: _PRECEDENCE.get(base[0], 1))
         order: dict[Symbol, Value] = {}
         for _, bases in written:
-            for base in bases:
+            for base in bases or self.interned("unknown", "", ""):
                 if base.symbol.kind == "typevar" or base.symbol is symbol:
                     continue
                 for ancestor in capped(self.ancestors(base.symbol), base.score):

@@ -59,7 +59,8 @@ class _File:
     def __init__(self, evaluator: Evaluator, path: str, facts: Facts, file_type: str) -> None:
         self._evaluator = evaluator
         self._path = path
-        self._kinds = {definition[0]: definition[2] for definition in facts.definitions}
+        #: A reference's source -> its node's id and kind.
+        self._origins: dict[str | Expr, tuple[str, str]] = {"": (path, "file")}
         self._outcomes: dict[tuple[str, Expr], Outcome] = {}
         self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
@@ -68,6 +69,7 @@ class _File:
         self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
         for qualified, name, kind, owner, line, *rest in facts.definitions[1:]:
             id = ids.node_id(path, qualified)
+            self._origins[qualified] = (id, kind)
             self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], file_type))
             relation = "method" if owner and kind in kinds.MEMBERS else "contains"
             self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", (line,))
@@ -79,7 +81,7 @@ class _File:
         if outcome is None:
             outcome = self._outcomes[relation, target] = self._outcome(relation, target)
         links, reason = outcome
-        origin, origin_kind = self._origin(source)
+        origin, origin_kind = self._origins.get(source) or self._origin(source)
         if reason:
             called = target[1] if target and target[0] == ex.CALL else target
             key = (origin, ex.last_name(called), relation, reason)
@@ -110,14 +112,15 @@ class _File:
         return FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
 
     def _origin(self, source: str | Expr) -> tuple[str, str]:
-        if isinstance(source, str):
-            return ids.node_id(self._path, source), self._kinds.get(source, "file")
-        for value in self._evaluator.evaluate(self._path, source, AS_TYPE):
+        expression = None if isinstance(source, str) else source
+        for value in self._evaluator.evaluate(self._path, expression, AS_TYPE):
             if id := _node(value.symbol):
                 return id, value.symbol.kind
         return self._path, "file"
 
     def _outcome(self, relation: str, target: Expr) -> Outcome:
+        if _starts_at_a_local(target):
+            return [], graph.UNKNOWN_RECEIVER
         if target and target[0] == ex.CALL and relation in ("calls", "instantiates"):
             return self._call(target)
         want = AS_VALUE
@@ -180,7 +183,8 @@ class _File:
             ]
             links += inner
             if id := _node(value.symbol):
-                stands_in = direct and not inner and value.symbol.kind == "variable"
+                is_alias = any(kind != "indirect_call" for kind, _, _ in inner)
+                stands_in = direct and not is_alias and value.symbol.kind == "variable"
                 links.append(("calls" if stands_in else "references", id, value.score))
         if links:
             return links, ""
@@ -226,6 +230,11 @@ class _File:
             break
         return links
 
+    def _is_fully_known(self, receiver: Value) -> bool:
+        """Whether all of a value's members are in sight, so that one can be called missing."""
+        ancestors = self._evaluator.ancestors(receiver.symbol)
+        return all(a.symbol.kind not in ("typevar", "record", "unknown") for a in ancestors)
+
     def _reason(self, target: Expr, values: Values) -> str:
         if values:
             return graph.EXTERNAL if all(map(_is_known_outside, values)) else ""
@@ -234,13 +243,24 @@ class _File:
             return self._reason(target[1], ())
         if target and tag == ex.MEMBER:
             receivers = self._evaluator.resolve(self._path, target[1])
-            known = any(r.symbol.kind not in ("typevar", "record") for r in receivers)
+            known = any(map(self._is_fully_known, receivers))
             return graph.MISSING_MEMBER if known else graph.UNKNOWN_RECEIVER
         if tag == ex.MODULE:
             return graph.MISSING_MODULE
         return (
             graph.UNKNOWN_NAME if tag == ex.NAME or (tag and tag not in ex.TAGS) else graph.DYNAMIC
         )
+
+
+def _starts_at_a_local(target: Expr) -> bool:
+    """Whether a reference is a member of an unknown value. Many are, and need no evaluation."""
+    if target and target[0] == ex.CALL:
+        target = target[1]
+    if not target or target[0] != ex.MEMBER:
+        return False
+    while target and target[0] in (ex.MEMBER, ex.CALL):
+        target = target[1]
+    return not target or target[0] == ex.LOCAL
 
 
 def _node(symbol: Symbol) -> str:

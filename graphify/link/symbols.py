@@ -59,6 +59,7 @@ class Symbols(Memo):
         self._facets: dict[tuple[str, str], dict[str, Symbol]] = {}
         self._others: dict[tuple[str, str, str], Values] = {}
         self._languages: dict[str, str] = {}
+        self._rules: dict[str, Rules] = {}
 
     def language(self, path: str) -> str | None:
         language: str | None = self.read((FILES, path))
@@ -74,7 +75,10 @@ class Symbols(Memo):
         return bool(self.read((path, key)))
 
     def rules(self, path: str) -> Rules:
-        return rules_of(self._language(path))
+        try:
+            return self._rules[path]
+        except KeyError:
+            return self._rules.setdefault(path, rules_of(self._language(path)))
 
     def symbol(self, path: str, key: str, want: int) -> Symbol | None:
         """What a file declares under a key, for a use that wants a value, a callee or a type."""
@@ -136,6 +140,10 @@ def _language_of_space(space: str) -> str:
 
 
 def _group(path: str, key: str, row: tuple[Any, ...], outside: bool) -> dict[str, Symbol]:
+    if len(row) == 1:
+        kind = row[0][0]
+        only = (tuple.__new__(Declaration, row[0]),)
+        return {_FACETS.get(kind, kind): Symbol(kind, path, key, only, outside)}
     groups: dict[str, list[Declaration]] = {}
     for declaration in map(Declaration._make, row):
         groups.setdefault(_FACETS.get(declaration.kind, declaration.kind), []).append(declaration)

@@ -63,12 +63,11 @@ def _item(b: Builder, value: Lazy, position: int) -> Expr:
 
 
 def _attribute(b: Builder, node: Node) -> Expr:
-    name = node.child_by_field_name("attribute")
-    receiver = b.value(node.child_by_field_name("object"))
-    text = b.text(name) if name else ""
-    return b.narrowed(node) or (
-        ex.class_of(receiver) if text == "__class__" else (ex.MEMBER, receiver, text)
-    )
+    parts = node.named_children
+    receiver, name = b.value(parts[0]), b.text(parts[-1])
+    if name == "__class__":
+        return ex.class_of(receiver)
+    return b.narrowed(node) or (ex.MEMBER, receiver, name)
 
 
 def _call(b: Builder, node: Node) -> Expr:

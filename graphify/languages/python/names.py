@@ -45,6 +45,13 @@ _BUILTINS = """
     object oct open ord pow print property quit range raw_input repr reversed round set setattr
     slice sorted staticmethod str sum super tuple type unichr unicode vars xrange zip
 """
+_OBJECT_MEMBERS = """
+    __annotations__ __bases__ __delattr__ __dict__ __dir__ __doc__ __eq__ __format__
+    __getattribute__ __getstate__ __hash__ __init__ __init_subclass__ __module__ __mro__ __name__
+    __ne__ __new__ __qualname__ __reduce__ __reduce_ex__ __repr__ __setattr__ __str__
+    __subclasses__ mro
+"""
 
+OBJECT_MEMBERS = frozenset(_OBJECT_MEMBERS.split())
 STANDARD_MODULES = frozenset(_STANDARD_MODULES.split())
 BUILTINS = frozenset(_BUILTINS.split())

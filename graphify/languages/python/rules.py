@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from graphify.languages.python.expressions import ENTERED, FIXTURE, FROM
-from graphify.languages.python.names import BUILTINS, STANDARD_MODULES
+from graphify.languages.python.names import BUILTINS, OBJECT_MEMBERS, STANDARD_MODULES
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, within
 from graphify.languages.values import (
     AS_CALLEE,
@@ -33,6 +33,7 @@ class Python(Rules):
     standard = "python/"
     members_in_scope = False
     constructors = ("__init__",)
+    universal_members = OBJECT_MEMBERS
     iterate_methods = ("__iter__", "__aiter__")
     index_method = "__getitem__"
     call_method = "__call__"

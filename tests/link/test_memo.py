@@ -1,0 +1,31 @@
+"""No result, and no record of reads, may depend on what was looked up before."""
+
+import random
+
+import pytest
+
+from graphify.link import memo
+
+
+def reachable(cache, node):
+    def compute():
+        return (node, *(found for to in cache.read(("", node)) for found in reachable(cache, to)))[
+            :9
+        ]
+
+    return cache.memo(node, compute)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_lookups_in_any_order_equal_lookups_alone(seed, monkeypatch):
+    monkeypatch.setattr(memo, "MAX_DEPTH", 5)
+    rng = random.Random(seed)
+    view = {("", n): rng.sample(range(14), rng.choice([0, 1, 1, 2])) for n in range(14)}
+    shared = memo.Memo(view)
+    for node in rng.choices(range(14), k=40):
+        alone = memo.Memo(view)
+        result = reachable(alone, node)
+        assert reachable(shared, node) == result
+        # One that is given up may stop at another place, with other reads that suffice.
+        reads, expected = shared.take_reads(), alone.take_reads()
+        assert reads == expected if result else reads >= expected
