@@ -26,7 +26,11 @@ def _manifest(name: str, folder: str, files: str) -> Language:
 
 LANGUAGES = {
     language.name: language
-    for language in (Language("python", "python", ".py .pyi .pyw", "python"),)
+    for language in (
+        Language("python", "python", ".py .pyi .pyw", "python"),
+        Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
+        _manifest("composer", "php", "composer.json"),
+    )
 }
 
 _EXACT = {
