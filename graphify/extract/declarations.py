@@ -102,6 +102,7 @@ class Declarations:
         type: Lazy = None,
         value: Lazy = None,
         owner: str = "",
+        key: str = "",
         in_graph: bool = True,
         line: int = 0,
         end: int = 0,
@@ -112,10 +113,12 @@ class Declarations:
         if kind == "method" and name in self.syntax.constructors:
             kind = "constructor"
         draft = self._declare(name or "#", kind, owner)
+        if key:
+            draft.key, draft.owner = key, key.rpartition(".")[0]
         if name and in_graph:
             self._place(draft, node, line, owner)
             draft.body = body
-        if name and not owner and kind != "extension":
+        if name and not owner and not key and kind != "extension":
             start = node.end_byte if outer.level == "container" else 0
             self._remember(name, Binding(outer, start, node, None, ex.declared(draft.key), True))
         for written in (node, inner):
@@ -150,6 +153,7 @@ class Declarations:
         value: Lazy = None,
         kind: str = "",
         start: int = 0,
+        hoisted: bool = False,
     ) -> None:
         scope = self.scope
         if name in scope.shared:
@@ -167,7 +171,10 @@ class Declarations:
             if kind in kinds.TYPES:
                 self._remember(name, Binding(scope, 0, node, None, ex.declared(draft.key), True))
                 return
+        while hoisted and self.scope.level == "block" and self.scope.parent:
+            self.scope = self.scope.parent
         self._remember(name, Binding(scope, start or node.end_byte, node, type, value, False))
+        self.scope = scope
 
     def assign(self, name: str, node: Node, value: Lazy) -> None:
         binding = Binding(self.scope, node.end_byte, node, None, value, False)
@@ -276,6 +283,8 @@ class Declarations:
         return self.scope.level == "container" and bool(draft and draft.kind not in _NAMESPACES)
 
     def _remember(self, name: str, binding: Binding) -> None:
+        if not self.syntax.members_in_body and binding.start >= 0 and self._in_type():
+            return
         self.scope.names.setdefault(name, []).append(binding)
         if self.scope is not self.top:
             self.inner_names.add(name)

@@ -44,6 +44,7 @@ class Grammar:
         source = self.syntax.prepare(source)
         root = self.parser.parse(source).root_node
         builder = FileBuilder(self.syntax, source)
+        self.syntax.begin(builder, source)
         self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
         if root.has_error:
             problem = f"syntax error: line {_first_error(root)}"

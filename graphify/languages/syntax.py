@@ -77,6 +77,7 @@ class Builder(Protocol):
         type: Lazy = None,
         value: Lazy = None,
         owner: str = "",
+        key: str = "",
         in_graph: bool = True,
         line: int = 0,
         end: int = 0,
@@ -86,16 +87,29 @@ class Builder(Protocol):
         `inner` is a nested node that is the same definition. `owner` is the key of the type that an
         out-of-line member belongs to. An empty name makes an anonymous container. One that is not
         `in_graph` has no node and stays out of its members' ids. `end` overrides where the scope
-        ends, as a byte offset.
+        ends, as a byte offset. With a `key`, it is declared under that and named in no scope.
         """
 
+    def anonymous(self, node: Node, body: Node | None, type: Lazy, value: Lazy) -> None:
+        """Enter a function without a name, as `@lambda` does."""
+
+    def block(self, node: Node) -> None:
+        """Enter a block with locals of its own, as `@scope` does."""
+
     def bind(
-        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, kind: str = ""
+        self,
+        name: str,
+        node: Node,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        kind: str = "",
+        hoisted: bool = False,
     ) -> None:
         """Declare a variable, in force from the node's end: a node, a field or a local, by level.
 
         The kind `hidden` keeps a file's variable out of the graph; `type` and `typevar` make one an
-        alias or a type parameter.
+        alias or a type parameter. A `hoisted` one outlives the blocks around it.
         """
 
     def assign(self, name: str, node: Node, value: Lazy) -> None:
@@ -204,6 +218,8 @@ class Syntax:
     hoists = False
     #: A method sees its class's members by their bare names.
     members_in_scope = True
+    #: So does code that stands directly in the class's body.
+    members_in_body = True
     #: A parameter's default value may use the parameters before it.
     sees_earlier_parameters = True
     #: Assigning to an undeclared name declares it.
@@ -222,6 +238,9 @@ class Syntax:
     def prepare(self, source: bytes) -> bytes:
         """Rewrite UTF-8 source that the grammar would stumble on, keeping every line in place."""
         return source
+
+    def begin(self, b: Builder, source: bytes) -> None:
+        """Set up `b.memory` for a file, before any capture is applied."""
 
     def describe(self, b: Builder, entity: Entity, node: Node) -> None:
         """Adjust a definition that a `@def` capture made; `b` is already inside it."""
