@@ -28,6 +28,10 @@ LANGUAGES = {
     language.name: language
     for language in (
         Language("python", "python", ".py .pyi .pyw", "python"),
+        Language("javascript", "javascript", ".js .jsx .mjs .cjs", "javascript"),
+        Language("typescript", "javascript", ".ts .mts .cts", "typescript"),
+        Language("tsx", "javascript", ".tsx", "tsx"),
+        _manifest("npm", "javascript", "package.json tsconfig*.json jsconfig*.json"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
         _manifest("composer", "php", "composer.json"),
     )

@@ -1,0 +1,16 @@
+"""JavaScript and TypeScript, with JSX, CommonJS and JSDoc.
+
+syntax        the handlers that the queries name, variables and calls
+functions     functions and their signatures
+definitions   classes, interfaces and object literals
+prototypes    members that are assigned from outside their owner
+modules       imports and exports, of both module systems
+expressions   values
+type_syntax   TypeScript's types
+jsdoc         JSDoc's types
+narrowing     `instanceof` and type guards
+state         what is remembered of the file being read
+manifest      package.json and tsconfig.json
+rules         exports and globals
+specifiers    which file a specifier means
+"""

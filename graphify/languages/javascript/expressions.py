@@ -1,0 +1,301 @@
+"""JavaScript's values as expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from graphify.languages.javascript import jsdoc
+from graphify.languages.javascript.state import (
+    FROM,
+    FUNCTIONS,
+    REQUIRED,
+    property_name,
+    required,
+    state,
+    string,
+    this,
+)
+from graphify.languages.javascript.type_syntax import PRIMITIVES
+from graphify.languages.syntax import (
+    Builder,
+    Converter,
+    Lazy,
+    constant,
+    entity_value,
+    first,
+    inner_value,
+    name_value,
+    operands,
+)
+from graphify.model import expressions as ex
+from graphify.model.expressions import Expr
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+#: The items of an array literal that are looked at for the type of its elements.
+_SAMPLE = 4
+
+
+def unpack(b: Builder, target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]:
+    """Split a destructuring pattern into its names or members, each with its value."""
+    kind = target.type
+    if kind == "object_pattern":
+        for part in operands(target):
+            if part.type == "rest_pattern":
+                yield from unpack(b, part, value)
+                continue
+            key = first(part) or part
+            name = property_name(b, key)
+            inner = part.child_by_field_name("value") or part
+            yield from unpack(b, inner, partial(_field, b, value, name))
+    elif kind == "array_pattern":
+        position = 0
+        for part in target.children:
+            if part.type == ",":
+                position += 1
+            elif part.type == "rest_pattern":
+                yield from unpack(b, part, value)
+            elif part.is_named and not part.is_extra:
+                yield from unpack(b, part, partial(_item, b, value, position))
+    elif kind in ("assignment_pattern", "object_assignment_pattern"):
+        left, *_, default = operands(target)
+        yield from unpack(b, left, partial(_defaulted, b, value, default))
+    elif kind == "rest_pattern":
+        for part in operands(target):
+            yield from unpack(b, part, value)
+    else:
+        yield target, value
+
+
+def _field(b: Builder, owner: Lazy, name: str) -> Expr:
+    return member(b.value(owner), name)
+
+
+def _item(b: Builder, collection: Lazy, position: int) -> Expr:
+    return ex.indexed(b.value(collection), position)
+
+
+def _defaulted(b: Builder, value: Lazy, default: Node) -> Expr:
+    return ex.otherwise(b.value(value), ex.either([b.value(default), None]))
+
+
+def member(receiver: Expr, name: str) -> Expr:
+    if receiver:
+        if receiver[0] == REQUIRED:
+            return (FROM, name, receiver[1])
+        if name == "prototype":
+            return ex.instance(receiver)
+        if name == "constructor":
+            return ex.class_of(receiver)
+    return ex.member(receiver, name)
+
+
+def _member(b: Builder, node: Node) -> Expr:
+    name = node.child_by_field_name("property")
+    if name is None:
+        return None
+    return b.narrowed(node) or member(b.value(node.child_by_field_name("object")), b.text(name))
+
+
+def _subscript(b: Builder, node: Node) -> Expr:
+    collection = b.value(node.child_by_field_name("object"))
+    index = node.child_by_field_name("index")
+    if collection is None or index is None:
+        return None
+    text = b.text(index)
+    if text.isdecimal():
+        return ex.indexed(collection, int(text))
+    if (name := string(b, index)) is not None:
+        return ex.otherwise(ex.member(collection, name), ex.indexed(collection))
+    if index.type != "identifier" and not text.startswith("Symbol."):
+        return ex.indexed(collection)
+    # A symbol as a key: `this[kSocket]` is the member declared as `[kSocket]`.
+    keyed = ex.member(collection, f"[{text.removeprefix('Symbol.')}]")
+    return keyed if collection[0] == ex.SELF else ex.otherwise(ex.indexed(collection), keyed)
+
+
+def callee_of(call: Node) -> Node | None:
+    callee = call.child_by_field_name("function")
+    # tree-sitter-typescript reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
+    while callee is not None and callee.type in ("await_expression", "unary_expression"):
+        callee = first(callee)
+    return callee
+
+
+def _arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:
+    arguments = node.child_by_field_name("arguments")
+    listed = arguments is not None and arguments.type == "arguments"
+    return b.values(arguments.named_children) if arguments and listed else None
+
+
+def type_arguments(b: Builder, node: Node) -> tuple[Expr, ...]:
+    written = node.child_by_field_name("type_arguments")
+    return b.types(written.named_children) if written else ()
+
+
+def call(b: Builder, node: Node) -> Expr:
+    function = callee_of(node)
+    if function is None:
+        return None
+    if function.type == "import":
+        specifier = string(b, first(node.child_by_field_name("arguments")))
+        in_type = node.parent is not None and node.parent.type in (
+            "member_expression",
+            "type_query",
+        )
+        after = state(b).source[node.end_byte : node.end_byte + 6]
+        module = ex.module(specifier) if specifier else None
+        return module if in_type and after != b".then(" else ex.library("Promise", module)
+    if (specifier := required(b, node)) is not None:
+        return (REQUIRED, specifier)
+    callee = b.value(function)
+    if callee is None:
+        return None
+    return ex.call(callee, _arguments(b, node), type_arguments(b, node))
+
+
+def _result(b: Builder, node: Node) -> Expr:
+    found = call(b, node)
+    if found and found[0] == ex.CALL and found[1][0] == ex.MEMBER:
+        _, receiver, name = found[1]
+        if name == "bind":
+            return ex.otherwise(found, receiver)
+        if name in ("call", "apply"):
+            return ex.otherwise(found, ex.call(receiver))
+    misread = (first(node) or node).type == "await_expression"
+    return ex.awaited(found) if misread else found
+
+
+def constructed(b: Builder, node: Node) -> Expr:
+    """The callee of a `new`."""
+    class_ = b.value(node.child_by_field_name("constructor"))
+    if class_ is None or class_[0] in (ex.INSTANCE, ex.LOCAL):
+        return class_ and ex.either([class_, None])  # Some value with a construct signature.
+    return ex.instance(class_, type_arguments(b, node))
+
+
+def _new(b: Builder, node: Node) -> Expr:
+    callee = constructed(b, node)
+    return callee and ex.call(callee, _arguments(b, node))
+
+
+def _object(b: Builder, node: Node) -> Expr:
+    if defined := b.entity(node):
+        return defined
+    fields: list[tuple[str, Expr]] = []
+    spread = []
+    for part in node.named_children:
+        if part.type == "pair":
+            if value := b.value(part.child_by_field_name("value")):
+                fields.append((property_name(b, part.child_by_field_name("key")), value))
+        elif part.type == "shorthand_property_identifier":
+            fields.append((b.text(part), b.value(part)))
+        elif part.type == "spread_element":
+            spread.append(inner_value(b, part))
+    return ex.either([ex.record(fields), *spread])
+
+
+def _array(b: Builder, node: Node) -> Expr:
+    items = [
+        ex.element(inner_value(b, item)) if item.type == "spread_element" else b.value(item)
+        for item in operands(node)[:_SAMPLE]
+    ]
+    if 1 < len(set(items)) == node.named_child_count and b"..." not in (node.text or b""):
+        return ex.tuple_(items)
+    return ex.library("list", ex.either(items) if items else None)
+
+
+def _binary(b: Builder, node: Node) -> Expr:
+    operator = node.child_by_field_name("operator")
+    kind = operator.type if operator else ""
+    if kind == "&&":
+        return b.value(node.child_by_field_name("right"))
+    return ex.either(b.values(node.named_children)) if kind in ("||", "??") else ex.OUTSIDE
+
+
+def _cast(b: Builder, node: Node) -> Expr:
+    value, *type = operands(node)
+    return b.type(type[-1]) if type else b.value(value)  # `as const` has no type node.
+
+
+def _parenthesized(b: Builder, node: Node) -> Expr:
+    cast = state(b).casts.get(node.start_byte)
+    return jsdoc.type_of(b, cast) if cast else inner_value(b, node)
+
+
+def _super(b: Builder, node: Node) -> Expr:
+    receiver = this(b)
+    return ex.super_(receiver[1]) if receiver and receiver[0] in (ex.SELF, ex.OWN_CLASS) else None
+
+
+def _last(b: Builder, node: Node) -> Expr:
+    return b.value(operands(node)[-1])
+
+
+VALUES: dict[str, Converter] = {
+    "identifier": name_value,
+    "shorthand_property_identifier": name_value,
+    "this": lambda b, node: this(b),
+    "super": _super,
+    "member_expression": _member,
+    "subscript_expression": _subscript,
+    "call_expression": _result,
+    "new_expression": _new,
+    "await_expression": lambda b, node: ex.awaited(inner_value(b, node)),
+    "object": _object,
+    "array": _array,
+    "binary_expression": _binary,
+    "ternary_expression": lambda b, node: ex.either(b.values(operands(node)[1:])),
+    "parenthesized_expression": _parenthesized,
+    "as_expression": _cast,
+    "type_assertion": lambda b, node: b.type(first(first(node))),
+    **dict.fromkeys(
+        ("non_null_expression", "satisfies_expression", "instantiation_expression"), inner_value
+    ),
+    **dict.fromkeys(
+        ("sequence_expression", "assignment_expression", "augmented_assignment_expression"), _last
+    ),
+    **dict.fromkeys((*FUNCTIONS, "class"), entity_value),
+    **dict.fromkeys(("string", "template_string"), constant(PRIMITIVES["string"])),
+    **dict.fromkeys(("true", "false"), constant(PRIMITIVES["boolean"])),
+    **dict.fromkeys(("null", "undefined"), constant(ex.NOTHING)),
+    "number": constant(PRIMITIVES["number"]),
+    "regex": constant(ex.library("RegExp")),
+    "meta_property": constant(ex.OUTSIDE),
+}
+
+
+def expected(b: Builder, node: Node) -> Expr:
+    """The type that its surroundings expect of a value."""
+    parent = node.parent
+    if parent is None:
+        return None
+    kind = parent.type
+    if kind == "arguments" and parent.parent is not None:
+        outer = parent.parent
+        made = _new(b, outer) if outer.type == "new_expression" else call(b, outer)
+        known = made and made[0] == ex.CALL
+        return ex.argument(made, operands(parent).index(node)) if known else None
+    if kind in ("pair", "object"):
+        literal = parent if kind == "object" else parent.parent
+        key = node.child_by_field_name("name") if kind == "object" else first(parent)
+        owner = expected(b, literal) if literal else None
+        return owner and ex.member(owner, property_name(b, key))
+    if kind in ("variable_declarator", "public_field_definition"):
+        return b.type(parent.child_by_field_name("type"))
+    if kind in ("as_expression", "satisfies_expression"):
+        return b.type(operands(parent)[-1])
+    if kind == "array":
+        return ex.element(expected(b, parent))
+    if kind in ("parenthesized_expression", "ternary_expression", "binary_expression"):
+        return expected(b, parent)
+    if kind in ("return_statement", "arrow_function"):
+        while parent is not None and parent.child_by_field_name("parameters") is None:
+            if parent.type == "arrow_function":
+                break
+            parent = parent.parent
+        return b.type(parent.child_by_field_name("return_type")) if parent else None
+    return None

@@ -1,0 +1,2 @@
+(field_definition) @do.field
+(comment) @do.comment

@@ -1,0 +1,122 @@
+"""How JavaScript finds what a module exports, and the names that no module declares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from graphify.languages.javascript import specifiers
+from graphify.languages.javascript.names import BUILTINS
+from graphify.languages.javascript.state import CALL_SIGNATURE, EXPORTS, GLOBAL, REQUIRED, WHOLE
+from graphify.languages.rules import Linker, Rules, folder_of, noted
+from graphify.languages.values import AS_TYPE, AS_VALUE, STATIC, Symbol, Value, Values, capped
+from graphify.model import expressions as ex
+from graphify.model.facts import Interface, Key
+from graphify.model.graph import AMBIGUOUS, FAIR
+
+#: A global name -> the (path, key) of each script or `declare global` that declares it.
+GLOBALS = ":javascript:globals"
+
+_MAX_NAMESAKES = 4
+
+
+class JavaScript(Rules):
+    standard = "node/"
+    members_in_scope = False
+    constructors = ("constructor",)
+    iterate_methods = ("[iterator]", "[asyncIterator]")
+    call_method = CALL_SIGNATURE
+
+    def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
+        if path.rpartition("/")[2] == "package.json":
+            for name in noted(interface, "name"):
+                yield (specifiers.PACKAGES, name), folder_of(path)
+        is_script = "#module" not in interface
+        for key in interface if is_script or GLOBAL in interface else ():
+            owner, _, name = key.rpartition(".")
+            if owner == GLOBAL or (is_script and not owner and not name.startswith("#")):
+                yield (GLOBALS, name), (path, key)
+
+    def module(self, linker: Linker, path: str, specifier: str) -> Values:
+        return specifiers.find(linker, path, specifier) if specifier else linker.file(path)
+
+    def module_member(self, linker: Linker, module: Symbol, name: str, want: int) -> Values:
+        path = module.path
+        if linker.declares(path, f"{EXPORTS}.{name}"):
+            return linker.declared(path, f"{EXPORTS}.{name}", want)
+        whole = linker.declared(path, f"{EXPORTS}.{WHOLE}", want)
+        if name == "default":
+            return whole or linker.file(path)
+        whole = linker.contents(whole or linker.declared(path, f"{EXPORTS}....", AS_VALUE))
+        found = linker.member(path, whole, name, want) if whole else ()
+        found = found or _starred(linker, path, name, want)
+        return found or _unlisted(linker, path, name, want)
+
+    def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
+        found = linker.lexical(path, scope, name, want)
+        if found or linker.declares(path, name):
+            return found
+        if name == "exports":
+            return linker.file(path)
+        if name in BUILTINS or name.startswith(("HTML", "SVG")):
+            return linker.external(path, "", name)
+        return _global(linker, path, name, want)
+
+    def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
+        modules = linker.evaluate(path, ex.module(expression[-1]), AS_VALUE)
+        if len(modules) != 1:
+            return modules if expression[0] == REQUIRED else ()
+        module = modules[0].symbol
+        if expression[0] == REQUIRED:
+            inside = module.kind == "file" and linker.declares(module.path, f"{EXPORTS}.{WHOLE}")
+            return linker.declared(module.path, f"{EXPORTS}.{WHOLE}", want) if inside else modules
+        if module.outside and expression[1] == "default":
+            return modules
+        return linker.member(path, modules, expression[1], want)
+
+    def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
+        """After `module.exports = f`, what is added to the exports is a member of `f`."""
+        symbol = receiver.symbol
+        if receiver.mode != STATIC or symbol.outside or not symbol.declarations:
+            return ()
+        whole = linker.declared(symbol.path, f"{EXPORTS}.{WHOLE}", AS_VALUE)
+        if whole and whole[0].symbol is symbol:
+            return linker.declared(symbol.path, f"{EXPORTS}.{name}", want)
+        return ()
+
+
+def _starred(linker: Linker, path: str, name: str, want: int) -> Values:
+    """A name that one of a file's `export *` passes on."""
+    outside: Values = ()
+    for specifier in linker.notes(path, "star"):
+        modules = linker.evaluate(path, ex.module(specifier), AS_VALUE)
+        found = linker.member(path, modules, name, want) if modules else ()
+        if found and not found[0].symbol.outside:
+            return found
+        outside = outside or found
+    return outside
+
+
+def _unlisted(linker: Linker, path: str, name: str, want: int) -> Values:
+    """What can be imported without `export`: a JSDoc type, and all of a declaration file."""
+    stem, _, extension = path.rpartition(".")
+    if extension in ("js", "mjs", "cjs", "jsx"):
+        described = linker.file(f"{stem}.d.{extension[:-1].replace('j', 't').rstrip('s')}s")
+        found = linker.member(path, described, name, want) if described else ()
+        return found or (linker.declared(path, name, want) if want == AS_TYPE else ())
+    return linker.declared(path, name, want) if stem.endswith(".d") else ()
+
+
+def _global(linker: Linker, path: str, name: str, want: int) -> Values:
+    """A script sees what other scripts declare. A module sees what is declared for the compiler."""
+    places = linker.rows(GLOBALS, name)
+    if places and linker.declares(path, "#module"):
+        places = tuple(place for place in places if place[0].endswith(("ts", "tsx")))
+    places = tuple(place for place in places if folder_of(place[0]) == folder_of(path)) or places
+    if len(places) > _MAX_NAMESAKES:
+        return ()
+    found = tuple(value for home, key in places for value in linker.declared(home, key, want))
+    return capped(found, FAIR if len(places) == 1 else AMBIGUOUS)
+
+
+RULES = JavaScript()
