@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import stat
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from graphify.model.ids import unescape_path
 from graphify.snapshot.disk import Disk
 from graphify.snapshot.objects import write_blobs
-from graphify.snapshot.paths import escaped, parents, pathspec, plain_folder, records
+from graphify.snapshot.paths import escaped, native, parents, pathspec, plain_folder, records
 from graphify.snapshot.pending import index_is_provisional
 from graphify.snapshot.repository import Repository
 
@@ -46,6 +48,19 @@ def stage(repo: Repository, contents: Mapping[str, bytes | None]) -> None:
         if not index_is_provisional(repo):  # Else the files are yet to be written.
             _refresh(repo)
         _reapply_sparsity(repo)
+
+
+def stage_written(repo: Repository, path: str, id: str) -> bool:
+    """Stage a large file that was just written. Return whether the index now has the blob `id`.
+
+    git hashes it once. After `stage` it does so again to record its times, and then in every
+    command for as long as the file is no older than the index: hence the earlier date.
+    """
+    if (repo.git_dir / "info" / "sparse-checkout").exists():
+        return False
+    os.utime(repo.file(path), (time.time() - 2,) * 2)
+    repo.run("update-index", "--add", "--", native(path), check=False)
+    return staged_entries(repo, path) == {path: id}
 
 
 def check_out(repo: Repository, paths: Iterable[str]) -> None:

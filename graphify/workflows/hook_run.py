@@ -83,8 +83,9 @@ def _before_commit(project: Project) -> _Served:
     def publish(store: GraphStore, update: Update) -> bool:
         difference = Difference(project, store, update, settings.track, held)
         if write:
-            tracked.write(difference.files(also=tracked.disturbed()))
-        tracked.stage(difference.files())
+            tracked.write_and_stage(difference)
+        else:
+            tracked.stage(difference.files())
         return bool(difference.names)
 
     with _free_index(project) as index:

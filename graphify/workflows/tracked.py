@@ -61,6 +61,18 @@ class TrackedFiles:
     def stage(self, files: Files) -> None:
         staging.stage(self._repo, {self.path(name): content for name, content in files.items()})
 
+    def write_and_stage(self, difference: Difference) -> list[str]:
+        """Give the disk and the index a graph, and return the names that changed on disk."""
+        files = difference.files(also=self.disturbed())
+        written = self.write(files)
+        unstaged = {name: files[name] for name in difference.names}
+        if unstaged.get(layout.GRAPH) and staging.stage_written(
+            self._repo, self.path(layout.GRAPH), difference.ids[layout.GRAPH]
+        ):
+            del unstaged[layout.GRAPH]
+        self.stage(unstaged)
+        return written
+
     def reset(self) -> None:
         """Make the generated files those of HEAD, in the index and on disk."""
         found = pending(self._repo, self.folder)
@@ -130,7 +142,7 @@ class Difference:
             for path in update.timed_out
             if update.problems[path][0] == "skipped" and (name := layout.shard_name(path)) in held
         }
-        ids = {name: id for name, (id, _) in self._wanted.items()}
+        self.ids = ids = {name: id for name, (id, _) in self._wanted.items()}
         self.missing = sorted(ids.keys() - held.keys())
         self.obsolete = sorted(held.keys() - ids.keys() - self._kept)
         self.outdated = sorted(

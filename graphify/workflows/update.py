@@ -70,12 +70,12 @@ def write_tracked(
 
     def publish(store: GraphStore, update: Update) -> Outcome:
         difference = Difference(project, store, update, settings.track, held)
-        files = difference.files(also=tracked.disturbed())
-        if settings.track == "shards":
-            files[layout.GRAPH] = output.graph_json(store, output.TRACKED)
-        written = tracked.write(files)
         if stage:
-            tracked.stage(difference.files())
+            written = tracked.write_and_stage(difference)
+        else:
+            written = tracked.write(difference.files(also=tracked.disturbed()))
+        if settings.track == "shards":
+            written += tracked.write({layout.GRAPH: output.graph_json(store, output.TRACKED)})
         return Outcome(
             tracked.on_disk, settings.track, "staged tree", update, store.counts(), written, []
         )

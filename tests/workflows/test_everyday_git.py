@@ -103,7 +103,12 @@ HEALED = {
 
 
 @pytest.fixture
-def tracked(repo, graphify_on_path):
+def tracked(repo, graphify_on_path, tmp_path_factory):
+    template = tmp_path_factory.getbasetemp() / "tracked-template"
+    if template.exists():
+        shutil.copytree(template, repo.path, dirs_exist_ok=True)
+        repo.git("update-index", "--refresh")
+        return repo
     repo.commit(
         {
             "app.py": "from lib import helper\n\ndef main():\n    helper()\n",
@@ -113,6 +118,7 @@ def tracked(repo, graphify_on_path):
     )
     repo.graphify("init")
     repo.git("commit", "-qm", "Track the graph")
+    shutil.copytree(repo.path, template)
     return repo
 
 
