@@ -11,6 +11,7 @@ COMMANDS = {
     "extract": "update",
     "update": "update",
     "affected": "affected",
+    "coverage": "coverage",
     "status": "status",
     "init": "init",
     "hook": "hook",
@@ -20,7 +21,7 @@ COMMANDS = {
 }
 
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
-PLAIN = frozenset({"affected"})
+PLAIN = frozenset({"affected", "coverage"})
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
 DIRECT: dict[tuple[str, ...], str] = {
