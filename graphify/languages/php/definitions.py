@@ -60,6 +60,10 @@ class Definitions(Syntax):
         position = node.start_byte
         for name, text in doc.get("property", {}).items():
             b.field(name, type=partial(phpdoc.type_of, b, text, position))
+        for name, text in doc.get("method", {}).items():
+            b.alias(name, partial(_magic_method, b, text, position), owner=f"#magic.{entity.key}")
+        if entity.kind == "enum":
+            entity.bases.append(("implements", ex.library("BackedEnum")))
         for text in doc.get("mixin", {}).values():
             # Its members come last, as an interface's do.
             entity.bases.append(("implements", partial(phpdoc.type_of, b, text, position)))
@@ -94,9 +98,12 @@ class Definitions(Syntax):
         is_method = node.type == "method_declaration" and class_key(b)
         entity = _define(b, node, "function", "" if is_method else FUNCTION)
         if entity is not None:
-            returned = file_of(b).docs.get(node.start_byte, _NO_DOC).get("return", {}).get("")
+            doc = file_of(b).docs.get(node.start_byte, _NO_DOC)
+            returned = doc.get("return", {}).get("")
             written = node.child_by_field_name("return_type")
             entity.type = declared_type(b, node, written, returned, "return_type")
+            if not returned and (written or "inheritdoc" in doc):
+                entity.type = _overridden(b, written) or entity.type
             b.memory["function"] = node
 
     def do_parameters(self, b: Builder, node: Node, captures: Captures) -> None:
@@ -109,7 +116,7 @@ class Definitions(Syntax):
             written = function.child_by_field_name("return_type")
             routine.type = declared_type(b, node, written, None, "return_type")
         documented = docs.get(function.start_byte, _NO_DOC).get("param", {})
-        for parameter in node.named_children:
+        for position, parameter in enumerate(operands(node)):
             variable = parameter.child_by_field_name("name")
             if variable is None:
                 continue
@@ -118,6 +125,8 @@ class Definitions(Syntax):
             text = documented.get(name) or own.get(name) or own.get("")
             written = parameter.child_by_field_name("type")
             type = declared_type(b, parameter, written, text, "parameter_type")
+            if not text:
+                type = ex.argument(_overridden(b, written), position) or type
             arity = "*" if parameter.type == "variadic_parameter" else ""
             b.parameter(name, parameter, type=type, arity=arity)
             if parameter.type == "property_promotion_parameter":
@@ -173,6 +182,20 @@ def _refer_to_types(b: Builder, type: Node, context: str) -> None:
             _refer_to_types(b, part, context)
     elif (found := b.type(type)) and found[0] == ex.INSTANCE and found[1] and found[1][0] == CLASS:
         b.use("references", found, type, context)
+
+
+def _overridden(b: Builder, written: Node | None) -> Expr:
+    """A call of the method that this one overrides, if its PHPDoc could say more than `written`."""
+    method, class_ = b.routine, b.container
+    if method is None or class_ is None or method.kind != "method" or not class_.bases:
+        return None
+    if written is not None and b.text(written).lstrip("?") not in ("array", "iterable", "callable"):
+        return None
+    return ex.call(ex.member(ex.super_(class_.key), method.name))
+
+
+def _magic_method(b: Builder, result: str, position: int) -> Expr:
+    return ex.function(phpdoc.type_of(b, result, position))
 
 
 def _import_tag(node: Node, default: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.php.context import class_key, class_named, named
 from graphify.languages.php.phpdoc import array_of, plain_type, shape_of
-from graphify.languages.php.tags import CONSTANT, EACH, FUNCTION, GLOBAL, KEYED
+from graphify.languages.php.tags import CONSTANT, EACH, FUNCTION, GLOBAL, HELD, KEYED
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -65,7 +65,9 @@ def callee(b: Builder, call: Node) -> Expr:
     if function is not None:
         if function.type in NAMES:
             return named(b, FUNCTION, b.text(function), function.start_byte)
-        return b.value(function)
+        # The `either` keeps this an indirect call, and HELD finds a property rather than a method.
+        text = b.text(function) if function.type == "variable_name" else ""
+        return (ex.EITHER, (HELD, text, b.value(function)))
     name = call.child_by_field_name("name")
     if name is None or name.type != "name":
         return ex.local(b.text(name)) if name and name.type == "variable_name" else None
@@ -196,6 +198,7 @@ VALUES: dict[str, Converter] = {
     "reference_assignment_expression": _assigned,
     "augmented_assignment_expression": _assigned,
     "parenthesized_expression": inner_value,
+    "variadic_unpacking": lambda b, node: each(b, first(node)),
     "clone_expression": inner_value,
     "error_suppression_expression": inner_value,
     "anonymous_function": entity_value,

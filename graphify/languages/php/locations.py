@@ -74,8 +74,8 @@ def package_of(linker: Linker, path: str, full_name: str) -> str:
 def _loaded_by(linker: Linker, path: str) -> tuple[str, ...]:
     files = [path]
     for file in files:
-        for parts in linker.notes(file, "include") if len(files) < _MAX_INCLUDED else ():
-            for value in linker.resolve(file, ("module", parts)):
+        for written, _ in linker.notes(file, "include") if len(files) < _MAX_INCLUDED else ():
+            for value in linker.resolve(file, ("module", written)):
                 if value.symbol.kind == "file" and value.symbol.path not in files:
                     files.append(value.symbol.path)
     return tuple(files[1:])

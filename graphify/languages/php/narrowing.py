@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from graphify.languages.php.expressions import NAMES
 from graphify.languages.syntax import Builder, first, operands
 
 if TYPE_CHECKING:
@@ -15,6 +16,23 @@ EXITS = frozenset({"return_statement", "continue_statement", "break_statement", 
 _CONTINUES_IF = {"&&": True, "and": True, "||": False, "or": False}
 
 
+def alternatives(b: Builder, test: Node) -> tuple[Node, list[Node]]:
+    """If a test ends `$x instanceof A || $x instanceof B`: the whole, and the earlier classes."""
+    whole, subject = test.parent, b.text(first(test) or test)
+    if whole is None or _operator(whole) not in ("||", "or") or first(whole) == test:
+        return test, []
+    classes, pending = [], operands(whole)[:1]
+    for node in pending:
+        parts = operands(node)
+        if _operator(node) in ("||", "or"):
+            pending += parts
+        elif _operator(node) == "instanceof" and b.text(parts[0]) == subject:
+            classes += parts[-1:] if parts[-1].type in NAMES else []
+        else:
+            return test, []
+    return whole, classes
+
+
 def proven(b: Builder, test: Node) -> Iterator[tuple[int, int]]:
     """The byte ranges that run only if a test was true."""
     node, outcome = test, True  # If `node` has this outcome, the test was true.
@@ -23,14 +41,18 @@ def proven(b: Builder, test: Node) -> Iterator[tuple[int, int]]:
         if kind == "unary_op_expression" and b.text(parent).startswith("!"):
             outcome = not outcome
         elif kind == "binary_expression":
-            operator = parent.child_by_field_name("operator")
-            if operator is None or _CONTINUES_IF.get(operator.type) is not outcome:
+            if _CONTINUES_IF.get(_operator(parent)) is not outcome:
                 return
             yield node.end_byte, parent.end_byte
         elif kind != "parenthesized_expression":
             yield from _branches(b, parent, node, outcome)
             return
         node = parent
+
+
+def _operator(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
 
 
 def _branches(b: Builder, parent: Node, test: Node, outcome: bool) -> Iterator[tuple[int, int]]:

@@ -36,7 +36,7 @@ _UNKNOWN = frozenset({"mixed", "object", "callable", "callback"})
 
 
 def read(comment: str) -> Doc:
-    doc: Doc = {}
+    doc: Doc = {"inheritdoc": {}} if "@inheritdoc" in comment.lower() else {}
     tags = list(_TAG.finditer(comment))
     ends = [tag.start() for tag in tags[1:]] + [len(comment)]
     for tag, end in zip(tags, ends, strict=False):

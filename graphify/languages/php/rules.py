@@ -14,6 +14,7 @@ from graphify.languages.php.tags import (
     EACH,
     FUNCTION,
     GLOBAL,
+    HELD,
     KEYED,
     lookup_key,
 )
@@ -55,7 +56,9 @@ class Php(Rules):
             yield (":php:namespace", namespace), ""
 
     def module(self, linker: Linker, path: str, specifier: Any) -> Values:
-        return locations.included(linker, path, specifier)
+        """The specifier is the operand of an `include`, as it is written."""
+        paths = dict(linker.notes(path, "include"))
+        return locations.included(linker, path, paths.get(specifier, ()))
 
     def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
         """A variable outside any function: the file's own, or one of a file that it includes."""
@@ -69,6 +72,8 @@ class Php(Rules):
         if tag == EACH:
             collections = linker.resolve(path, expression[2])
             return alternatives(filter(None, (_each(linker, path, v) for v in collections)), FAIR)
+        if tag == HELD:
+            return linker.resolve(path, expression[2])
         if tag == KEYED:
             return _keyed(linker, path, *expression[1:])
         if tag == BOTH:
@@ -91,6 +96,16 @@ class Php(Rules):
             for method in methods:
                 if method.lower() == folded:
                     return linker.declared(owner.path, f"{owner.key}.{method}", want)
+        return ()
+
+    def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
+        """A method that only an `@method` tag declares: it has a result, but no node."""
+        for ancestor in linker.ancestors(receiver.symbol) if want == AS_CALLEE else ():
+            owner = ancestor.symbol
+            if owner.outside or not owner.declarations:
+                continue
+            if found := linker.declared(owner.path, f"#magic.{owner.key}.{name}", want):
+                return found
         return ()
 
     def _global(self, linker: Linker, path: str, name: str) -> Values:

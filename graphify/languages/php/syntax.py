@@ -54,9 +54,12 @@ class Php(Variables):
         return super().expected(b, argument)
 
     def do_include(self, b: Builder, node: Node, captures: Captures) -> None:
-        parts = parts_of(b, first(node))
-        b.note("include", parts)
-        b.use("imports", ex.module(parts), node, "import")
+        operand = first(node) or node
+        if operand.type == "parenthesized_expression":
+            operand = first(operand) or operand
+        written = " ".join(b.text(operand).split())
+        b.note("include", (written, parts_of(b, operand)))
+        b.use("imports", ex.module(written), node, "import")
 
     def do_function_call(self, b: Builder, node: Node, captures: Captures) -> None:
         function = node.child_by_field_name("function")

@@ -8,6 +8,7 @@ GLOBAL = "global"
 
 EACH = "each"  # (EACH, None, collection)
 BOTH = "both"  # (BOTH, None, the type that `instanceof` proved, the value before)
+HELD = "held"  # (HELD, its text, a value that is called)
 KEYED = "keyed"  # (KEYED, key, array)
 
 #: In the parts of a path, the file that they are written in.

@@ -126,7 +126,10 @@ class Variables(Definitions):
         b.use("references", type, written, "type")
         while subject.type in ("parenthesized_expression", "assignment_expression"):
             subject = first(subject) or written
-        for start, end in narrowing.proven(b, node):
+        test, classes = narrowing.alternatives(b, node)
+        if classes:
+            type = ex.either([type, *(ex.instance(class_value(b, c)) for c in classes)])
+        for start, end in narrowing.proven(b, test):
             b.narrow(b.text(subject), partial(_narrowed, b, subject, type), start, end)
 
     def do_yield(self, b: Builder, node: Node, captures: Captures) -> None:
