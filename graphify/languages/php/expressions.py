@@ -168,7 +168,7 @@ def _match(b: Builder, node: Node) -> Expr:
 
 def _name(b: Builder, node: Node) -> Expr:
     text = b.text(node)
-    if text.startswith("__") and text.endswith("__"):
+    if (text.startswith("__") and text.endswith("__")) or text in ("die", "exit"):
         return ex.NOTHING
     return named(b, CONSTANT, text, node.start_byte)
 

@@ -133,6 +133,7 @@ _EXTENSION_TEXT = """
     use_soap_error_handler
 """
 _EXTENSION_PREFIX_TEXT = """
+    imagealpha imagefill imageline imagerect imagerotate imagesave imageset imagestring imagettf
     apache_ apcu_ bz cal_ collator_ curl_ datefmt_ exif_ filter_ finfo_ ftp_ gmp_ grapheme_ gz
     iconv idn_ imagecolor imagecopy imagecreate imap_ intl ldap_ libxml_ locale_ msg_ msgfmt_
     mysql_ mysqli_ normalizer_ numfmt_ oci_ odbc_ opcache_ openssl_ pcntl_ pg_ posix_ readline
@@ -173,6 +174,7 @@ _CLASS_TEXT = """
     xsltprocessor ziparchive
 """
 _CONSTANT_PREFIX_TEXT = """
+    CRYPT_ IMG_ LDAP_ LOG_ SQLITE3_
     ARRAY_FILTER_ CASE_ COUNT_ CURL DATE_ DEBUG_BACKTRACE_ DIRECTORY_SEPARATOR DNS_ ENT_ EXTR_ E_
     FILEINFO_ FILE_ FILTER_ GLOB_ HTML_ IDNA_ IMAGETYPE_ INF INI_ INPUT_ INTL_ JSON_ LC_ LIBXML_
     LOCK_ MB_CASE_ MYSQLI_ M_ NAN OPENSSL_ PASSWORD_ PATHINFO_ PATH_SEPARATOR PCRE_ PGSQL_ PHP_

@@ -84,7 +84,7 @@ class Variables(Definitions):
             if target.type == "variable_name":
                 name = b.text(target)
                 type = _documented(b, node, name, "" if target == left else name)
-                b.bind(name, node, type=type, value=None if type else part)
+                b.bind(name, node, type=type and partial(_or_else, b, type, part), value=part)
             elif target.type in _FIELDS:
                 b.store(target, value=part)
 
@@ -115,7 +115,7 @@ class Variables(Definitions):
             type = _documented(b, node, name, name)
             if type is None and name in documented:
                 type = partial(phpdoc.type_of, b, documented[name], node.start_byte)
-            b.bind(name, variable, type=type, value=(GLOBAL, name))
+            b.bind(name, variable, value=partial(_or_else, b, type, (GLOBAL, name)))
 
     def do_instanceof(self, b: Builder, node: Node, captures: Captures) -> None:
         subject, written = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -141,6 +141,11 @@ def export_global(b: Builder, name: str, creation: Node) -> None:
     class_ = first(creation)
     if class_ is not None and class_.type in NAMES:
         export(b, GLOBAL, name, ex.instance(class_value(b, class_)))
+
+
+def _or_else(b: Builder, documented: Lazy, value: Lazy) -> Expr:
+    """Nothing checks PHPDoc, so it often names a class that the file has not imported."""
+    return ex.otherwise(b.type(documented), b.value(value))
 
 
 def _narrowed(b: Builder, subject: Node, type: Expr) -> Expr:
