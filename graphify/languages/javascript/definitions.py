@@ -109,14 +109,18 @@ def do_interface(b: Builder, node: Node, captures: Captures) -> None:
 
 def do_type_alias(b: Builder, node: Node, captures: Captures) -> None:
     meaning = node.child_by_field_name("value")
-    members = operands(meaning) if meaning and meaning.type == "object_type" else []
-    if meaning and any(member.type == "method_signature" for member in members):
+    if meaning and meaning.type == "object_type" and _has_methods(meaning):
         # Its methods need nodes, so it is taken for the interface that it could have been.
         state(b).done.add(meaning.id)
         _container(b, node, node, "interface", _name(b, node))
         return
     b.define(node, "type", _name(b, node), type=meaning)
     functions.declare_type_parameters(b, node)
+
+
+def do_type_literal(b: Builder, node: Node, captures: Captures) -> None:
+    if node.id not in state(b).done and _has_methods(node):
+        _container(b, node, node, "interface", "")
 
 
 def do_type_variable(b: Builder, node: Node, captures: Captures) -> None:
@@ -214,6 +218,10 @@ def _extend(b: Builder, parent: Node, clause: Node) -> None:
 def _instance(b: Builder, parent: Node, clause: Node) -> Expr:
     arguments = expressions.type_arguments(b, clause) if clause != parent else ()
     return ex.instance(b.value(parent), arguments)
+
+
+def _has_methods(type: Node) -> bool:
+    return any(member.type == "method_signature" for member in type.named_children)
 
 
 def _has_functions(literal: Node, depth: int = 2) -> bool:

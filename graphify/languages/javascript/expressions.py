@@ -172,8 +172,8 @@ def _result(b: Builder, node: Node) -> Expr:
 def constructed(b: Builder, node: Node) -> Expr:
     """The callee of a `new`."""
     class_ = b.value(node.child_by_field_name("constructor"))
-    if class_ is None or class_[0] in (ex.INSTANCE, ex.LOCAL):
-        return class_ and ex.either([class_, None])  # Some value with a construct signature.
+    if class_ is None or class_[0] in (ex.INSTANCE, ex.LOCAL, ex.EITHER):
+        return class_ and ex.either([class_, None])  # No class is named: a value holds one.
     return ex.instance(class_, type_arguments(b, node))
 
 

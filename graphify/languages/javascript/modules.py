@@ -10,6 +10,7 @@ from graphify.languages.javascript.state import (
     EXPORTS,
     FROM,
     FUNCTIONS,
+    NAMING,
     REQUIRED,
     WHOLE,
     Owner,
@@ -102,8 +103,7 @@ def assign(b: Builder, node: Node, target: Node, value: Node) -> bool:
     mark(b)
     b.skip(target)
     if written[1]:
-        if not definitions.define_value(b, node, written[1], value, _MODULE):
-            b.alias(written[1], value, owner=EXPORTS)
+        _export_member(b, node, written[1], value)
     elif written[0] != "exports":
         _export_value(b, node, WHOLE, value)
     return True
@@ -119,6 +119,15 @@ def bind_required(b: Builder, pattern: Node, value: Node) -> bool:
         b.use("imports", part, target, "import")
     b.skip(value)
     return True
+
+
+def _export_member(b: Builder, node: Node, name: str, value: Node) -> None:
+    if b.text(value).endswith("void 0") or definitions.define_value(b, node, name, value, _MODULE):
+        return  # Compilers start with `exports.a = exports.b = void 0`.
+    if value.type in NAMING or required(b, value) or b.level != "file":
+        b.alias(name, value, owner=EXPORTS)
+    else:
+        b.define(node, "variable", name, key=f"{EXPORTS}.{name}", value=value)
 
 
 def _export_value(b: Builder, node: Node, name: str, value: Node) -> None:

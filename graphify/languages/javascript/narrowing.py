@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 
 # Any function may be a guard, but asking that of every condition would double the work.
-_TEST = re.compile(rb"instanceof|\bis[A-Z]\w*\(")
+_TEST = re.compile(rb"instanceof|\bis(?:[A-Z]\w*)?\(")
 _MAX_CONDITION = 1000
 
 

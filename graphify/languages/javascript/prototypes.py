@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import definitions
-from graphify.languages.javascript.state import FUNCTIONS, Owner, bare, state
+from graphify.languages.javascript.state import FUNCTIONS, NAMING, Owner, bare, state
 from graphify.languages.syntax import Builder, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -42,8 +42,12 @@ def assign(b: Builder, node: Node, target: Node, value: Node) -> bool:
         return False
     if definitions.define_value(b, node, b.text(name), value, owner):
         return True
-    if value.type in ("identifier", "member_expression") and b.text(name) != "constructor":
+    if receiver.type == "this" or b.text(name) == "constructor":
+        return False
+    if value.type in NAMING and b.routine is None:
         b.alias(b.text(name), value, owner=owner.key)
+    else:
+        b.field(b.text(name), value=value, owner=owner.key)
     return False
 
 

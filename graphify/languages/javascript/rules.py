@@ -9,7 +9,7 @@ from graphify.languages.javascript import specifiers
 from graphify.languages.javascript.names import BUILTINS
 from graphify.languages.javascript.state import CALL_SIGNATURE, EXPORTS, GLOBAL, REQUIRED, WHOLE
 from graphify.languages.rules import Linker, Rules, folder_of, noted
-from graphify.languages.values import AS_TYPE, AS_VALUE, STATIC, Symbol, Value, Values, capped
+from graphify.languages.values import AS_TYPE, AS_VALUE, OWN_CLASS, STATIC, Symbol, Value, Values, capped
 from graphify.model import expressions as ex
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS, FAIR
@@ -18,6 +18,9 @@ from graphify.model.graph import AMBIGUOUS, FAIR
 GLOBALS = ":javascript:globals"
 
 _MAX_NAMESAKES = 4
+_DECLARATIONS = {"js": ".d.ts", "jsx": ".d.ts", "mjs": ".d.mts", "cjs": ".d.cts"}
+_OF_OBJECTS = frozenset({"toString", "valueOf", "hasOwnProperty"})
+_OF_FUNCTIONS = frozenset({"bind", "call", "apply", "name", "length"})
 
 
 class JavaScript(Rules):
@@ -75,8 +78,10 @@ class JavaScript(Rules):
         return linker.member(path, modules, expression[1], want)
 
     def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
-        """After `module.exports = f`, what is added to the exports is a member of `f`."""
+        """What all objects and functions have, and `exports.x` after `module.exports = f`."""
         symbol = receiver.symbol
+        if name in _OF_OBJECTS or (name in _OF_FUNCTIONS and receiver.mode in (STATIC, OWN_CLASS)):
+            return linker.external(path, "", name)
         if receiver.mode != STATIC or symbol.outside or not symbol.declarations:
             return ()
         whole = linker.declared(symbol.path, f"{EXPORTS}.{WHOLE}", AS_VALUE)
@@ -100,8 +105,8 @@ def _starred(linker: Linker, path: str, name: str, want: int) -> Values:
 def _unlisted(linker: Linker, path: str, name: str, want: int) -> Values:
     """What can be imported without `export`: a JSDoc type, and all of a declaration file."""
     stem, _, extension = path.rpartition(".")
-    if extension in ("js", "mjs", "cjs", "jsx"):
-        described = linker.file(f"{stem}.d.{extension[:-1].replace('j', 't').rstrip('s')}s")
+    if extension in _DECLARATIONS:
+        described = linker.file(stem + _DECLARATIONS[extension])
         found = linker.member(path, described, name, want) if described else ()
         return found or (linker.declared(path, name, want) if want == AS_TYPE else ())
     return linker.declared(path, name, want) if stem.endswith(".d") else ()

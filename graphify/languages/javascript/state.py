@@ -25,6 +25,8 @@ CALL_SIGNATURE = "()"
 GLOBAL = "#global"
 
 FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
+#: Values that only pass on something that is declared elsewhere.
+NAMING = frozenset({"identifier", "member_expression", "assignment_expression"})
 _WRAPPERS = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
 )

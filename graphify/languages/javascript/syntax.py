@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,11 @@ QUERIES = {
     "tsx": ["queries.scm", "typescript.scm", "jsx.scm"],
 }
 
+# tree-sitter-typescript 0.23 knows neither `<in out T>` nor `export type *`.
+_UNREADABLE = re.compile(
+    rb"\b(?:in out|in|out) (?=[A-Z]\w*(?:[,>]| = | extends |\r?\n\s*>))"
+    rb"|(?<=export )type(?= \*)"
+)
 _GIVES_VALUE = ("=", "||=", "??=")
 
 
@@ -59,6 +65,7 @@ class JavaScript(Syntax):
     do_pair = staticmethod(definitions.do_pair)
     do_interface = staticmethod(definitions.do_interface)
     do_type_alias = staticmethod(definitions.do_type_alias)
+    do_type_literal = staticmethod(definitions.do_type_literal)
     do_type_variable = staticmethod(definitions.do_type_variable)
     do_enum = staticmethod(definitions.do_enum)
     do_namespace = staticmethod(definitions.do_namespace)
@@ -67,6 +74,11 @@ class JavaScript(Syntax):
     do_export = staticmethod(modules.do_export)
     do_condition = staticmethod(narrowing.do_condition)
     do_comment = staticmethod(jsdoc.do_comment)
+
+    def prepare(self, source: bytes) -> bytes:
+        if b"out " not in source and b"<in " not in source and b"type *" not in source:
+            return source
+        return _UNREADABLE.sub(_blank, source)
 
     def begin(self, b: Builder, source: bytes) -> None:
         b.memory["state"] = State(source)
@@ -189,14 +201,21 @@ class JavaScript(Syntax):
             b.skip(part)
 
 
+def _blank(found: re.Match[bytes]) -> bytes:
+    before = found.string[max(found.start() - 2, 0) : found.start()]
+    # `key in Table,` is an operator.
+    is_operator = found[0] == b"in " and not before.endswith((b"<", b", ", b"  ", b"\t"))
+    return found[0] if is_operator else b" " * len(found[0])
+
+
 def _define(b: Builder, declarator: Node, name: str, value: Node) -> bool:
     """Declare a variable as the definition that it holds, if it holds one."""
+    while value.type == "assignment_expression":  # `var app = module.exports = {}`
+        value = operands(value)[-1]
     if definitions.define_value(b, declarator, name, value):
         return True
     if b.level != "file":
         return False
-    while value.type == "assignment_expression":  # `var app = module.exports = {}`
-        value = operands(value)[-1]
     plain = value.type == "object" or state(b).source.startswith(
         b"Object.create(", value.start_byte
     )

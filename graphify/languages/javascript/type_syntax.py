@@ -77,13 +77,13 @@ def _function(b: Builder, node: Node) -> Expr:
 
 
 def _object(b: Builder, node: Node) -> Expr:
+    if declared := b.entity(node):
+        return ex.instance(declared)
     fields, others = [], []
     for member in operands(node):
         name = property_name(b, member.child_by_field_name("name"))
         if member.type == "property_signature":
             fields.append((name, b.type(member.child_by_field_name("type"))))
-        elif member.type == "method_signature":
-            fields.append((name, _function(b, member)))
         elif member.type == "index_signature":
             others.append(ex.library("Record", None, b.type(member.child_by_field_name("type"))))
         elif member.type in ("call_signature", "construct_signature"):

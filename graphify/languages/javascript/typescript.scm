@@ -4,6 +4,7 @@
 [(public_field_definition) (property_signature)] @do.field
 (interface_declaration) @do.interface
 (type_alias_declaration) @do.type_alias
+(object_type) @do.type_literal
 (enum_declaration) @do.enum
 [(internal_module) (module) (ambient_declaration)] @do.namespace
 (import_alias) @do.import_alias
