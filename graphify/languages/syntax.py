@@ -124,8 +124,8 @@ class Builder(Protocol):
         With `owner`, it goes under that key, which need not exist, and into no scope.
         """
 
-    def field(self, name: str, *, type: Lazy = None, value: Lazy = None) -> None:
-        """Declare a field of the innermost container from anywhere inside it."""
+    def field(self, name: str, *, type: Lazy = None, value: Lazy = None, owner: str = "") -> None:
+        """Declare a field of the innermost container, or of that with the key `owner`."""
 
     def store(self, target: Node, *, type: Lazy = None, value: Lazy = None) -> None:
         """Record an assignment to a member, which declares a field if it is the receiver's."""

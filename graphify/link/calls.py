@@ -117,7 +117,8 @@ class Calls(Members):
             if _is_library(callee, "fn") and isinstance(position, int):
                 options += callee.arguments[position + 1 : position + 2]
                 continue
-            for function in self._functions(callee):
+            is_new = call[1][0] == ex.INSTANCE
+            for function in self.constructor(callee) if is_new else self._functions(callee):
                 for overload in self.overloads(path, function, arguments):
                     type = _parameter_type(overload[1], position)
                     found = self.resolve(overload[0].symbol.path, type)
