@@ -9,7 +9,16 @@ from graphify.languages.javascript import specifiers
 from graphify.languages.javascript.names import BUILTINS
 from graphify.languages.javascript.state import CALL_SIGNATURE, EXPORTS, GLOBAL, REQUIRED, WHOLE
 from graphify.languages.rules import Linker, Rules, folder_of, noted
-from graphify.languages.values import AS_TYPE, AS_VALUE, OWN_CLASS, STATIC, Symbol, Value, Values, capped
+from graphify.languages.values import (
+    AS_TYPE,
+    AS_VALUE,
+    OWN_CLASS,
+    STATIC,
+    Symbol,
+    Value,
+    Values,
+    capped,
+)
 from graphify.model import expressions as ex
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS, FAIR

@@ -210,8 +210,8 @@ def _blank(found: re.Match[bytes]) -> bytes:
 
 def _define(b: Builder, declarator: Node, name: str, value: Node) -> bool:
     """Declare a variable as the definition that it holds, if it holds one."""
-    while value.type == "assignment_expression":  # `var app = module.exports = {}`
-        value = operands(value)[-1]
+    while bare(value).type == "assignment_expression":  # `var app = module.exports = {}`
+        value = operands(bare(value))[-1]
     if definitions.define_value(b, declarator, name, value):
         return True
     if b.level != "file":
