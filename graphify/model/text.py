@@ -24,9 +24,10 @@ def _characters(raw: bytes) -> str:
         if raw.startswith(mark):
             return raw[len(mark) :].decode(encoding, "replace")
     if b"\0" in raw:
-        # Without a mark, UTF-16 shows in the zero half of each ASCII character.
+        # Without a mark, UTF-16 shows in the zero half of each ASCII character. Binary data has
+        # zeros at odd and even places alike.
         even, odd = raw[::2].count(0), raw[1::2].count(0)
-        if max(even, odd) * 8 > len(raw):
+        if max(even, odd) * 8 > len(raw) and max(even, odd) > 4 * min(even, odd):
             return raw.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
     for encoding in ("utf-8", "cp1252"):
         try:
