@@ -6,12 +6,12 @@ no cache of their own: it records what was read, and that decides what a change 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from graphify.languages.values import Symbol, Value, Values
 from graphify.model.expressions import Expr
-from graphify.model.facts import Interface, Key
+from graphify.model.facts import Declaration, Interface, Key
 
 T = TypeVar("T")
 
@@ -97,6 +97,8 @@ class Rules:
     separate_names = False
     #: Which function a call reaches depends on its arguments.
     overloads = False
+    #: The overloads of a free function may lie in several files, and `name` gives them all.
+    scattered_overloads = False
     #: The names of a constructor. "" stands for the name of its class.
     constructors: tuple[str, ...] = ()
     #: A class without a constructor uses its parent's.
@@ -143,6 +145,10 @@ class Rules:
     def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
         """A member that the receiver's type lacks, but that code in `path` can call on it."""
         return ()
+
+    def definitions(self, linker: Linker, function: Value, meant: Sequence[Declaration]) -> Values:
+        """Where an edge to these declarations of a function goes, if they are only prototypes."""
+        return (function,)
 
     def accepts(self, parameter: Symbol, argument: Symbol) -> bool | None:
         """Whether an overload takes an outside type for another one; None if that is not known."""

@@ -26,7 +26,7 @@ from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr
 from graphify.model.facts import Declaration
-from graphify.model.graph import FAIR
+from graphify.model.graph import AMBIGUOUS, FAIR
 
 _NO_CALL = (ex.CALL, None, None, ())
 
@@ -38,7 +38,7 @@ Overload = tuple[Value, Declaration]
 
 class Calls(Members):
     def result(self, path: str, callees: Values, call: Expr = None) -> Values:
-        callees = self.contents(callees)
+        callees = self.best_callees(path, self.contents(callees), (call or _NO_CALL)[2])
         if len(callees) == 1:
             return self._result(path, callees[0], call or _NO_CALL)
         return alternatives((self._result(path, c, call or _NO_CALL) for c in callees), FAIR)
@@ -108,6 +108,21 @@ class Calls(Members):
         winners = [c for c, fit in zip(candidates, fits, strict=True) if fit == best]
         # The nearest class wins a tie, since that is what an override is.
         return [winner for winner in winners if winner[0].symbol is winners[0][0].symbol]
+
+    def best_callees(
+        self, path: str, callees: Values, arguments: tuple[Expr, ...] | None
+    ) -> Values:
+        """Of the functions that share a name across files, those that suit a call best."""
+        if len(callees) < 2 or not self.rules(path).scattered_overloads:
+            return callees
+        if any(c.score <= FAIR or c.symbol.kind not in kinds.FUNCTIONS for c in callees):
+            return callees  # These are alternatives, not overloads.
+        if arguments is not None:
+            actuals = [self.resolve(path, argument) for argument in arguments]
+            overloads = [self.overloads(path, callee, arguments)[0] for callee in callees]
+            fits = [(_takes(o[1], len(arguments)), self._fit(o, actuals)) for o in overloads]
+            callees = tuple(c for c, fit in zip(callees, fits, strict=True) if fit == max(fits))
+        return capped(callees, AMBIGUOUS) if len(callees) > 1 else callees
 
     def expected(self, path: str, call: Call, position: int | str) -> Values:
         """The type of the parameter that takes one argument of a call."""

@@ -133,6 +133,7 @@ class _File:
         if relation in graph.IMPORTING:
             return self._import(relation, target, values)
         links = []
+        values = tuple([found for value in values for found in self._defined(value, None)])
         for value in values:
             if value.mode == STATIC and value.symbol.kind != "file" and (id := _node(value.symbol)):
                 # Some languages write a parent class and an interface alike.
@@ -169,10 +170,11 @@ class _File:
         direct = bool(callee) and (callee[0] in _DIRECT or callee[0] not in ex.TAGS)
         links: list[Link] = []
         reached: list[Value] = []
-        for value in callees:
+        for value in evaluator.best_callees(path, callees, arguments):
             if value.symbol.kind not in kinds.VARIABLES:
-                reached.append(value)
-                links += self._called(value, arguments, direct)
+                own = self._called(value, arguments, direct)
+                reached += (value,) if own else self._defined(value, arguments)
+                links += own
                 continue
             held = evaluator.contents((value,))
             reached += held
@@ -196,10 +198,8 @@ class _File:
         evaluator, symbol = self._evaluator, value.symbol
         relation = "calls" if direct else "indirect_call"
         if symbol.kind in kinds.FUNCTIONS:
-            if arguments is not None and evaluator.rules(symbol.path).overloads:
-                value = evaluator.overloads(self._path, value, arguments)[0][0]
-            id = _node(value.symbol)
-            return [(relation, id, value.score)] if id else []
+            found = self._defined(value, arguments)
+            return [(relation, id, v.score) for v in found if (id := _node(v.symbol))]
         if symbol.outside or not symbol.declarations:
             return []
         if value.mode == SUPER:
@@ -212,9 +212,16 @@ class _File:
         if id := _node(symbol):
             links.append(("instantiates" if direct else relation, id, value.score))
         for constructor in evaluator.constructor(value):
-            if id := _node(constructor.symbol):
-                links.append((relation, id, constructor.score))
+            links += self._called(constructor, arguments, direct)
         return links
+
+    def _defined(self, value: Value, arguments: tuple[Expr, ...] | None) -> Values:
+        """The overload that the arguments choose, at the place where it has its body."""
+        rules = self._evaluator.rules(value.symbol.path)
+        if value.symbol.kind not in kinds.FUNCTIONS or not rules.overloads:
+            return (value,)
+        chosen = self._evaluator.overloads(self._path, value, arguments)
+        return rules.definitions(self._evaluator, chosen[0][0], [meant for _, meant in chosen])
 
     def _called_parent(self, receiver: Value) -> list[Link]:
         """`super(...)` calls the parent's constructor, or the parent itself if it has none."""
