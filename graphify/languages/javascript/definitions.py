@@ -9,6 +9,7 @@ from graphify.languages.javascript import expressions, functions, jsdoc
 from graphify.languages.javascript.state import (
     FUNCTIONS,
     GLOBAL,
+    WRAPPERS,
     Owner,
     bare,
     property_name,
@@ -237,6 +238,6 @@ def _has_functions(literal: Node, depth: int = 2) -> bool:
 
 def _is_result(node: Node) -> bool:
     parent = node.parent
-    if parent is not None and parent.type == "parenthesized_expression":
+    while parent is not None and parent.type in WRAPPERS:
         parent = parent.parent
     return parent is not None and parent.type in ("return_statement", "arrow_function")

@@ -125,6 +125,14 @@ def callee_of(call: Node) -> Node | None:
     return callee
 
 
+def called(b: Builder, callee: Node) -> Expr:
+    """A callee's value. A bare instance would be taken for a `new`, and lose the name called."""
+    value = b.value(callee)
+    if value and value[0] == ex.INSTANCE:
+        return ex.otherwise(ex.local(b.text(callee) if callee.type == "identifier" else ""), value)
+    return value
+
+
 def _arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:
     arguments = node.child_by_field_name("arguments")
     listed = arguments is not None and arguments.type == "arguments"
@@ -141,20 +149,23 @@ def call(b: Builder, node: Node) -> Expr:
     if function is None:
         return None
     if function.type == "import":
-        specifier = string(b, first(node.child_by_field_name("arguments")))
-        in_type = node.parent is not None and node.parent.type in (
-            "member_expression",
-            "type_query",
-        )
-        after = state(b).source[node.end_byte : node.end_byte + 6]
-        module = ex.module(specifier) if specifier else None
-        return module if in_type and after != b".then(" else ex.library("Promise", module)
+        return _imported(b, node)
     if (specifier := required(b, node)) is not None:
         return (REQUIRED, specifier)
-    callee = b.value(function)
+    callee = called(b, function)
     if callee is None:
         return None
     return ex.call(callee, _arguments(b, node), type_arguments(b, node))
+
+
+def _imported(b: Builder, node: Node) -> Expr:
+    """`import("x")` is a promise of the module, but in a type it is the module."""
+    specifier = string(b, first(node.child_by_field_name("arguments")))
+    module = ex.module(specifier) if specifier else None
+    parent = node.parent or node
+    name = property_name(b, parent.child_by_field_name("property"))
+    in_type = parent.type == "type_query" or name not in ("", "then", "catch", "finally")
+    return module if in_type else ex.library("Promise", module)
 
 
 def _result(b: Builder, node: Node) -> Expr:
@@ -171,9 +182,10 @@ def _result(b: Builder, node: Node) -> Expr:
 
 def constructed(b: Builder, node: Node) -> Expr:
     """The callee of a `new`."""
-    class_ = b.value(node.child_by_field_name("constructor"))
-    if class_ is None or class_[0] in (ex.INSTANCE, ex.LOCAL, ex.EITHER):
-        return class_ and ex.either([class_, None])  # No class is named: a value holds one.
+    class_ = called(b, written) if (written := node.child_by_field_name("constructor")) else None
+    in_field = class_ and class_[0] == ex.MEMBER and class_[1] and class_[1][0] == ex.SELF
+    if class_ is None or in_field or class_[0] in (ex.OTHERWISE, ex.LOCAL, ex.EITHER):
+        return class_  # No class is named: a value holds one.
     return ex.instance(class_, type_arguments(b, node))
 
 

@@ -141,10 +141,14 @@ def _export_value(b: Builder, node: Node, name: str, value: Node) -> None:
             elif spread:
                 b.alias("...", spread, owner=EXPORTS)
         return
-    b.alias(name, value, owner=EXPORTS)
-    if inner.id not in state(b).done:
-        own = inner.child_by_field_name("name") if inner.type in (*FUNCTIONS, "class") else None
-        definitions.define_value(b, node, b.text(own) if own else "default", value)
+    own = inner.child_by_field_name("name") if inner.type in (*FUNCTIONS, "class") else None
+    defined = inner.id in state(b).done or definitions.define_value(
+        b, node, b.text(own) if own else "default", value
+    )
+    if defined or name == WHOLE or inner.type in NAMING:
+        b.alias(name, value, owner=EXPORTS)
+    else:
+        b.define(node, "variable", name, key=f"{EXPORTS}.{name}", value=value)
 
 
 def _re_export(b: Builder, node: Node, clause: Node, specifier: str) -> None:

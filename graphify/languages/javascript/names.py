@@ -37,6 +37,7 @@ clearImmediate clearInterval clearTimeout confirm console crypto customElements 
 fetch getComputedStyle global history indexedDB localStorage location module navigator performance
 process prompt queueMicrotask requestAnimationFrame require screen self sessionStorage setImmediate
 setInterval setTimeout structuredClone window
+BeforeUnloadEvent StorageEvent
 CloseEvent DragEvent ErrorEvent FocusEvent InputEvent ProgressEvent TouchEvent WheelEvent
 """
 

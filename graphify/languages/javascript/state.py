@@ -27,7 +27,7 @@ GLOBAL = "#global"
 FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
 #: Values that only pass on something that is declared elsewhere.
 NAMING = frozenset({"identifier", "member_expression", "assignment_expression"})
-_WRAPPERS = frozenset(
+WRAPPERS = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
 )
 
@@ -82,7 +82,7 @@ def this(b: Builder) -> Expr:
 
 def bare(node: Node) -> Node:
     """An expression without the parentheses and casts around it."""
-    while node.type in _WRAPPERS and (inner := first(node)):
+    while node.type in WRAPPERS and (inner := first(node)):
         node = inner
     return node
 

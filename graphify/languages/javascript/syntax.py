@@ -35,6 +35,8 @@ _UNREADABLE = re.compile(
     rb"\b(?:in out|in|out) (?=[A-Z]\w*(?:[,>]| = | extends |\r?\n\s*>))"
     rb"|(?<=export )type(?= \*)"
 )
+# It also reads `a - b!.c` as `(a - b)!.c`.
+_NON_NULL = re.compile(rb"!(?<=[\w)\]]!)(?=[.\[])")
 _GIVES_VALUE = ("=", "||=", "??=")
 
 
@@ -76,6 +78,7 @@ class JavaScript(Syntax):
     do_comment = staticmethod(jsdoc.do_comment)
 
     def prepare(self, source: bytes) -> bytes:
+        source = _NON_NULL.sub(b" ", source)
         if b"out " not in source and b"<in " not in source and b"type *" not in source:
             return source
         return _UNREADABLE.sub(_blank, source)
@@ -234,7 +237,7 @@ def _define(b: Builder, declarator: Node, name: str, value: Node) -> bool:
 def _call(b: Builder, callee: Node, context: str, source: Lazy = None) -> None:
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     place = callee.child_by_field_name("property") or callee
-    b.use("calls", lambda: ex.call(b.value(callee)), place, context, source=source)
+    b.use("calls", lambda: ex.call(expressions.called(b, callee)), place, context, source=source)
 
 
 def _element(b: Builder, collection: Node) -> Expr:

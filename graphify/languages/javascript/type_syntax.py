@@ -110,6 +110,11 @@ def _conditional(b: Builder, node: Node) -> Expr:
     return ex.either(b.type(branch) for branch in branches)
 
 
+def _type_of(b: Builder, node: Node) -> Expr:
+    """What has the type `typeof f` may be another function, so it is not `f` by name."""
+    return (ex.EITHER, inner_value(b, node))
+
+
 def _labelled(b: Builder, node: Node) -> Expr:
     return b.type(node.child_by_field_name("type"))
 
@@ -146,7 +151,7 @@ TYPES: dict[str, Converter] = {
     "constructor_type": _function,
     "object_type": _object,
     "lookup_type": _lookup,
-    "type_query": inner_value,
+    "type_query": _type_of,
     "this_type": lambda b, node: this(b),
     "type_predicate": lambda b, node: ex.library("guard", _labelled(b, node)),
 }
