@@ -33,7 +33,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from graphify.extract.conversion import FileBuilder
-from graphify.languages.syntax import Captures, Lazy, Syntax, operands
+from graphify.languages.syntax import Captures, Lazy, Syntax, called, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -144,7 +144,8 @@ def _call(context: str, b: FileBuilder, node: Node, captures: Captures) -> None:
     skipped.add(id)
     callee: Lazy
     if "callee" in captures:
-        callee = named = captures["callee"][0]
+        named = captures["callee"][0]
+        callee = partial(called, b, named)
     else:
         named = captures["name"][0]
         callee = partial(_callee, b, _part(captures, "receiver"), named)

@@ -272,6 +272,14 @@ def first(node: Node | None) -> Node | None:
     return child
 
 
+def called(b: Builder, callee: Node | None) -> Expr:
+    """A callee's value. A bare instance would be taken for a `new`, and lose the name called."""
+    value = b.value(callee)
+    if value and callee and value[0] == ex.INSTANCE:
+        return ex.otherwise(ex.local("" if callee.child_count > 2 else b.text(callee)), value)
+    return value
+
+
 def constant(expression: Expr) -> Converter:
     """A converter for nodes that all have one value, such as string literals."""
     return lambda b, node: expression

@@ -22,6 +22,7 @@ from graphify.languages.syntax import (
     Builder,
     Converter,
     Lazy,
+    called,
     constant,
     entity_value,
     first,
@@ -123,14 +124,6 @@ def callee_of(call: Node) -> Node | None:
     while callee is not None and callee.type in ("await_expression", "unary_expression"):
         callee = first(callee)
     return callee
-
-
-def called(b: Builder, callee: Node) -> Expr:
-    """A callee's value. A bare instance would be taken for a `new`, and lose the name called."""
-    value = b.value(callee)
-    if value and value[0] == ex.INSTANCE:
-        return ex.otherwise(ex.local(b.text(callee) if callee.type == "identifier" else ""), value)
-    return value
 
 
 def _arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:

@@ -17,7 +17,7 @@ from graphify.languages.javascript import (
     type_syntax,
 )
 from graphify.languages.javascript.state import FUNCTIONS, State, bare, required, state, string
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
+from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, called, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -237,7 +237,7 @@ def _define(b: Builder, declarator: Node, name: str, value: Node) -> bool:
 def _call(b: Builder, callee: Node, context: str, source: Lazy = None) -> None:
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     place = callee.child_by_field_name("property") or callee
-    b.use("calls", lambda: ex.call(expressions.called(b, callee)), place, context, source=source)
+    b.use("calls", lambda: ex.call(called(b, callee)), place, context, source=source)
 
 
 def _element(b: Builder, collection: Node) -> Expr:

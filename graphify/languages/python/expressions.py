@@ -11,6 +11,7 @@ from graphify.languages.syntax import (
     Builder,
     Converter,
     Lazy,
+    called,
     constant,
     entity_value,
     first,
@@ -71,7 +72,7 @@ def _attribute(b: Builder, node: Node) -> Expr:
 
 
 def _call(b: Builder, node: Node) -> Expr:
-    callee = b.value(node.child_by_field_name("function"))
+    callee = called(b, node.child_by_field_name("function"))
     written = node.child_by_field_name("arguments")
     if callee is None or written is None:
         return None
