@@ -140,8 +140,8 @@ class Declarations:
         draft.node = node
         self._enter("lambda", node, 0, draft, body, type, value)
 
-    def block(self, node: Node) -> None:
-        scope = self.blocks[node.id] = Scope("block", self.scope, node.end_byte, None)
+    def block(self, node: Node, end: int = 0) -> None:
+        scope = self.blocks[node.id] = Scope("block", self.scope, end or node.end_byte, None)
         self._switch(scope, node.start_byte)
 
     def bind(

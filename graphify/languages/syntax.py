@@ -93,8 +93,8 @@ class Builder(Protocol):
     def anonymous(self, node: Node, body: Node | None, type: Lazy, value: Lazy) -> None:
         """Enter a function without a name, as `@lambda` does."""
 
-    def block(self, node: Node) -> None:
-        """Enter a block with locals of its own, as `@scope` does."""
+    def block(self, node: Node, end: int = 0) -> None:
+        """Enter a block with locals of its own, as `@scope` does. It may `end` before the node."""
 
     def bind(
         self,
