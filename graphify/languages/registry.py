@@ -34,6 +34,8 @@ LANGUAGES = {
         _manifest("npm", "javascript", "package.json tsconfig*.json jsconfig*.json"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
         _manifest("composer", "php", "composer.json"),
+        Language("rust", "rust", ".rs", "rust"),
+        _manifest("cargo", "rust", "Cargo.toml"),
     )
 }
 

@@ -1,0 +1,1 @@
+"""Rust and Cargo. Imports `model` and the shared modules of `languages` only."""
