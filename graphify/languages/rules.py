@@ -99,6 +99,8 @@ class Rules:
     overloads = False
     #: The overloads of a free function may lie in several files, and `name` gives them all.
     scattered_overloads = False
+    #: A call that no known overload has the parameters for goes to an outside ancestor's.
+    exact_arity = False
     #: The names of a constructor. "" stands for the name of its class.
     constructors: tuple[str, ...] = ()
     #: A class without a constructor uses its parent's.

@@ -98,6 +98,8 @@ class Calls(Members):
                 if other.symbol is not symbol and other.symbol.kind in kinds.FUNCTIONS
                 for declaration in other.symbol.declarations
             ]
+            if not any(_takes(declaration, len(arguments)) for _, declaration in candidates):
+                candidates += self._extensions(path, receiver, symbol.name)
         if len(candidates) > 1:
             candidates = [c for c in candidates if _takes(c[1], len(arguments))] or candidates
         if len(candidates) == 1:
@@ -113,6 +115,8 @@ class Calls(Members):
         self, path: str, callees: Values, arguments: tuple[Expr, ...] | None
     ) -> Values:
         """Of the functions that share a name across files, those that suit a call best."""
+        if len(callees) == 1 and self._means_outside_overload(path, callees[0], arguments):
+            return (Value(self.interned("external", "", callees[0].symbol.name)[0].symbol, OPAQUE),)
         if len(callees) < 2 or not self.rules(path).scattered_overloads:
             return callees
         if any(c.score <= FAIR or c.symbol.kind not in kinds.FUNCTIONS for c in callees):
@@ -256,8 +260,34 @@ class Calls(Members):
                     return alternatives(found, FAIR)
         return self.syntax_member(path, collection, "@element")
 
+    def _means_outside_overload(
+        self, path: str, callee: Value, arguments: tuple[Expr, ...] | None
+    ) -> bool:
+        rules, symbol, receiver = self.rules(path), callee.symbol, callee.receiver
+        if not rules.exact_arity or arguments is None or not receiver or symbol.kind != "method":
+            return False
+        return (
+            not any(_takes(declaration, len(arguments)) for declaration in symbol.declarations)
+            and not _takes(self.overloads(path, callee, arguments)[0][1], len(arguments))
+            and (
+                symbol.name in rules.universal_members
+                or any(ancestor.symbol.outside for ancestor in self.ancestors(receiver.symbol))
+            )
+        )
+
+    def _extensions(self, path: str, receiver: Value, name: str) -> list[Overload]:
+        found = self.rules(path).extension(self.public, path, receiver, name, AS_CALLEE)
+        return [(v, d) for v in self.bound(found, receiver) for d in v.symbol.declarations]
+
     def _all_members(self, symbol: Symbol, _: str, name: str, above: bool) -> Values:
-        return tuple(v for found in self.own_members(symbol, name, AS_CALLEE, above) for v in found)
+        members = [v for found in self.own_members(symbol, name, AS_CALLEE, above) for v in found]
+        # A type that declares a name itself may have further overloads of it elsewhere.
+        known = {member.symbol for member in members}
+        for through in dict.fromkeys(m.through for m in members):
+            if through and not (owner := through.symbol).outside:
+                added = self.rules(owner.path).added_member(self.public, owner, name, AS_CALLEE)
+                members += [v._replace(through=through) for v in added if v.symbol not in known]
+        return tuple(members)
 
     def _fit(self, overload: Overload, actuals: list[Values]) -> int:
         """How well arguments suit an overload: more is better, and a mismatch outweighs all."""
