@@ -36,6 +36,8 @@ LANGUAGES = {
         _manifest("composer", "php", "composer.json"),
         Language("rust", "rust", ".rs", "rust"),
         _manifest("cargo", "rust", "Cargo.toml"),
+        Language("csharp", "csharp", ".cs .csx", "csharp"),
+        _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
     )
 }
 

@@ -1,0 +1,1 @@
+"""C#, and the MSBuild files that divide it into projects."""
