@@ -105,6 +105,10 @@ class Rules:
     constructors: tuple[str, ...] = ()
     #: A class without a constructor uses its parent's.
     inherits_constructors = True
+    #: Calling a type converts a value to it, and makes no object.
+    calling_converts = False
+    #: Of inherited namesakes, the one that is fewest steps away wins.
+    shallowest_member_wins = False
     #: The members that every object has from the language itself.
     universal_members: frozenset[str] = frozenset()
     #: The methods that stand behind a loop, a subscript, and a call of an instance.

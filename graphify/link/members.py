@@ -178,7 +178,22 @@ class Members(Generics):
                     order.pop(ancestor.symbol, None)
                     order[ancestor.symbol] = self.as_ancestor(base, ancestor)
         order.pop(symbol, None)
-        return (Value(symbol, INSTANCE), *order.values())
+        ancestors = list(order.values())
+        if len(written) > 1 and self.rules(symbol.path).shallowest_member_wins:
+            depths = self._depths(symbol)
+            ancestors.sort(key=lambda ancestor: depths.get(ancestor.symbol, len(depths)))
+        return (Value(symbol, INSTANCE), *ancestors)
+
+    def _depths(self, symbol: Symbol) -> dict[Symbol, int]:
+        """The fewest steps from a type to each of its ancestors."""
+        depths, queue = {symbol: 0}, [symbol]
+        for heir in queue:
+            for _, written in (base for d in heir.declarations for base in d.bases):
+                for base in self.resolve(heir.path, written):
+                    if base.symbol not in depths:
+                        depths[base.symbol] = depths[heir] + 1
+                        queue.append(base.symbol)
+        return depths
 
 
 def _mentions(expression: object, name: str) -> bool:
