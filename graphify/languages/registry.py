@@ -38,6 +38,8 @@ LANGUAGES = {
         _manifest("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
         _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
+        Language("go", "go", ".go", "go"),
+        _manifest("gomod", "go", "go.mod go.work"),
     )
 }
 

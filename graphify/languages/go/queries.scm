@@ -1,0 +1,29 @@
+; Definitions.
+(package_clause) @do.package
+(import_spec) @do.import
+[(function_declaration) (method_declaration) (method_elem) (func_literal)] @do.function
+[(type_spec) (type_alias)] @do.type
+[(struct_type) (interface_type)] @do.members
+(field_declaration) @do.field
+
+; Variables.
+(block) @do.block
+[(if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
+ (expression_case) (communication_case)] @scope
+[(type_case) (default_case)] @do.case
+(var_spec) @do.variable
+(const_declaration) @do.constants
+[(short_var_declaration) (receive_statement) (range_clause)] @do.declare
+(parameter_declaration name: (identifier) @skip)
+(variadic_parameter_declaration name: (identifier) @skip)
+
+; Uses.
+[(call_expression) (type_conversion_expression)] @do.call
+(literal_value) @do.literal
+(qualified_type name: (type_identifier) @skip)
+(qualified_type) @typeref
+((type_identifier) @typeref
+ (#not-any-of? @typeref "string" "error" "int" "bool" "byte" "any" "int64" "uint64" "int32"
+  "uint32" "int16" "uint16" "int8" "uint8" "uint" "uintptr" "float64" "float32" "rune" "nil" "_"))
+((identifier) @ref (#not-eq? @ref "_"))
+(selector_expression) @ref
