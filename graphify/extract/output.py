@@ -142,6 +142,8 @@ def _mentioned(
                     continue
             b.begin(scope)
             target = b.mention(text, start)
+            if target and b.syntax.implicit_receivers and text not in b.narrowings:
+                target = b.value(node)
         else:
             b.begin(scope)
             target = b.value(node)

@@ -220,6 +220,8 @@ class Syntax:
     members_in_scope = True
     #: So does code that stands directly in the class's body.
     members_in_body = True
+    #: A name that no local binds may be the member of a receiver that only `values` knows.
+    implicit_receivers = False
     #: A parameter's default value may use the parameters before it.
     sees_earlier_parameters = True
     #: Assigning to an undeclared name declares it.

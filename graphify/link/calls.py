@@ -325,6 +325,8 @@ def _takes(declaration: Declaration, count: int) -> bool:
 
 
 def _parameter_type(declaration: Declaration, position: int | str) -> Expr:
+    if position == -1 and declaration.parameters:
+        return declaration.parameters[-1][1]
     for index, (name, type, arity) in enumerate(declaration.parameters):
         if position in (index, name) or (arity == "*" and isinstance(position, int)):
             return type

@@ -157,7 +157,7 @@ def indexed(collection: Expr, position: int | None = None) -> Expr:
 
 
 def argument(of_call: Expr, position: int | str) -> Expr:
-    """The type that a `call` expects of its argument at a position, or with a keyword."""
+    """The type that a `call` expects of its argument at a position (-1: last), or by keyword."""
     return of_call and (ARGUMENT, of_call, position)
 
 
