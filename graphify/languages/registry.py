@@ -32,6 +32,8 @@ LANGUAGES = {
         Language("typescript", "javascript", ".ts .mts .cts", "typescript"),
         Language("tsx", "javascript", ".tsx", "tsx"),
         _manifest("npm", "javascript", "package.json tsconfig*.json jsconfig*.json"),
+        Language("java", "java", ".java", "java"),
+        Language("kotlin", "kotlin", ".kt .kts", "kotlin"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
         _manifest("composer", "php", "composer.json"),
         Language("rust", "rust", ".rs", "rust"),

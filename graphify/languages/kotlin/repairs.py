@@ -1,0 +1,25 @@
+"""Rewrites valid Kotlin that the grammar of tree-sitter-language-pack 0.13 cannot parse."""
+
+from __future__ import annotations
+
+import re
+
+# A primary constructor on a line of its own loses the whole class.
+_CONSTRUCTOR = re.compile(
+    rb"(\bclass \w+(?:<[^\n{}()]*>)?)"
+    rb"(\s+(?:(?:@[\w.]+(?:\([^()]*\))?|private|internal|protected|public|actual)\s+)*constructor\()"
+)
+_LEADING_CAST = re.compile(rb"(?<=[)}])(\r?\n[ \t]*)(as\??) ")
+_BINARY = re.compile(rb"\b0b(?=[01])")
+
+
+def repair(source: bytes) -> bytes:
+    if b"constructor(" in source:
+        source = _CONSTRUCTOR.sub(_joined, source)
+    if b"0b" in source:
+        source = _BINARY.sub(b"0x", source)
+    return _LEADING_CAST.sub(rb" \2\1", source).replace(b"..<", b".. ")
+
+
+def _joined(found: re.Match[bytes]) -> bytes:
+    return found[1] + found[2].replace(b"\n", b" ") + b"\n" * found[2].count(b"\n")
