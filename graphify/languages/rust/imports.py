@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.rust.expressions import module_key, start_of_path
-from graphify.languages.rust.tags import ANCHOR, CHILD, MODS, PATH, PUBLIC, ROOT, key_of
+from graphify.languages.rust.tags import ANCHOR, CHILD, MODS, PATH, PUBLIC, ROOT, USED, key_of
 from graphify.languages.syntax import Builder, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -68,6 +68,8 @@ def declare_use(b: Builder, node: Node) -> None:
             b.use("imports_from", target, leaf, "import")
             continue
         b.alias(name, target)
+        if segments[-1][:1].isupper():
+            b.alias(segments[-1], None, owner=USED)
         b.use("re_exports" if public else "imports", target, leaf, "import")
         if len(segments) > 1 and segments[-2][:1].islower():
             b.use("imports_from", partial(_path, b, segments[:-1], is_root), node, "import")

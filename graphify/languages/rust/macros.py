@@ -1,7 +1,7 @@
 """Macro invocations, whose arguments the grammar leaves as bare tokens.
 
-One whose arguments are a list of expressions is rewritten into a call before parsing, so that they
-are read like any code. In the rest, chains such as `a::b(c).d()` are picked out of the tokens.
+One that holds a list of expressions or of items is rewritten before parsing, so that they are read
+like any code. In the rest, chains such as `a::b(c).d()` are picked out of the tokens.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from graphify.languages.rust import imports
 from graphify.languages.rust.expressions import BANG, field, path, receiver, start_of_path, tried
 from graphify.languages.rust.names import CALL_MACROS
 from graphify.languages.rust.tags import MACRO, PATH
-from graphify.languages.syntax import Builder
+from graphify.languages.syntax import Builder, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _CALL_MACRO = re.compile(rf"\b({'|'.join(sorted(CALL_MACROS))})!(?=\()".encode())
-_BANG = re.compile(rb"!(?<=\w!)[(\[]")
+_BANG = re.compile(rb"!(?<=\w!) ?[(\[{]")
 #: Names that the tokens themselves bind: in a closure, a `let`, a loop, an arm or a signature.
 _BINDERS = re.compile(
     r"\|([\w\s,&():]{1,200})\||\b(?:let|for)\s([^=;{]{1,200}?)(?:=|\bin\b)"
@@ -36,11 +36,12 @@ _NAMES = ("identifier", "self", "super", "crate", "primitive_type", "default", "
 #: A name after one of these is being declared, or is not a name at all.
 _NO_START = (".", "::", "fn", "struct", "enum", "mod", "$", "#", "'")
 _KEYWORDS = frozenset({"in", "else", "move", "ref", "dyn"})
+_ITEMS = ("_item", "use_declaration", "macro_invocation", "macro_definition")
 _MAX_CHAIN = 60
 _MAX_NESTING = 4
 
 
-def as_calls(source: bytes) -> bytes:
+def expose(source: bytes) -> bytes:
     # The commonest ones are known to take expressions, which spares most files a second parse.
     source = _CALL_MACRO.sub(rb"\1" + BANG.encode(), source)
     return _rewritten(source, _parser().parse(source).root_node) if _BANG.search(source) else source
@@ -57,18 +58,35 @@ def _rewritten(source: bytes, root: Node, depth: int = 0) -> bytes:
         start = found.start()
         bang = root.descendant_for_byte_range(start, start + 1) if start >= done else None
         node = bang.parent if bang else None
-        if node is None or node.type != "macro_invocation" or not _is_expression(node):
+        if node is None or node.type != "macro_invocation" or node.has_error:
             continue
         name = source[node.start_byte : start].decode(errors="replace").rpartition("::")[2]
-        if name in _QUOTING or name == "matches" or node.has_error:
+        if name in _QUOTING or name == "matches" or depth > _MAX_NESTING:
             continue
-        call = b"f(" + source[found.end() : node.end_byte - 1] + b");"
-        parsed = _parser().parse(call).root_node
-        if not parsed.has_error:
-            call = _rewritten(call, parsed, depth + 1) if depth < _MAX_NESTING else call
-            parts += [source[done:start], BANG.encode(), call[1:-1]]
+        tokens = source[found.end() : node.end_byte - 1]
+        rewrite = _as_items if found[0].endswith(b"{") else _as_arguments
+        if text := rewrite(node, tokens, depth + 1):
+            parts += [source[done:start], text]
             done = node.end_byte
     return b"".join([*parts, source[done:]])
+
+
+def _as_arguments(node: Node, tokens: bytes, depth: int) -> bytes:
+    if not _is_expression(node):
+        return b""
+    call = b"f(" + tokens + b");"
+    root = _parser().parse(call).root_node
+    return b"" if root.has_error else BANG.encode() + _rewritten(call, root, depth)[1:-1]
+
+
+def _as_items(node: Node, tokens: bytes, depth: int) -> bytes:
+    """`m! { items }` becomes `m!{} items`: such a macro all but always declares them."""
+    if node.parent is None or node.parent.type not in ("source_file", "declaration_list"):
+        return b""
+    root = _parser().parse(tokens).root_node
+    if root.has_error or not all(item.type.endswith(_ITEMS) for item in operands(root)):
+        return b""
+    return b"!{}" + _rewritten(tokens, root, depth)
 
 
 def _is_expression(node: Node) -> bool:

@@ -23,7 +23,8 @@ module_path option_env stringify thread_local try vec
 MACROS = frozenset(_MACROS.split()) | CALL_MACROS
 
 _MARKERS = """
-Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd Send Sized Sync Unpin
+AsRef Clone Copy Debug Default Display Eq Hash Into Ord PartialEq PartialOrd Send Sized Sync
+Unpin
 """
 #: Bounds that bring no method worth following.
 MARKERS = frozenset(_MARKERS.split())

@@ -104,6 +104,7 @@ class Rust(Rules):
             for home, key in (*impls, *linker.rows(TRAIT_IMPLS, tags.BLANKET))
             if want != AS_VALUE and (found := _provided(linker, home, key, name, want))
             if _covers(linker, home, key, receiver)
+            if _is_in_scope(linker, path, _trait(linker, home, key)[0].symbol)
         ]
         return capped(alternatives(options, AMBIGUOUS), STRONG)
 
@@ -157,6 +158,13 @@ def _provided(linker: Linker, path: str, key: str, name: str, want: int) -> Valu
     return ()
 
 
+def _is_in_scope(linker: Linker, path: str, trait: Symbol) -> bool:
+    """Whether a file declares a trait or imports it, anywhere and under any name."""
+    if trait.path == path or linker.declares(path, tags.key_of(tags.USED, trait.name)):
+        return True
+    return any(v.symbol is trait for v in linker.evaluate(path, ex.name(trait.name), AS_TYPE))
+
+
 def _covers(linker: Linker, path: str, key: str, receiver: Value) -> bool:
     """Whether an `impl` for an outside type, or for a type parameter, applies to a value."""
     for subject in _subject(linker, path, key):
@@ -164,6 +172,8 @@ def _covers(linker: Linker, path: str, key: str, receiver: Value) -> bool:
             has = {ancestor.symbol for ancestor in linker.ancestors(receiver.symbol)}
             bounds = linker.resolve(path, subject.symbol.declarations[0].type)
             return all(bound.symbol in has or bound.symbol.kind == "external" for bound in bounds)
+        if subject.symbol.key == "tuple" and len(subject.arguments) != len(receiver.arguments):
+            return False
         return subject.symbol is receiver.symbol and not any(
             wanted and given and wanted[0].symbol.kind != "typevar"
             for wanted, given in zip(subject.arguments, receiver.arguments, strict=False)

@@ -43,7 +43,7 @@ class Rust(Syntax):
     sees_earlier_parameters = False
 
     def prepare(self, source: bytes) -> bytes:
-        return macros.as_calls(source)
+        return macros.expose(source)
 
     def begin(self, b: Builder, source: bytes) -> None:
         #: An `impl`'s key -> the name of its type, that type, and the name of its trait.

@@ -20,6 +20,8 @@ ATTACHED = "attached"
 #: Rows of an interface: these, followed by a declaration's key.
 MODS = "#mod"
 PUBLIC = "#pub"
+#: Followed by the name of a type or trait that the file imports somewhere.
+USED = "#used"
 #: The type name of an `impl` that is for every type within some bounds.
 BLANKET = "*"
 
