@@ -137,14 +137,14 @@ def _written_type(b: Builder, node: Node) -> Expr:
 
 
 def _named(b: Builder, node: Node) -> Expr:
-    if node.id in b.memory["subscripts"] and is_local(b, node):
-        return None
+    if is_local(b, node):
+        return None  # The grammar takes some subscripts, such as `f(rows[i][j])`, for types.
     return ex.instance(b.type_name(b.text(node)))
 
 
 def _qualified(b: Builder, node: Node) -> Expr:
     package, *_, name = node.children
-    if node.id in b.memory["subscripts"] and is_local(b, package):
+    if is_local(b, package):
         return None
     return ex.instance(ex.member(b.free(b.text(package)), b.text(name)))
 
@@ -189,7 +189,7 @@ VALUES: dict[str, Converter] = {
     "type_instantiation_expression": inner_value,
     "unary_expression": _unary,
     "binary_expression": _binary,
-    "index_expression": _index,
+    **dict.fromkeys(("index_expression", "generic_type"), _index),
     "func_literal": entity_value,
 }
 TYPES: dict[str, Converter] = {

@@ -33,8 +33,6 @@ class Go(Syntax):
         b.memory["source"] = source
         # Ids of the bodies whose definition has opened a scope for them.
         b.memory["bodies"] = set()
-        # Ids of the names in `f[name](x)`, which may be types or values.
-        b.memory["subscripts"] = set()
 
     def do_package(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := first(node):
@@ -151,11 +149,8 @@ class Go(Syntax):
 
     def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
         function = first(node)
-        if node.type == "type_conversion_expression":
-            if function is None or function.type != "generic_type":
-                return
-            arguments = operands(function.child_by_field_name("type_arguments"))
-            b.memory["subscripts"].update(term.id for a in arguments for term in operands(a))
+        if function and node.type != "call_expression" and function.type != "generic_type":
+            return  # Plainly a conversion.
         while function is not None and function.type == "parenthesized_expression":
             function = first(function)
         if function is None or function.type == "func_literal":
