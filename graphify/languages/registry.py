@@ -36,6 +36,7 @@ LANGUAGES = {
         Language("kotlin", "kotlin", ".kt .kts", "kotlin"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
         _manifest("composer", "php", "composer.json"),
+        Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),
         Language("rust", "rust", ".rs", "rust"),
         _manifest("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
