@@ -16,6 +16,11 @@ from graphify.model.graph import AMBIGUOUS, EXTRACTED, FAIR, WEAK
 DECLARED = ":ruby:declared"
 #: A class's key -> the files that give it a parent or a mixin.
 DERIVED = ":ruby:derived"
+#: The last name of a module -> (key, file) of each class that includes a module of that name.
+HOSTS = ":ruby:hosts"
+
+#: A mixin with more hosts than this is too general for a call to say much about any of them.
+_MAX_HOSTS = 6
 
 
 class Ancestor(NamedTuple):
@@ -52,6 +57,16 @@ def find(linker: Linker, path: str, ancestors: Iterable[Ancestor], member: str) 
         if any(options):
             return capped(alternatives(options, AMBIGUOUS), min(score, ancestor.score))
     return ()
+
+
+def in_hosts(linker: Linker, path: str, module: str, member: str) -> Values:
+    """A method that a mixin leaves to the classes that include it."""
+    hosts = linker.rows(HOSTS, module.rpartition(".")[2])
+    if len(hosts) > _MAX_HOSTS:
+        return ()
+    chains = [chain(linker, Ancestor(key, False, file)) for key, file in hosts]
+    found = [find(linker, path, c, member) for c in chains if any(a.key == module for a in c)]
+    return capped(alternatives(found, FAIR), FAIR)
 
 
 def _chain(linker: Linker, start: Ancestor) -> Chain:

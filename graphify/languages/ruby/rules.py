@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from graphify.languages.ruby import ancestry, constants, features, keys
-from graphify.languages.ruby.ancestry import DECLARED, DERIVED, Ancestor, Chain
+from graphify.languages.ruby.ancestry import DECLARED, DERIVED, HOSTS, Ancestor, Chain
 from graphify.languages.ruby.names import CORE, MODULE_METHODS, OBJECT_METHODS
-from graphify.languages.rules import Linker, Rules
+from graphify.languages.rules import Linker, Rules, noted
 from graphify.languages.values import (
     AS_CALLEE,
     AS_VALUE,
     INSTANCE,
     OPAQUE,
     OWN_CLASS,
+    SELF,
     STATIC,
     Symbol,
     Value,
@@ -39,7 +40,11 @@ class Ruby(Rules):
             yield (features.FEATURES, feature.removesuffix(".rb")), path
         for key, declarations in interface.items():
             if key.startswith(_BASES):
-                yield (DERIVED, key.removeprefix(_BASES)), path
+                owner = key.removeprefix(_BASES)
+                yield (DERIVED, owner), path
+                for keyword, base in noted(interface, keys.bases(owner)):
+                    if base and keyword in ("include", "prepend"):
+                        yield (HOSTS, base[1]), (owner, path)
             elif "#" not in key and _is_shared(key, Declaration._make(declarations[0])):
                 yield (DECLARED, key), path
                 # `class A::B` implies `A`, which an autoloader makes from a folder's name.
@@ -57,7 +62,9 @@ class Ruby(Rules):
             return linker.declared(path, f"{keys.MAIN}.{name}", AS_VALUE)
         selves = [value for self_ in rest for value in linker.resolve(path, self_)]
         if tag == keys.BARE:
-            return _bare(linker, path, name, selves) if selves or not rest else ()
+            if rest and not selves:  # Nothing is known of this `self`.
+                return _outside(linker, path) if name in OBJECT_METHODS else ()
+            return _bare(linker, path, name, selves)
         if not selves:
             return ()
         ancestors = _ancestors(linker, selves[0])
@@ -126,6 +133,9 @@ def _bare(linker: Linker, path: str, name: str, selves: list[Value]) -> Values:
         return provided
     if found := _top_level(linker, path, name):
         return capped(found, FAIR) if provided else found
+    mixin = selves[-1] if selves and selves[-1].mode == SELF else None
+    if mixin and mixin.symbol.kind == "module" and name not in OBJECT_METHODS:
+        return ancestry.in_hosts(linker, path, mixin.symbol.key, keys.method(name)) or provided
     return provided or (_outside(linker, path) if name in OBJECT_METHODS else ())
 
 
