@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphify.languages.ruby import keys
 from graphify.languages.ruby.ancestry import DECLARED, DERIVED, Ancestor, chain
-from graphify.languages.ruby.features import nearest
+from graphify.languages.ruby.features import loaded, nearest
 from graphify.languages.ruby.names import CORE
 from graphify.languages.rules import Linker
 from graphify.languages.values import AS_VALUE, Values, alternatives
@@ -18,6 +18,8 @@ def find(
     key = names[0] and _lexical(linker, names[0], nesting, deriving if not names[1:] else "")
     if names[0] and not key and nesting and not deriving:
         key = inside(linker, path, nesting[0], names[0])
+    if names[0] and not key and not deriving:
+        key = _included_at_top(linker, path, names[0])
     rest = names[1:] if key or not names[0] else names
     for name in rest:
         key = inside(linker, path, key, name) if key else _lexical(linker, name, ("",), "")
@@ -56,6 +58,18 @@ def _lexical(linker: Linker, name: str, nesting: tuple[str, ...], but: str) -> s
         key = keys.nested(outer, name)
         if key != but and linker.rows(DECLARED, key):
             return key
+    return ""
+
+
+def _included_at_top(linker: Linker, path: str, name: str) -> str:
+    """A top-level `include` lends a module's constants to whatever loads that file."""
+    for file in linker.rows(DERIVED, keys.MAIN):
+        for module in chain(linker, Ancestor(keys.MAIN, False, file))[1:]:
+            if module.key and linker.rows(DECLARED, key := keys.nested(module.key, name)):
+                files = loaded(linker, path)
+                hidden = name in CORE or any(f in files for f in linker.rows(DECLARED, name))
+                if file in files and not hidden:
+                    return key
     return ""
 
 

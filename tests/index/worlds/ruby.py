@@ -30,6 +30,7 @@ def parts(path, rng):
 
     return [
         f"{pick(['require', 'require_relative'])} '{pick(FEATURES)}'",
+        pick(["", "", f"include {pick(MODULES)}"]),
         pick(["", class_()]),
         pick(["", f"module {pick(MODULES)}\n{body()}\nend", f"module M\n{class_()}\nend"]),
         pick(["", f"def make\n{value()}\nend"]),
