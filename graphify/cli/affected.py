@@ -5,24 +5,26 @@ from __future__ import annotations
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Json, Option
-from graphify.cli.reading import open_reader, say_lines
+from graphify.cli.plain import Json, Option
+from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
 from graphify.query import records, text
 from graphify.query.affected import affected
 
 
 def command(
-    name: Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")],
+    name: Name,
     depth: Annotated[int, Option("--depth", "How many steps to follow.", "N", least=1)] = 2,
     relation: Annotated[
         list[str] | None,
         Option("--relation", "Follow only this relation, such as calls. May be repeated.", "R"),
     ] = None,
     as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
 ) -> None:
     """List what depends on a symbol or a file, with every use site."""
     relations = [word for words in relation or () for word in words.replace(",", " ").split()]
-    with open_reader(as_json) as reader:
+    with open_reader(as_json, graph_file, at) as reader:
         answer = affected(reader.graph, reader.node(name), depth, relations)
     if as_json:
         terminal.say_json(records.affected(answer))

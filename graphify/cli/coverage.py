@@ -7,12 +7,11 @@ from typing import Annotated
 
 from graphify.cli import terminal
 from graphify.cli.plain import Json, Option
-from graphify.cli.progress import progress
-from graphify.cli.reading import say_lines
+from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.model.errors import GraphifyError
 from graphify.model.graph import Unresolved
 from graphify.query.coverage import coverage
 from graphify.query.resolution import Resolution, by_language, commonest_reasons, unknown_references
-from graphify.workflows.project import Project
 
 _ROW = "{:<14}{:>7}{:>12}{:>10}{:>10}{:>9}{:>9}{:>9}"
 _OUTCOMES = ("resolved", "external", "unknown")
@@ -23,9 +22,17 @@ _SHOWN = 20
 def command(
     unknown: Annotated[bool, Option("--unknown", "List every unknown reference too.")] = False,
     as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
 ) -> None:
     """Show how much of each language was resolved, and which files were not read."""
-    with Project.find() as project, progress() as show, project.reading(show) as store:
+    with open_reader(as_json, graph_file, at) as reader:
+        if reader.project is None:
+            raise GraphifyError(
+                f"{graph_file} does not record what was left unresolved or unread. "
+                "Run this in the project, without --graph."
+            )
+        store = reader.graph
         rows, unsupported = by_language(store.files()), coverage(store).unsupported
         uses = unknown_references(store) if unknown else []
     if not as_json:

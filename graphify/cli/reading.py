@@ -2,45 +2,32 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated
 
 from graphify.cli import terminal
+from graphify.cli.plain import Argument, Option
 from graphify.cli.progress import progress
-from graphify.model.graph import Node
-from graphify.model.ids import SEPARATOR
 from graphify.query import records, text
-from graphify.query.graph import Graph
-from graphify.query.names import NameNotResolved, resolve
-from graphify.snapshot.paths import escaped
-from graphify.workflows.project import Project
+from graphify.query.names import NameNotResolved
+from graphify.workflows.reader import Reader, read_graph
 
-
-class Reader(NamedTuple):
-    graph: Graph
-    root: Path
-
-    def node(self, name: str) -> Node:
-        """Resolve a name, whose path may be absolute or start at the current folder."""
-        path, separator, symbol = name.partition(SEPARATOR)
-        if os.path.isabs(path) and (inside := self._from_root(path)):
-            return resolve(self.graph, f"{inside}{separator}{symbol}")
-        return resolve(self.graph, name, escaped(self._from_root(".")))
-
-    def _from_root(self, path: str) -> str:
-        whole = Path(os.path.realpath(path))
-        return whole.relative_to(self.root).as_posix() if whole.is_relative_to(self.root) else ""
+Name = Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")]
+GraphFile = Annotated[
+    str | None, Option("--graph", "Read this graph.json, ours or Graphify's.", "FILE")
+]
+At = Annotated[str | None, Option("--at", "Read the graph of this revision.", "REV")]
 
 
 @contextmanager
-def open_reader(as_json: bool) -> Iterator[Reader]:
-    """Yield the work tree's graph. A name that is not one node ends the command, with offers."""
+def open_reader(
+    as_json: bool, graph_file: str | None = None, at: str | None = None
+) -> Iterator[Reader]:
+    """Yield the graph to ask. A name that is not one node ends the command, with offers."""
     try:
-        with Project.find() as project, progress() as show, project.reading(show) as store:
-            yield Reader(store, project.root)
+        with progress() as show, read_graph(".", graph_file, at, show) as reader:
+            yield reader
     except NameNotResolved as error:
         if as_json:
             terminal.say_json(records.name_not_resolved(error))

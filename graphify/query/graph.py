@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from graphify.model import ids
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
 
+if TYPE_CHECKING:
+    from graphify.store.graph import Counts, FileInfo
+
 
 class Graph(Protocol):
     """An edge or an unresolved use comes after the path of the file that holds its lines."""
+
+    @property
+    def state(self) -> str:
+        """A digest that changes whenever the graph does, and so may key a cache."""
+
+    def files(self) -> list[FileInfo]:
+        """Return everything in scope, by path. A bare graph.json gives no blob ids or languages."""
+
+    def file(self, path: str) -> FileInfo | None: ...
+
+    def counts(self) -> Counts: ...
 
     def node(self, id: str) -> Node | None:
         """Return a file's or a symbol's node."""
@@ -36,6 +50,9 @@ class Graph(Protocol):
 
     def unsupported(self) -> Mapping[str, int]:
         """Count the files without a language by extension, which has its dot or is ""."""
+
+    def unsupported_files(self) -> list[str]:
+        """Return the sorted paths of the files without a language."""
 
 
 def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:

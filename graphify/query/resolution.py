@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphify.model.graph import EXTERNAL, Unresolved
-from graphify.store import FileInfo, GraphStore
+from graphify.query.graph import Graph
+from graphify.store import FileInfo
 
 
 class Resolution(NamedTuple):
@@ -51,7 +52,7 @@ def by_language(files: Iterable[FileInfo]) -> list[Resolution]:
     return sorted(rows, key=lambda row: (-row.references, row.language))
 
 
-def unknown_references(store: GraphStore) -> list[tuple[str, Unresolved]]:
+def unknown_references(store: Graph) -> list[tuple[str, Unresolved]]:
     """Every reference that may lead into the project but has no edge, after its path."""
     return [
         (graph.path, use)

@@ -137,6 +137,11 @@ class GraphStore:
         sql = "SELECT extension, count(*) FROM files WHERE status = 'unsupported' GROUP BY 1"
         return dict(self.db.rows(sql))
 
+    def unsupported_files(self) -> list[str]:
+        """Return the sorted paths of the files without a language."""
+        sql = "SELECT path FROM files WHERE status = 'unsupported'"
+        return sorted(path for (path,) in self.db.rows(sql))
+
     def counts(self) -> Counts:
         (row,) = self.db.rows(
             "SELECT count(*), sum(nodes), sum(edges), sum(resolved), sum(external), sum(unknown),"
