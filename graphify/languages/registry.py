@@ -43,6 +43,11 @@ LANGUAGES = {
         _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
         Language("go", "go", ".go", "go"),
         _manifest("gomod", "go", "go.mod go.work"),
+        Language("c", "cfamily", ".c", "c"),
+        # A `.h` file may be either language, and the grammar of C++ reads both.
+        Language(
+            "cpp", "cfamily", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc", "cpp"
+        ),
     )
 }
 

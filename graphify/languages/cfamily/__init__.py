@@ -1,0 +1,1 @@
+"""C and C++, which share headers, linkage and most of their syntax."""

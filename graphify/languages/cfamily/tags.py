@@ -1,0 +1,22 @@
+"""What extraction tells the rules: the expressions and flags that only this family has."""
+
+#: (QUALIFIED, name, qualifier): `qualifier::name`.
+QUALIFIED = "qualified"
+#: (SCOPE, key): the class or namespace that a file means by a key; "" is the global namespace.
+SCOPE = "scope"
+#: (POINTER, name, value): a raw pointer. It counts as the value itself, unless that has a `*` or
+#: `[]` of its own, which must then be told from the pointer's.
+POINTER = "pointer"
+#: (POINTEE, None, value): `*value`.
+POINTEE = "pointee"
+#: (SUBSCRIPT, None, value): `value[...]`.
+SUBSCRIPT = "subscript"
+#: (INITIALISER, name, meaning): the constructor behind an entry of an initialiser list.
+INITIALISER = "initialiser"
+#: (MEMBER_APART, name, key): a function defined under a qualified name, if it is a class's.
+MEMBER_APART = "member apart"
+
+#: Flags a function that is only declared here.
+PROTOTYPE = "prototype"
+#: Flags a definition under a qualified name.
+APART = "apart"
