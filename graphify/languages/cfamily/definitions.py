@@ -26,7 +26,8 @@ class Definitions(Syntax):
         if declarator.name is None or b.level not in ("file", "container"):
             return  # Inside a function, this is a macro with a block, such as `foreach (x) {}`.
         typeless = node.child_by_field_name("type") is None and not _in_class(b)
-        if not declarator.is_function or (typeless and b.text(declarator.name).isupper()):
+        is_macro = declarator.name.type == "identifier" and b.text(declarator.name).isupper()
+        if not declarator.is_function or (typeless and is_macro):
             _macro_function(b, node, declarator)
         else:
             _function(b, node, declarator)

@@ -26,6 +26,8 @@ _NOISE = [
         # Q_OBJECT, on a line of its own
         rb"[;{}:/\n][ \t]*\r?\n[ \t]*(?P<hide>(?:[A-Z0-9]*_[A-Z0-9_]+\r?\n[ \t]*)+)"
         rb"(?![ \t]*[,=|?)(]|\w+\([^;]*\{)",
+        # DEFINE_LIST(name), with no semicolon
+        rb"\n\r?\n(?P<hide>(?:%s%s\r?\n)+)(?=\r?\n\s*[^\s{])" % (_MACRO, _ARGUMENTS),
         # EXPORT int name(
         rb"\n[ \t]*(?:(?:static|inline|extern|virtual|friend) +)*(?P<hide>(?:%s\s+)+)"
         rb"(?=(?:const +)?(?!const\b|operator\b)[A-Za-z_][\w:]*(?:<[^;(){}\n]*>)?[\s*&]+[A-Za-z_])"
@@ -54,7 +56,8 @@ _TOKEN = re.compile(
 
 def without_noise(source: bytes) -> bytes:
     """Blank out macros that stand where the grammar allows no name. Nothing moves."""
-    cleaned = bytearray(b"\n" + source)
+    # tree-sitter-cpp takes `A::~A() = default;` outside a class for an assignment.
+    cleaned = bytearray(b"\n" + source.replace(b") = default;", b") {}        "))
     for pattern in _NOISE:
         for match in list(pattern.finditer(cleaned)):
             for group in pattern.groupindex:
