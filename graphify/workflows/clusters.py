@@ -1,0 +1,91 @@
+"""Communities, kept beside the store for as long as its state stays the same."""
+
+from __future__ import annotations
+
+import marshal
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphify.analysis import communities as leiden
+from graphify.analysis.communities import Community, Partition
+from graphify.analysis.network import Network, load
+from graphify.render.folder import replace_file
+
+if TYPE_CHECKING:
+    from graphify.query.graph import Graph
+    from graphify.workflows.project import Project
+
+_FILE = "communities"
+
+
+class _Cache(NamedTuple):
+    key: str
+    resolution: float
+    #: Name, cohesion, and the members between zero bytes: a look-up need not unpack those.
+    rows: list[tuple[str, float, bytes]]
+
+
+def partition(
+    project: Project | None,
+    graph: Graph,
+    network: Network | None = None,
+    resolution: float | None = None,
+) -> Partition:
+    """Return a graph's communities, by default at the resolution that was last used.
+
+    Pass no project for a graph file or another revision, so that the work tree's stay cached.
+    """
+    cache, key = _read(project), _key(graph)
+    if resolution is None:
+        resolution = cache.resolution if cache else leiden.DEFAULT_RESOLUTION
+    if key and cache and (cache.key, cache.resolution) == (key, resolution):
+        kept = [
+            Community(number, name, cohesion, members.decode().split("\0")[1:-1])
+            for number, (name, cohesion, members) in enumerate(cache.rows)
+        ]
+        return Partition.of(kept, resolution)
+    found = leiden.communities(network or load(graph), resolution)
+    if project and key:
+        rows = [(each.name, each.cohesion, _packed(each.members)) for each in found.communities]
+        path = project.state_file(_FILE)
+        with suppress(OSError):  # A read-only checkout still gets its answer.
+            content = marshal.dumps((key, resolution, rows))
+            replace_file(str(path), content, f"{path}.{os.getpid()}.tmp")
+    return found
+
+
+def cached_communities(
+    project: Project | None, graph: Graph, ids: Iterable[str]
+) -> dict[str, tuple[int, str]]:
+    """Return id -> (community, its name) if `partition` has seen this very graph; else nothing."""
+    cache = _read(project)
+    if cache is None or cache.key != _key(graph):
+        return {}
+    found = {}
+    for id in ids:
+        wanted = _packed([id])
+        for number, (name, _, members) in enumerate(cache.rows):
+            if wanted in members:
+                found[id] = (number, name)
+                break
+    return found
+
+
+def _packed(ids: list[str]) -> bytes:
+    return "\0".join(("", *ids, "")).encode()
+
+
+def _key(graph: Graph) -> str:
+    state = getattr(graph, "state", "")  # A graph file has none.
+    return state and f"{leiden.REVISION} {state}"
+
+
+def _read(project: Project | None) -> _Cache | None:
+    if project is None:
+        return None
+    try:
+        return _Cache(*marshal.loads(project.state_file(_FILE).read_bytes()))
+    except (OSError, EOFError, ValueError, TypeError):
+        return None
