@@ -52,7 +52,8 @@ _JAVA_LANG = """
     IndexOutOfBoundsException InstantiationException InterruptedException LinkageError
     NoClassDefFoundError NoSuchFieldException NoSuchMethodException NullPointerException
     NumberFormatException OutOfMemoryError ReflectiveOperationException RuntimeException
-    SecurityException StackOverflowError UnsupportedOperationException
+    SecurityException SecurityManager ClassValue StackOverflowError
+    UnsupportedOperationException
 """
 _OBJECT = "clone equals finalize getClass hashCode notify notifyAll toString wait"
 # Each widens to those after it.
@@ -224,6 +225,8 @@ class JvmRules(Rules):
         for receivers in receivers_around(linker, path, scope) if want != AS_TYPE else ():
             if not name[:1].isupper() and (found := linker.member(path, receivers, name, want)):
                 return found
+        if want == AS_TYPE and name == "Entry":  # Every subclass of a map inherits it.
+            return linker.external(path, "", name)
         offered = [
             value
             for holder in linker.notes(path, "wildcard")

@@ -59,7 +59,7 @@ def invocation(b: Builder, node: Node) -> Expr:
 def construction(b: Builder, node: Node) -> Expr:
     type, outer = node.child_by_field_name("type"), node.children[0]
     if outer.is_named and type is not None:  # `outer.new Inner()`
-        made = ex.instance(ex.member(b.value(outer), b.text(type).partition("<")[0]))
+        made = ex.instance(ex.member(ex.class_of(b.value(outer)), b.text(type).partition("<")[0]))
     else:
         made = b.type(type)
     return ex.call(made, arguments(b, node))

@@ -55,7 +55,12 @@ def type_in(node: Node | None) -> Node | None:
 
 
 def last(node: Node | None) -> Node | None:
-    return (operands(node) or [None])[-1]
+    parts = operands(node)
+    return parts[-1] if parts else None
+
+
+def spelled(b: Builder, name: Node) -> str:
+    return b.text(name).strip("`")
 
 
 def trailing_lambda(suffix: Node) -> Node | None:
@@ -90,7 +95,7 @@ def invocation(b: Builder, node: Node, *, values: bool = True) -> Expr:
     callee, suffix = node.children[0], node.children[-1]
     if node.type == "infix_expression":
         left, name, *_, right = operands(node)
-        return ex.call(ex.member(b.value(left), b.text(name)), (b.value(right),))
+        return ex.call(ex.member(b.value(left), spelled(b, name)), (b.value(right),))
     if node.type == "constructor_delegation_call":
         owner = b.container
         if owner is None:
@@ -118,7 +123,7 @@ def _call(b: Builder, node: Node) -> Expr:
 
 
 def _bare(b: Builder, node: Node, count: int | None) -> Expr:
-    text = b.text(node)
+    text = spelled(b, node)
     local = b.local(text, node.start_byte)
     # A local hides a function only if it can be called, which a named type leaves to the linker.
     if local and (count is None or local[0] != ex.INSTANCE):
@@ -137,9 +142,9 @@ def _navigation(b: Builder, node: Node) -> Expr:
 
 
 def _selected(b: Builder, receiver: Expr, name: Node, colons: Node | None) -> Expr:
-    if name.type == "class":
+    if colons is not None and b.text(name) == "class":
         return ex.library("KClass", ex.instance(receiver))
-    found = ex.member(receiver, b.text(name))
+    found = ex.member(receiver, spelled(b, name))
     return found if colons is None else ex.callable_(found)
 
 
@@ -181,7 +186,7 @@ def _user_type(b: Builder, node: Node) -> Expr:
     found: Expr = None
     for part in node.children:
         if part.type == "type_identifier":
-            found = ex.member(found, b.text(part)) if found else b.type_name(b.text(part))
+            found = ex.member(found, spelled(b, part)) if found else b.type_name(spelled(b, part))
     end = node.children[-1]
     return ex.instance(found, b.types(operands(end)) if end.type == "type_arguments" else ())
 

@@ -40,7 +40,7 @@ def bind(b: Builder, pattern: Node, end: Node, value: Lazy) -> None:
         for position, part in enumerate(operands(pattern), 1):
             bind(b, part, end, partial(_component, b, value, position))
     elif (name := child(pattern, "simple_identifier")) is not None:
-        b.bind(b.text(name), end, type=type_in(pattern), value=value)
+        b.bind(expressions.spelled(b, name), end, type=type_in(pattern), value=value)
 
 
 def expected(b: Builder, function: Node, *, values: bool = True) -> Expr:
@@ -56,7 +56,7 @@ def expected(b: Builder, function: Node, *, values: bool = True) -> Expr:
     if parent.type != "value_argument" or call is None or call.type != "call_expression":
         return None
     name = first(parent) if child(parent, "=") else None
-    position = b.text(name) if name else operands(given).index(parent)
+    position = expressions.spelled(b, name) if name else operands(given).index(parent)
     return ex.argument(_without_lambdas(b, call, values), position)
 
 

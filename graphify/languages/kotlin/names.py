@@ -6,7 +6,7 @@ _IMPLICIT = """
     LinkedHashSet List LongArray Map MutableCollection MutableIterable MutableIterator MutableList
     MutableMap MutableSet NoSuchElementException Nothing Pair Regex Result Sequence Set Triple UByte
     UInt ULong UShort Unit Annotation AnnotationRetention AnnotationTarget JvmSynthetic Metadata
-    NotImplementedError
+    NotImplementedError Function JvmMultifileClass JvmRecord MustBeDocumented Repeatable ShortArray
     DeprecationLevel DslMarker JvmField JvmInline JvmName JvmOverloads JvmStatic OptIn PublishedApi
     ReplaceWith RequiresOptIn Retention Suppress Synchronized Target Throws Transient Volatile
     TODO arrayListOf arrayOf arrayOfNulls assert buildList buildMap buildSet buildString byteArrayOf

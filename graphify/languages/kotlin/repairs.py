@@ -10,6 +10,14 @@ _CONSTRUCTOR = re.compile(
     rb"(\s+(?:(?:@[\w.]+(?:\([^()]*\))?|private|internal|protected|public|actual)\s+)*constructor\()"
 )
 _LEADING_CAST = re.compile(rb"(?<=[)}])(\r?\n[ \t]*)(as\??) ")
+# A variable named like a modifier cannot start a statement.
+_SOFT_KEYWORD = re.compile(
+    rb"(\n[ \t]*)(annotation|open|sealed|enum|operator|override|internal|external|final|const"
+    rb"|inline|infix|suspend|abstract)(?=\??\.| = )"
+)
+# A member needs a line break or a semicolon before the brace that ends its class.
+_ONE_LINE_CLASS = re.compile(rb"(?<!::)\b(?:class|object|interface)\b[^\n\"{]*\{.*\}")
+_CLOSER = re.compile(rb"(?<=[^\s{;,])(?<!->) \}")
 _BINARY = re.compile(rb"\b0b(?=[01])")
 
 
@@ -18,7 +26,9 @@ def repair(source: bytes) -> bytes:
         source = _CONSTRUCTOR.sub(_joined, source)
     if b"0b" in source:
         source = _BINARY.sub(b"0x", source)
-    return _LEADING_CAST.sub(rb" \2\1", source).replace(b"..<", b".. ")
+    source = _SOFT_KEYWORD.sub(rb"\1`\2`", _LEADING_CAST.sub(rb" \2\1", source))
+    source = _ONE_LINE_CLASS.sub(lambda found: _CLOSER.sub(b";}", found[0]), source)
+    return source.replace(b"..<", b".. ").replace(b"<*>::", b"::")
 
 
 def _joined(found: re.Match[bytes]) -> bytes:

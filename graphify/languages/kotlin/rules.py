@@ -121,7 +121,7 @@ class Kotlin(JvmRules):
             opaque = opaque or found
         for wanted in (want, AS_VALUE) if want == AS_CALLEE else (want,):
             if found := self._in_scope(linker, path, scope, name, wanted, count):
-                return found
+                return (want == AS_CALLEE and _factory(linker, path, found[0], count)) or found
         return opaque or self.foreign(linker, path, scope, name, want)
 
     def _in_scope(
@@ -238,6 +238,24 @@ def _as_kotlin(linker: Linker, path: str, receiver: Value, name: str, want: int)
 
 def _companion(linker: Linker, owner: Symbol) -> Values:
     return () if owner.outside else linker.declared(owner.path, f"{owner.key}.@companion", AS_TYPE)
+
+
+def _factory(linker: Linker, path: str, callee: Value, count: int | None) -> Values:
+    """The `invoke` that `Foo()` means when `Foo` has no constructor for the call."""
+    symbol = callee.symbol
+    if symbol.outside or symbol.kind not in ("class", "interface", "object"):
+        return ()
+    invoke = _declared(linker.member(path, (callee,), "invoke", AS_CALLEE))
+    if not invoke or not (symbol.kind == "object" or _companion(linker, symbol)):
+        return ()
+    constructors = linker.declared(symbol.path, f"{symbol.key}.{symbol.name}", AS_CALLEE)
+    usable = (
+        _takes(declaration, count) and (symbol.path == path or "private" not in declaration.flags)
+        for constructor in constructors
+        for declaration in constructor.symbol.declarations
+    )
+    implied = symbol.kind == "class" and not constructors and not count
+    return () if implied or any(usable) else invoke
 
 
 def _first(data_class: Symbol) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages import jvm
 from graphify.languages.kotlin import expressions, lambdas, receivers, repairs, smart_casts
-from graphify.languages.kotlin.expressions import after, child, last, type_in
+from graphify.languages.kotlin.expressions import after, child, last, spelled, type_in
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -181,11 +181,11 @@ class Kotlin(Syntax):
 
 def _name(b: Builder, node: Node | None) -> str:
     name = child(node, *_NAMES)
-    return b.text(name) if name is not None else ""
+    return spelled(b, name) if name is not None else ""
 
 
 def _dotted(b: Builder, header: Node) -> str:
-    return ".".join(b.text(name).strip("`") for name in operands(child(header, "identifier")))
+    return ".".join(spelled(b, name) for name in operands(child(header, "identifier")))
 
 
 def _has(b: Builder, node: Node | None, modifier: str) -> bool:
