@@ -98,10 +98,10 @@ class Calls(Members):
                 if other.symbol is not symbol and other.symbol.kind in kinds.FUNCTIONS
                 for declaration in other.symbol.declarations
             ]
-            if not any(_takes(declaration, len(arguments)) for _, declaration in candidates):
+            if not any(declaration.takes(len(arguments)) for _, declaration in candidates):
                 candidates += self._extensions(path, receiver, symbol.name)
         if len(candidates) > 1:
-            candidates = [c for c in candidates if _takes(c[1], len(arguments))] or candidates
+            candidates = [c for c in candidates if c[1].takes(len(arguments))] or candidates
         if len(candidates) == 1:
             return candidates
         actuals = [self.resolve(path, argument) for argument in arguments]
@@ -124,7 +124,7 @@ class Calls(Members):
         if arguments is not None:
             actuals = [self.resolve(path, argument) for argument in arguments]
             overloads = [self.overloads(path, callee, arguments)[0] for callee in callees]
-            fits = [(_takes(o[1], len(arguments)), self._fit(o, actuals)) for o in overloads]
+            fits = [(o[1].takes(len(arguments)), self._fit(o, actuals)) for o in overloads]
             callees = tuple(c for c, fit in zip(callees, fits, strict=True) if fit == max(fits))
         return capped(callees, AMBIGUOUS) if len(callees) > 1 else callees
 
@@ -267,8 +267,8 @@ class Calls(Members):
         if not rules.exact_arity or arguments is None or not receiver or symbol.kind != "method":
             return False
         return (
-            not any(_takes(declaration, len(arguments)) for declaration in symbol.declarations)
-            and not _takes(self.overloads(path, callee, arguments)[0][1], len(arguments))
+            not any(declaration.takes(len(arguments)) for declaration in symbol.declarations)
+            and not self.overloads(path, callee, arguments)[0][1].takes(len(arguments))
             and (
                 symbol.name in rules.universal_members
                 or any(ancestor.symbol.outside for ancestor in self.ancestors(receiver.symbol))
@@ -317,11 +317,6 @@ class Calls(Members):
 
 def _is_library(value: Value, name: str) -> bool:
     return value.symbol.key == name and value.symbol.outside and value.mode == INSTANCE
-
-
-def _takes(declaration: Declaration, count: int) -> bool:
-    arities = [arity for _, _, arity in declaration.parameters]
-    return arities.count("") <= count and ("*" in arities or count <= len(arities))
 
 
 def _parameter_type(declaration: Declaration, position: int | str) -> Expr:

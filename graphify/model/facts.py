@@ -61,6 +61,11 @@ class Declaration(NamedTuple):
     #: Words that the language's rules care about, such as `static` or `async`.
     flags: tuple[str, ...] = ()
 
+    def takes(self, count: int) -> bool:
+        """Whether it can be called with that many arguments."""
+        arities = [arity for _, _, arity in self.parameters]
+        return arities.count("") <= count and ("*" in arities or count <= len(arities))
+
 
 class Definition(NamedTuple):
     """A node of the graph, with its place in the file."""

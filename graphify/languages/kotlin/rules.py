@@ -272,10 +272,7 @@ def _is_callable(linker: Linker, path: str, value: Value) -> bool:
 
 
 def _takes(declaration: Declaration, count: int | None) -> bool:
-    arities = [arity for _, _, arity in declaration.parameters]
-    return count is None or (
-        arities.count("") <= count and ("*" in arities or count <= len(arities))
-    )
+    return count is None or declaration.takes(count)
 
 
 def _may_take(linker: Linker, member: Value, count: int | None) -> bool:
