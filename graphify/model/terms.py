@@ -1,0 +1,26 @@
+"""The words of a text, as the text index and a question both spell them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_NAME = re.compile(r"\w+")
+_ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_OTHER_PART = r"[\u3040-\u30ff\u3400-\u9fff]|[^_\u3040-\u30ff\u3400-\u9fff]+"
+#: A longer run of letters is a hash or encoded data.
+_LONGEST = 80
+
+
+def terms(text: str) -> str:
+    """Return the words in lower case, between spaces. `getURL` gives `get url geturl`."""
+    return " ".join(map(_split, _NAME.findall(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _split(name: str) -> str:
+    parts = _ASCII_PART.findall(name) if name.isascii() else re.findall(_OTHER_PART, name)
+    whole = ["".join(parts)] if len(parts) > 1 else []
+    kept = (word for word in parts + whole if len(word) > 1 or not word.isascii())
+    return " ".join(word for word in kept if len(word) <= _LONGEST).lower()
