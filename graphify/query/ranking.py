@@ -8,8 +8,8 @@ from functools import partial
 from math import log
 from typing import NamedTuple, TypeVar
 
+from graphify.model.roles import is_test
 from graphify.query.question import Spellings, spellings, words
-from graphify.query.tests import is_test
 from graphify.store.text import NAMES, PATH, TEXT, IndexedFile, TextStore
 
 _Key = TypeVar("_Key")

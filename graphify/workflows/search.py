@@ -1,0 +1,102 @@
+"""Asking a question in words: keeps the text index current, and answers within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from graphify.model.errors import UsageError
+from graphify.model.settings import Settings
+from graphify.query.ranking import Ranking, rank
+from graphify.query.search import Answer, Walk, search, top_files
+from graphify.query.search_text import within
+from graphify.store import GraphStore, StoreDamaged
+from graphify.store.text import TextStore
+from graphify.workflows.project import Project
+from graphify.workflows.reader import Reader
+
+if TYPE_CHECKING:
+    from graphify.index import Progress
+
+_DEEPEST = 6
+
+
+def ask(
+    reader: Reader,
+    question: str,
+    *,
+    budget: int | None = None,
+    depth: int | None = None,
+    depth_first: bool = False,
+    contexts: Collection[str] = (),
+    seeds: Sequence[str] = (),
+    demote: bool = True,
+    progress: Progress | None = None,
+) -> Answer:
+    """Answer a question. `seeds` are names; `budget` and `depth` default to the settings."""
+    settings = reader.project.settings if reader.project else Settings()
+    depth = settings.query_depth if depth is None else depth
+    if not 1 <= depth <= _DEEPEST:
+        raise UsageError(f"The depth is {depth}. Give a whole number from 1 to {_DEEPEST}.")
+    walk = Walk(depth, depth_first, contexts, [*map(reader.node, seeds)])
+    (ranking,) = rankings(reader, [question], demote, progress)
+    return answer_from(reader, question, ranking, walk, budget or settings.query_budget)
+
+
+def relevant_files(reader: Reader, question: str) -> list[str]:
+    """Return just the two to four files that `ask` would name first."""
+    return [file.path for file in top_files(rankings(reader, [question])[0])]
+
+
+def answer_from(reader: Reader, question: str, ranking: Ranking, walk: Walk, budget: int) -> Answer:
+    answer = search(reader.graph, question, ranking, walk)
+    # Undecodable bytes of a command line have no place in JSON.
+    question = question.encode(errors="replace").decode()
+    return within(answer._replace(question=question, full_text=bool(reader.project)), budget)
+
+
+def rankings(
+    reader: Reader, questions: Sequence[str], demote: bool = True, progress: Progress | None = None
+) -> list[Ranking]:
+    """Rank the files for each question, first indexing whatever has changed."""
+    if not all(map(str.strip, questions)):
+        raise UsageError('The question is empty. Try "how are errors handled".')
+    try:
+        return _rankings(reader, questions, demote, progress)
+    except StoreDamaged:
+        return _rankings(reader, questions, demote, progress)  # It is empty now.
+
+
+def _rankings(
+    reader: Reader, questions: Sequence[str], demote: bool, progress: Progress | None
+) -> list[Ranking]:
+    def ranked(index: TextStore) -> list[Ranking]:
+        return [rank(index, question, demote) for question in questions]
+
+    project, graph = reader.project, reader.graph
+    if project is None or not isinstance(graph, GraphStore):
+        from graphify.index.text import index_of_names
+
+        with closing(index_of_names(graph.graphs())) as index:
+            return ranked(index)
+    with closing(_index_of(project)) as index:
+        with index.reading():
+            if index.state == graph.state:
+                return ranked(index)
+        from graphify.index.text import update_text
+
+        if reader.revision:
+            tree = project.repository().resolve(reader.revision, "tree")
+            with closing(index.copy()) as copy:
+                update_text(copy, graph, project.tree(tree, project.settings), progress)
+                return ranked(copy)
+        # Ranking too is under the lock, or a reader of a newer tree could move the index first.
+        with index.lock():
+            if index.state != graph.state:
+                update_text(index, graph, project.work_tree(project.settings), progress)
+            return ranked(index)
+
+
+def _index_of(project: Project) -> TextStore:
+    return TextStore(project.state_file("text.db") if project._can_store else None)
