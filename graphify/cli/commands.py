@@ -10,8 +10,10 @@ from typing import Any
 COMMANDS = {
     "extract": "update",
     "update": "update",
+    "query": "query",
     "affected": "affected",
     "coverage": "coverage",
+    "benchmark": "benchmark",
     "status": "status",
     "init": "init",
     "hook": "hook",
@@ -21,7 +23,7 @@ COMMANDS = {
 }
 
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
-PLAIN = frozenset({"affected", "coverage"})
+PLAIN = frozenset({"affected", "benchmark", "query", "coverage"})
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
 DIRECT: dict[tuple[str, ...], str] = {

@@ -21,7 +21,7 @@ class Argument(NamedTuple):
 
 
 class Option(NamedTuple):
-    """Annotates a `bool`, an `int`, a `str`, a `str | None` or a `list[str] | None`."""
+    """Annotates a `bool`, an `int` or a `str` (either may be `| None`), or a `list[str] | None`."""
 
     flag: str
     help: str
@@ -53,7 +53,7 @@ def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] 
             values[name] = True
         elif kind is bool or (text := attached if equals else next(rest, None)) is None:
             return None
-        elif kind is not int:
+        elif kind not in (int, int | None):
             values[name] = [*values.get(name, ()), text] if kind == _REPEATED else text
         elif text.isdecimal() and len(text) < 20 and int(text) >= (option.least or 0):
             values[name] = int(text)

@@ -91,7 +91,9 @@ def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
         start, end = node.line - 1, min(node.end_line, len(lines))
         if not 0 <= start < end:
             continue
-        while start and node.file_type == "code" and lines[start - 1].lstrip().startswith(_PREAMBLE):
+        while (
+            start and node.file_type == "code" and lines[start - 1].lstrip().startswith(_PREAMBLE)
+        ):
             start -= 1
         owners[start:end] = [place] * (end - start)
     own: list[list[str]] = [[] for _ in nodes]

@@ -21,7 +21,9 @@ _SIZE = 5.0
 _DEMOTED = 0.6
 #: How many files have their symbols scored.
 _CANDIDATES = 40
-_ASIDE = re.compile(r"(^|/)(docs?|examples?|samples?|benchmarks?|vendor|third_party)/|\.d\.[cm]?ts$")
+_ASIDE = re.compile(
+    r"(^|/)(docs?|examples?|samples?|benchmarks?|vendor|third_party)/|\.d\.[cm]?ts$"
+)
 
 
 class RankedFile(NamedTuple):
@@ -48,10 +50,7 @@ def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
         if found := _look_up(index, word, signals):
             weighted[word] = found
     files = index.files(set().union(*signals.values()))
-    standing = {
-        id: _DEMOTED if demote and _is_aside(file, "tests" in asked) else 1.0
-        for id, file in files.items()
-    }
+    standing = {id: _standing(file, asked) if demote else 1 for id, file in files.items()}
     scores = dict.fromkeys(files, 0.0)
 
     def add(signal: Mapping[int, float], weight: float) -> None:
@@ -68,7 +67,9 @@ def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
     symbols = _symbols(index, weighted.values(), leaders())
     add({id: max(found.values()) for id, found in symbols.items()}, _BEST_SYMBOL)
     best = max(scores.values(), default=1)
-    ranked = [RankedFile(files[id].path, scores[id] / best, symbols.get(id, {})) for id in leaders()]
+    ranked = [
+        RankedFile(files[id].path, scores[id] / best, symbols.get(id, {})) for id in leaders()
+    ]
     return Ranking(ranked, asked, [word for word in asked if word not in weighted])
 
 
@@ -118,7 +119,7 @@ def _rarity(found: int, total: int) -> float:
     return log(1 + (total - found + 0.5) / (found + 0.5))
 
 
-def _is_aside(file: IndexedFile, wants_tests: bool) -> bool:
-    if file.kind != "code":
-        return True
-    return not wants_tests if is_test(file.path) else bool(_ASIDE.search(file.path))
+def _standing(file: IndexedFile, asked: list[str]) -> float:
+    aside = file.kind != "code" or _ASIDE.search(file.path)
+    test = "tests" not in asked and is_test(file.path)
+    return (_DEMOTED if aside else 1) * (_DEMOTED if test else 1)

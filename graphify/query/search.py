@@ -21,6 +21,10 @@ _SEEDS = 8
 _SEARCHED_FILES = 10
 #: How many new nodes one node may lead to.
 _FAN_OUT = 3
+#: A variable is so short that one word makes it look a perfect match.
+_BODILESS = 0.6
+#: Relations that say little, and are shown only for a node that has no other edge.
+_MINOR = OWNERSHIP | {"references"}
 
 
 class Link(NamedTuple):
@@ -85,6 +89,8 @@ def search(graph: Graph, question: str, ranking: Ranking, walk: Walk) -> Answer:
             for id, path, edge in area.edges(node)
             if (other := chosen.get(id))
         ]
+        if not walk.contexts:
+            links = [link for link in links if link.edge.relation not in _MINOR] or links[:1]
         chosen[node.id] = node
         steps.append(Step(node, depth, area.scores.get(node.id, 0.0), links))
     return Answer(question, files, steps, ranking.missing)
@@ -102,8 +108,10 @@ class _Area:
         for file in ranked:
             if found := self._read(file.path):
                 for place, score in file.symbols.items():
+                    node = found.nodes[place]
+                    share = _BODILESS if node.kind in ("variable", "field", "typevar") else 1
                     # Squared, so that the best files supply most of the seeds.
-                    self.scores[found.nodes[place].id] = score * file.score**2
+                    self.scores[node.id] = share * score * file.score**2
         for path, edge in graph.incoming(seed.id for seed in walk.seeds):
             self._add(path, edge)
 
@@ -111,7 +119,9 @@ class _Area:
         """Return the best symbol of each of these files, and others that match as well."""
         matches = sorted(self.scores, key=lambda id: (-self.scores[id], id))
         symbols = [id for id in matches if self._nodes[id].kind != "file"]
-        wanted = {id for id in symbols[:_SEEDS] if self.scores[id] >= _CLOSE * self.scores[symbols[0]]}
+        wanted = {
+            id for id in symbols[:_SEEDS] if self.scores[id] >= _CLOSE * self.scores[symbols[0]]
+        }
         for path in paths:
             wanted.add(next((id for id in symbols if ids.split_id(id)[0] == path), path))
         ordered = sorted(wanted, key=lambda id: (id in paths, -self.scores.get(id, 0), id))

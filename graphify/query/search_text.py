@@ -95,7 +95,9 @@ def _node(answer: Answer, step: Step) -> str:
     node = step.node
     location = f"L{node.line}" if node.line else ""
     community = answer.communities.get(node.id, "")
-    line = f"NODE {label(node)} [src={ids.split_id(node.id)[0]} loc={location} community={community}]"
+    line = (
+        f"NODE {label(node)} [src={ids.split_id(node.id)[0]} loc={location} community={community}]"
+    )
     if step.depth or not node.signature:
         return line
     cut = "..." if len(node.signature) > _LONGEST_SIGNATURE else ""

@@ -164,6 +164,10 @@ class Project:
             name = f"{hashlib.sha256(self.prefix.encode()).hexdigest()[:16]}-{name}"
         return self._state_folder(shared) / name
 
+    def cache_file(self, name: str) -> Path | None:
+        """Return this worktree's `state_file`, or None where nothing can be written."""
+        return self.state_file(name) if self._can_store else None
+
     @cached_property
     def index(self) -> Index:
         """The live index. It is in memory where nothing can be written."""

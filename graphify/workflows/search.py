@@ -80,7 +80,7 @@ def _rankings(
 
         with closing(index_of_names(graph.graphs())) as index:
             return ranked(index)
-    with closing(_index_of(project)) as index:
+    with closing(TextStore(project.cache_file("text.db"))) as index:
         with index.reading():
             if index.state == graph.state:
                 return ranked(index)
@@ -96,7 +96,3 @@ def _rankings(
             if index.state != graph.state:
                 update_text(index, graph, project.work_tree(project.settings), progress)
             return ranked(index)
-
-
-def _index_of(project: Project) -> TextStore:
-    return TextStore(project.state_file("text.db") if project._can_store else None)
