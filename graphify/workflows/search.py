@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from graphify.query.search import Answer, Walk, search, top_files
 from graphify.query.search_text import within
 from graphify.store import GraphStore, StoreDamaged
 from graphify.store.text import TextStore
-from graphify.workflows.project import Project
+from graphify.workflows.clusters import cached_communities
 from graphify.workflows.reader import Reader
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def relevant_files(reader: Reader, question: str) -> list[str]:
 
 def answer_from(reader: Reader, question: str, ranking: Ranking, walk: Walk, budget: int) -> Answer:
     answer = search(reader.graph, question, ranking, walk)
+    answer = answer._replace(communities=_communities(reader, answer))
     # Undecodable bytes of a command line have no place in JSON.
     question = question.encode(errors="replace").decode()
     return within(answer._replace(question=question, full_text=bool(reader.project)), budget)
@@ -66,6 +67,14 @@ def rankings(
         return _rankings(reader, questions, demote, progress)
     except StoreDamaged:
         return _rankings(reader, questions, demote, progress)  # It is empty now.
+
+
+def _communities(reader: Reader, answer: Answer) -> dict[str, str]:
+    """Name the communities that are known already. Finding them takes longer than a query may."""
+    wanted = [step.node.id for step in answer.steps]
+    known: Mapping[str, tuple[int, str]] = getattr(reader.graph, "communities", {})
+    known = known or cached_communities(reader.project, reader.graph, wanted)
+    return {id: known[id][1] or str(known[id][0]) for id in wanted if id in known}
 
 
 def _rankings(

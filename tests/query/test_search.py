@@ -12,6 +12,7 @@ from graphify.model.terms import terms
 from graphify.query import search_text
 from graphify.query.ranking import rank
 from graphify.store.text import TextStore
+from graphify.workflows.clusters import partition
 from graphify.workflows.reader import read_graph
 from graphify.workflows.search import ask, relevant_files
 
@@ -174,3 +175,10 @@ def test_benchmark_counts_the_corpus_and_shows_what_went_unanswered(project):
     output = project.graphify("benchmark").stdout
     assert "how are errors handled (unanswered)" in output
     assert "size, not correctness" in output
+
+
+def test_communities_are_shown_once_they_are_known(project):
+    assert not answer(project, "money").communities
+    with read_graph(project.path) as reader:
+        community = partition(reader.project, reader.graph).community_of("shop/bank.py::transfer")
+    assert answer(project, "money").communities["shop/bank.py::transfer"] == community.name
