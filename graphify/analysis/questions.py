@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from graphify.analysis.cycles import Cycle
@@ -13,10 +13,19 @@ from graphify.model import ids
 
 
 class Question(NamedTuple):
-    text: str
+    #: With `{}` for each of `names`, so that a page can mark those up.
+    template: str
+    names: tuple[str, ...]
     why: str
     #: The arguments of the `graphify` command to start with.
     command: tuple[str, ...]
+
+    def worded(self, mark: Callable[[str], str] = str) -> str:
+        return self.template.format(*map(mark, self.names))
+
+    @property
+    def text(self) -> str:
+        return self.worded()
 
 
 def suggested_questions(
@@ -24,7 +33,8 @@ def suggested_questions(
 ) -> list[Question]:
     found = [
         Question(
-            f"What would a change to {_name(hub.node.id)} break?",
+            "What would a change to {} break?",
+            (_name(hub.node.id),),
             f"It has {hub.degree:,} edge{'s' * (hub.degree != 1)}.",
             ("affected", hub.node.id),
         )
@@ -32,7 +42,8 @@ def suggested_questions(
     ]
     found += [
         Question(
-            f"Why does {_name(edge.source)} need {_name(edge.target)}?",
+            "Why does {} need {}?",
+            (_name(edge.source), _name(edge.target)),
             "Little else joins their communities.",
             ("explain", edge.source),
         )
@@ -40,7 +51,8 @@ def suggested_questions(
     ]
     found += [
         Question(
-            f"Could {loop[-1]} do without {loop[0]}?",
+            "Could {} do without {}?",
+            (loop[-1], loop[0]),
             "That import closes a cycle.",
             ("explain", loop[-1]),
         )
@@ -48,7 +60,8 @@ def suggested_questions(
     ]
     found += [
         Question(
-            f"Is {node.name} still needed?",
+            "Is {} still needed?",
+            (node.name,),
             "Nothing in the project is known to use it.",
             ("affected", node.id),
         )

@@ -46,6 +46,33 @@ Workers = Annotated[
         "--max-workers", min=1, metavar="N", help="Use at most N processes. By default, all cores."
     ),
 ]
+NoViz = Annotated[bool, typer.Option("--no-viz", help="Do not write graph.html.")]
+GraphFile = Annotated[
+    str | None,
+    typer.Option("--graph", metavar="FILE", help="Read this graph.json, ours or Graphify's."),
+]
+At = Annotated[
+    str | None, typer.Option("--at", metavar="REV", help="Read the graph of this revision.")
+]
+
+
+def _above_zero(resolution: float | None) -> float | None:
+    if resolution is not None:
+        from graphify.analysis.communities import check_resolution
+
+        check_resolution(resolution)
+    return resolution
+
+
+Resolution = Annotated[
+    float | None,
+    typer.Option(
+        "--resolution",
+        metavar="NUMBER",
+        callback=_above_zero,
+        help="Above 1 gives more and smaller communities, below 1 fewer.",
+    ),
+]
 
 
 def open_project(root: str | None, out: str | None = None) -> Project:

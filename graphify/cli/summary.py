@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify.cli.terminal import count, one_line
+from graphify.render import layout
 
 if TYPE_CHECKING:
     from graphify.store.graph import Counts
@@ -31,11 +32,18 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
     place = f"{shown(outcome.out)}/"
     written = count(len(outcome.written), "file")
     yield f"Updated {written} in {place}" if outcome.written else f"No change in {place}"
+    if outcome.communities:
+        yield communities_line(outcome.communities, outcome.out)
     if not outcome.counts.files and outcome.source == "staged tree":
         yield "A tracked graph holds only what git does: `git add` your sources."
     elif not outcome.counts.files:
         yield "No source file was found. Check the path, the ignore files and --exclude."
     yield from outcome.notes
+
+
+def communities_line(number: int, out: Path) -> str:
+    found = "1 community" if number == 1 else f"{number:,} communities"
+    return f"{found}, described in {shown(out / layout.REPORT)}"
 
 
 def size(counts: Counts) -> str:

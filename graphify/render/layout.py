@@ -8,6 +8,7 @@ from graphify.model import ids
 
 FOLDER = "graphify-out"
 GRAPH = "graph.json"
+REPORT = "GRAPH_REPORT.md"
 SHARDS = "shards"
 STAMP = "stamp"
 IGNORE = ".gitignore"

@@ -6,7 +6,7 @@ Callers hold the store's lock.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import orjson
@@ -30,6 +30,8 @@ __all__ = [
 
 #: Gives the id that git would give these bytes.
 BlobId = Callable[[bytes], str]
+#: Node id -> further fields of its record in graph.json.
+NodeFields = Mapping[str, records.Record]
 #: A file's path, its shard's blob id and text (both empty if it has none), its nodes and its links.
 Rendered = tuple[str, str, bytes, bytes, bytes]
 
@@ -43,10 +45,13 @@ def refresh(store: GraphStore, form: str, blob_id: BlobId) -> None:
         store.put_rendered(form, (_render(graph, form, blob_id) for graph in store.graphs(paths)))
 
 
-def graph_json(store: GraphStore, form: str) -> bytes:
+def graph_json(store: GraphStore, form: str, fields: NodeFields | None = None) -> bytes:
     """Return graph.json as of the last `refresh`."""
+    nodes = [*store.node_chunks(form)]
+    if fields:
+        nodes = [records.with_fields(chunk, fields) for chunk in nodes]
     externals = records.lines(records.external_nodes(store.externals()))
-    return records.graph_text([*store.node_chunks(form), externals], store.link_chunks(form))
+    return records.graph_text([*nodes, externals], store.link_chunks(form))
 
 
 def generated(
@@ -73,7 +78,13 @@ def generated(
     return files
 
 
-def write_local(store: GraphStore, out_dir: Folder, blob_id: BlobId, verify: bool) -> list[str]:
+def write_local(
+    store: GraphStore,
+    out_dir: Folder,
+    blob_id: BlobId,
+    verify: bool,
+    fields: NodeFields | None = None,
+) -> list[str]:
     """Write a local graph, and return the paths under `out_dir` that changed.
 
     With `verify` every shard is compared with the disk. Without, the shards are trusted to be as
@@ -91,7 +102,7 @@ def write_local(store: GraphStore, out_dir: Folder, blob_id: BlobId, verify: boo
         if written.get(path) != id:
             files[layout.shard_name(path)] = store.shard(LOCAL, path)
     files[layout.STAMP] = stamp.CURRENT
-    files[layout.GRAPH] = graph_json(store, LOCAL)
+    files[layout.GRAPH] = graph_json(store, LOCAL, fields)
 
     # The record is gone while files change, so the run after an interrupted one verifies.
     write_files(out_dir, {_WRITTEN: None})

@@ -6,7 +6,7 @@ other line, and a file's records can be stored as bytes and joined without being
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -56,6 +56,18 @@ def graph_text(
         parts += (b',"%b":[\n' % name, *filled, b"]\n")
     parts.append(b"}\n")
     return b"".join(parts)
+
+
+def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
+    """Add fields, given by node id, to the `lines` of nodes."""
+    extended = []
+    for line in nodes.split(b"\n")[:-1]:
+        # A quote inside the id is escaped, so this finds the id's end.
+        extra = fields.get(orjson.loads(line[len(b',{"id":') : line.index(b',"label":')]))
+        extended.append(
+            b"%b,%b\n" % (line[:-1], orjson.dumps(extra)[1:]) if extra else line + b"\n"
+        )
+    return b"".join(extended)
 
 
 def shard_text(nodes: bytes, edges: bytes) -> bytes:

@@ -11,18 +11,21 @@ from graphify.workflows.choices import REMEMBERED
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:
+    from graphify.render.output import NodeFields
     from graphify.store import GraphStore
 
 #: Holds the `GraphStore.state` that the files were written from.
 _STATE = ".state"
 
 
-def write(project: Project, store: GraphStore, *, verify: bool) -> list[str]:
+def write(
+    project: Project, store: GraphStore, *, verify: bool, fields: NodeFields | None = None
+) -> list[str]:
     """Write the store's graph, and return the names of the files that changed."""
     from graphify.render.output import write_local
 
     write_files(project.out, {_STATE: None})
-    changed = write_local(store, project.out, project.blob_id, verify)
+    changed = write_local(store, project.out, project.blob_id, verify, fields)
     write_files(project.out, {_STATE: store.state.encode()})
     return changed
 

@@ -9,6 +9,7 @@ from graphify.index import Update
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
 from graphify.render import layout, output, stamp
+from graphify.render.exports.node_link import community_fields
 from graphify.render.folder import (
     BACKUP,
     holds_foreign_graph,
@@ -16,12 +17,15 @@ from graphify.render.folder import (
     shards_on_disk,
     write_files,
 )
+from graphify.render.subject import Subject
 from graphify.snapshot.staging import staged_entries
 from graphify.store import GraphStore
 from graphify.store.graph import Counts
 from graphify.workflows import local
 from graphify.workflows.choices import REMEMBERED, Choices
 from graphify.workflows.project import Effort, Project
+from graphify.workflows.reader import Reader
+from graphify.workflows.reports import Clustering, subject_of, write_reports
 from graphify.workflows.tracked import Difference, TrackedFiles
 
 
@@ -39,30 +43,43 @@ class Outcome(NamedTuple):
     written: list[str]
     #: Sentences for the user.
     notes: list[str]
+    #: How many there are; 0 if they were not looked for.
+    communities: int = 0
 
 
-def update(project: Project, choices: Choices, effort: Effort) -> Outcome:
-    """Write a local graph from the work tree, or a tracked one from the staged tree."""
+def update(
+    project: Project, choices: Choices, effort: Effort, clustering: Clustering | None = None
+) -> Outcome:
+    """Write a local graph from the work tree, or a tracked one from the staged tree.
+
+    With `clustering`, the report and the page are written from the same tree.
+    """
     if project.repo:
         project.repository(work_tree=True)
     settings = parse_settings(project.settings_text())
     foreign = holds_foreign_graph(project.out)
     if project.out != project.root / layout.FOLDER:
-        outcome = _update_local(project, settings._replace(track=""), choices, effort)
+        outcome = _update_local(project, settings._replace(track=""), choices, effort, clustering)
     elif project.repo:
-        outcome = _update_in_repository(project, settings, choices, effort)
+        outcome = _update_in_repository(project, settings, choices, effort, clustering)
     elif settings.track:
         choices.must_agree(settings)
-        outcome = _update_copy(project, settings, effort)
+        outcome = _update_copy(project, settings, effort, clustering)
     else:
-        outcome = _update_local(project, settings, choices, effort)
+        outcome = _update_local(project, settings, choices, effort, clustering)
     if foreign:
         outcome.notes.append(f"The graph.json that another tool wrote is kept as {BACKUP}.")
     return outcome
 
 
 def write_tracked(
-    project: Project, tree: str, settings: Settings, effort: Effort, *, stage: bool
+    project: Project,
+    tree: str,
+    settings: Settings,
+    effort: Effort,
+    *,
+    stage: bool,
+    clustering: Clustering | None = None,
 ) -> Outcome:
     """Write the graph of the staged tree, whose id is `tree`."""
     tracked = TrackedFiles(project)
@@ -76,21 +93,28 @@ def write_tracked(
             written = tracked.write(difference.files(also=tracked.disturbed()))
         if settings.track == "shards":
             written += tracked.write({layout.GRAPH: output.graph_json(store, output.TRACKED)})
-        return Outcome(
+        outcome = Outcome(
             tracked.on_disk, settings.track, "staged tree", update, store.counts(), written, []
         )
+        return _reported(outcome, _subject(project, store, clustering, "staged tree"), clustering)
 
     return project.build(project.tree(tree, settings), settings, publish, effort)
 
 
 def _update_in_repository(
-    project: Project, settings: Settings, choices: Choices, effort: Effort
+    project: Project,
+    settings: Settings,
+    choices: Choices,
+    effort: Effort,
+    clustering: Clustering | None,
 ) -> Outcome:
     repo, tracked = project.repository(), TrackedFiles(project)
     staged = project.settings_in("")
     if staged.track:
         choices.must_agree(staged)
-        outcome = write_tracked(project, repo.write_tree(), staged, effort, stage=False)
+        outcome = write_tracked(
+            project, repo.write_tree(), staged, effort, stage=False, clustering=clustering
+        )
         if settings != staged:
             outcome.notes.append(f"The changes to {SETTINGS_FILE} apply once they are staged.")
         return outcome
@@ -104,7 +128,7 @@ def _update_in_repository(
             f"git tracks {tracked.folder}, but {SETTINGS_FILE} has no `track` line. Run `graphify "
             f"init` to go on tracking it, or `git rm -r {layout.FOLDER}` for a local graph."
         )
-    outcome = _update_local(project, settings, choices, effort)
+    outcome = _update_local(project, settings, choices, effort, clustering)
     if in_git:
         outcome.notes.append(
             f"git tracks {tracked.path(in_git[0])}, so hooks leave it alone. "
@@ -114,21 +138,30 @@ def _update_in_repository(
 
 
 def _update_local(
-    project: Project, settings: Settings, choices: Choices, effort: Effort
+    project: Project,
+    settings: Settings,
+    choices: Choices,
+    effort: Effort,
+    clustering: Clustering | None,
 ) -> Outcome:
     choices = choices.over(Choices.remembered(project.out))
     settings = choices.apply(settings)
     source = "work tree" if project.repo else "folder"
 
     def publish(store: GraphStore, update: Update) -> Outcome:
-        written = local.write(project, store, verify=True)
+        subject = _subject(project, store, clustering, source)
+        fields = community_fields(subject.partition) if subject else None
+        written = local.write(project, store, verify=True, fields=fields)
         write_files(project.out, {REMEMBERED: choices.stored()})
-        return Outcome(project.out, "", source, update, store.counts(), written, [])
+        outcome = Outcome(project.out, "", source, update, store.counts(), written, [])
+        return _reported(outcome, subject, clustering)
 
     return project.build(project.work_tree(settings), settings, publish, effort)
 
 
-def _update_copy(project: Project, settings: Settings, effort: Effort) -> Outcome:
+def _update_copy(
+    project: Project, settings: Settings, effort: Effort, clustering: Clustering | None
+) -> Outcome:
     """Write a tracked graph outside git, as in an unpacked archive of the project."""
     stamp.check(read_file(project.out, layout.STAMP))
 
@@ -137,6 +170,23 @@ def _update_copy(project: Project, settings: Settings, effort: Effort) -> Outcom
         files = difference.files(also=shards_on_disk(project.out))
         files[layout.GRAPH] = output.graph_json(store, output.TRACKED)
         written = write_files(project.out, files)
-        return Outcome(project.out, settings.track, "folder", update, store.counts(), written, [])
+        outcome = Outcome(
+            project.out, settings.track, "folder", update, store.counts(), written, []
+        )
+        return _reported(outcome, _subject(project, store, clustering, "folder"), clustering)
 
     return project.build(project.work_tree(settings), settings, publish, effort)
+
+
+def _subject(
+    project: Project, store: GraphStore, clustering: Clustering | None, source: str
+) -> Subject | None:
+    reader = Reader(store, project.root, project)
+    return None if clustering is None else subject_of(reader, clustering, source)
+
+
+def _reported(outcome: Outcome, subject: Subject | None, clustering: Clustering | None) -> Outcome:
+    if subject is None or clustering is None:
+        return outcome
+    written = outcome.written + write_reports(outcome.out, subject, clustering)
+    return outcome._replace(written=written, communities=len(subject.partition.communities))

@@ -1,0 +1,70 @@
+"""`graphify report` and `graphify cluster-only`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from graphify.cli import options, summary, terminal
+from graphify.cli.progress import progress
+from graphify.render import layout
+from graphify.workflows.choices import Choices
+from graphify.workflows.project import Effort
+from graphify.workflows.reader import Reader, load_file, project_of, read_graph
+from graphify.workflows.reports import Clustering, output_folder, subject_of, write_reports
+
+
+def command(
+    path: options.Root = None,
+    resolution: options.Resolution = None,
+    no_viz: options.NoViz = False,
+    as_json: options.Json = False,
+    graph_file: options.GraphFile = None,
+    at: options.At = None,
+) -> None:
+    """Write GRAPH_REPORT.md and graph.html, and leave the graph's own files as they are."""
+    with progress() as show, read_graph(path or ".", graph_file, at, show) as reader:
+        _report(reader, Clustering(resolution, not no_viz), as_json)
+
+
+def cluster_only(
+    path: options.Root = None,
+    resolution: options.Resolution = None,
+    no_viz: options.NoViz = False,
+    no_label: Annotated[
+        bool, typer.Option("--no-label", help="Call communities by their numbers.")
+    ] = False,
+    graph_file: options.GraphFile = None,
+) -> None:
+    """Find communities, and write them to the report, the page and a local graph.json.
+
+    A graph file that was not built from this project gets its report beside it, and stays as it is.
+    """
+    from graphify.analysis.communities import DEFAULT_RESOLUTION
+    from graphify.workflows.update import update
+
+    how = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz, not no_label)
+    project = None
+    if graph_file is None:
+        project = options.open_project(path)
+        file = project.out / layout.GRAPH
+        graph_file = str(file) if file.exists() else None
+    if graph_file is not None and (project := project_of(graph_file)) is None:
+        _report(load_file(graph_file), how, as_json=False)
+        return
+    assert project is not None
+    with project, progress() as show:
+        outcome = update(project, Choices(None, None, None), Effort(progress=show), how)
+    terminal.say("\n".join(summary.outcome_lines(outcome)))
+
+
+def _report(reader: Reader, how: Clustering, as_json: bool) -> None:
+    subject, out = subject_of(reader, how), output_folder(reader)
+    written = write_reports(out, subject, how)
+    found = len(subject.partition.communities)
+    if as_json:
+        report = terminal.json_path(out / layout.REPORT)
+        terminal.say_json({"report": report, "communities": found, "written": written})
+    else:
+        terminal.say(summary.communities_line(found, out))
