@@ -1,0 +1,159 @@
+// What each view shows: discs (groups) joined by bands, and dots (nodes) joined by arrows.
+
+const MARKS = { removed: "#e5534b", added: "#2fb663", changed: "#e0a416", affected: "#4c8df6" };
+const PLAIN = "#8792a5";
+const MOST_ARROWS = 4000;
+const MOST_BESIDE = 28;
+
+const link = (key, value) => `#${key}=${encodeURIComponent(value).replace(/%2F|%3A/g, decodeURIComponent)}`;
+
+class Atlas {
+  constructor(data) {
+    Object.assign(this, data);
+    this.hidden = { relations: new Set(), confidence: new Set() };
+    this.marked = Object.keys({ ...this.nodes.mark, ...this.edges.mark }).length > 0;
+    this.byId = new Map(this.all.map((n) => [this.id(n), n]));
+    this.partOf = [];
+    this.at = [];
+    this.communities.forEach((community, c) => {
+      Object.assign(community, { parts: [], href: link("community", c) });
+      community.hue = this.palette[c % this.palette.length];
+    });
+    for (const part of this.parts) {
+      const file = this.byId.get(this.path(part.members[0])) ?? part.members[0];
+      part.home = this.communities[part.community];
+      part.home.parts.push(part);
+      Object.assign(part, { file, name: this.nodes.name[file], href: this.href(file) });
+      part.color = this.tint(part.members, part.home.hue);
+      part.members.forEach((n, i) => {
+        this.partOf[n] = part;
+        this.at[n] = { x: part.x + part.offsets[2 * i] / 10, y: part.y + part.offsets[2 * i + 1] / 10 };
+      });
+    }
+    for (const community of this.communities) {
+      community.parts.sort((a, b) => b.r - a.r);
+      community.members = community.parts.flatMap((part) => part.members);
+      community.color = this.tint(community.members, community.hue);
+    }
+  }
+
+  href(n) {
+    return link("node", this.id(n));
+  }
+
+  tint(members, hue) {
+    if (!this.marked) return hue ?? PLAIN;
+    const found = new Set(members.map((n) => this.nodes.mark[n]));
+    const edits = ["removed", "added", "changed"].filter((mark) => found.has(mark));
+    return MARKS[edits.length > 1 ? "changed" : edits[0]] ?? (found.has("affected") ? MARKS.affected : PLAIN);
+  }
+
+  color(n) {
+    return this.tint([n], this.partOf[n]?.home.hue);
+  }
+
+  shows(e) {
+    const { relations, confidence } = this.hidden;
+    return !relations.has(this.relation(e)) && !confidence.has(this.confidence[this.edges.score[e]]);
+  }
+
+  /** The marked and the best connected, up to the limit. */
+  foremost(members, limit = this.limit) {
+    const weight = (n) => this.degree[n] + (this.nodes.mark[n] ? 1e9 : 0);
+    return [...members].sort((a, b) => weight(b) - weight(a)).slice(0, limit);
+  }
+
+  dot(n, at, size, label = this.nodes.name[n]) {
+    return { key: n, ...at, size, label, color: this.color(n), href: this.href(n) };
+  }
+
+  arrow(e) {
+    const { source, target, mark } = this.edges;
+    return { source: source[e], target: target[e], mark: MARKS[mark[e]] };
+  }
+
+  /** Sum the members' edges by the groups of their ends, the heaviest first. */
+  bands(members, groupOf) {
+    const sums = new Map();
+    for (const n of members) {
+      const from = groupOf(n);
+      if (!sums.has(from)) sums.set(from, new Map());
+      const row = sums.get(from);
+      for (const e of this.out[n]) {
+        const to = groupOf(this.edges.target[e]);
+        if (to && to !== from && this.shows(e)) row.set(to, (row.get(to) ?? 0) + 1);
+      }
+    }
+    const bands = [...sums].flatMap(([from, row]) => [...row].map(([to, weight]) => ({ from, to, weight })));
+    return bands.sort((a, b) => b.weight - a.weight);
+  }
+
+  overview() {
+    const members = this.communities.flatMap((community) => community.members);
+    const bands = this.bands(members, (n) => this.partOf[n]?.home);
+    const note = `${count(this.communities.length, "community", "communities")}. Click one to open it.`;
+    return { discs: this.communities, inner: this.parts, bands, dots: [], arrows: [], note };
+  }
+
+  community(community) {
+    const shown = this.foremost(community.members);
+    const inside = (n) => (this.partOf[n]?.home === community ? this.partOf[n] : null);
+    const size = (n) => Math.min(0.8, 0.28 + Math.log1p(this.degree[n]) / 11);
+    return {
+      discs: community.parts,
+      bands: this.bands(community.members, inside),
+      dots: shown.map((n) => ({ ...this.dot(n, this.at[n], size(n)), quiet: true })),
+      arrows: [],
+      scaled: true,
+      note: `${this.share(shown, community.members)} in ${count(community.parts.length, "file")}. Click a file or a symbol.`,
+    };
+  }
+
+  /** A file's symbols in a ring, in the order of their lines. */
+  file(file) {
+    const members = this.inFile[this.nodes.path[file]];
+    const shown = this.foremost(members).sort((a, b) => this.nodes.line[a] - this.nodes.line[b]);
+    const ring = shown.filter((n) => n !== file);
+    const most = Math.min(12, 2 + 500 / (ring.length + 1));
+    const dots = ring.map((n, i) => {
+      const angle = (2 * Math.PI * (i + 0.5)) / ring.length;
+      const size = Math.min(most, 3 + Math.sqrt(this.degree[n]) / 1.5);
+      return this.dot(n, { x: Math.sin(angle), y: Math.cos(angle) }, size);
+    });
+    const present = new Set(shown);
+    const edges = shown.flatMap((n) => this.out[n]).filter((e) => present.has(this.edges.target[e]) && this.shows(e));
+    const uses = edges.filter((e) => !this.ownership.includes(this.relation(e)));
+    const cut = uses.length > MOST_ARROWS ? `${MOST_ARROWS} of ` : "";
+    return {
+      dots: [this.dot(file, { x: 0, y: 0 }, 11), ...dots],
+      arrows: uses.slice(0, MOST_ARROWS).map((e) => this.arrow(e)),
+      ring: true,
+      note: `${this.share(shown, members)} in source order, clockwise, and ${cut}${count(uses.length, "use")} among them.`,
+    };
+  }
+
+  /** A node, with what leads to it on the left and what it leads to on the right. */
+  symbol(centre) {
+    const dots = [{ ...this.dot(centre, { x: 0, y: 0 }, 14), above: true }];
+    const arrows = [];
+    const notes = [[this.into, "source", -1, "Incoming"], [this.out, "target", 1, "Outgoing"]].map(([lists, end, side, word]) => {
+      const edges = lists[centre].filter((e) => this.shows(e));
+      const ends = new Set(edges.map((e) => this.edges[end][e]));
+      const shown = this.foremost(ends, Math.min(MOST_BESIDE, Math.floor((this.limit - 1) / 2) || 1)).sort((a, b) => a - b);
+      shown.forEach((n, i) => {
+        const y = ((shown.length - 1) / 2 - i) * Math.min(0.2, 2 / shown.length);
+        const key = `${side}:${n}`;
+        dots.push({ ...this.dot(n, { x: side * (0.62 - 0.2 * y * y), y }, 6), key });
+        const mark = edges.filter((e) => this.edges[end][e] === n).map((e) => this.edges.mark[e]).find(Boolean);
+        arrows.push({ source: centre, target: centre, [end]: key, mark: MARKS[mark] });
+      });
+      return `${word}: ${this.share(shown, [...ends])}.`;
+    });
+    return { dots, arrows, note: notes.join(" ") };
+  }
+
+  share(shown, all) {
+    const part = shown.length < all.length ? `${shown.length.toLocaleString("en")} best connected of ` : "";
+    return part + count(all.length, "node");
+  }
+}

@@ -1,0 +1,156 @@
+// Draws a scene. Sigma has the dots, the arrows and the camera; a canvas beneath it has the discs
+// and bands, and one above it the labels, which are placed so that none covers another.
+
+const FONT = "system-ui, -apple-system, 'Segoe UI', sans-serif";
+const MOST_BANDS = 110;
+
+class Stage {
+  constructor() {
+    this.scene = { discs: [], bands: [], dots: [], arrows: [] };
+    this.graph = new graphology.MultiDirectedGraph();
+    this.sigma = new Sigma(this.graph, $("stage"), {
+      renderLabels: false,
+      allowInvalidContainer: true,
+      enableCameraRotation: false,
+      stagePadding: 44,
+      minCameraRatio: 0.01,
+      maxCameraRatio: 3,
+      minEdgeThickness: 1,
+      defaultDrawNodeHover() {},
+      edgeReducer: (_, edge) => this.styled(edge),
+    });
+    this.camera = this.sigma.getCamera();
+    this.sigma.on("afterRender", () => this.paint());
+    this.sigma.on("moveBody", ({ event }) => this.hover(this.find(event)));
+    for (const name of ["clickStage", "clickNode"]) {
+      this.sigma.on(name, ({ event }) => {
+        const found = this.find(event);
+        if (found) location.hash = found.href;
+      });
+    }
+    this.retheme();
+  }
+
+  retheme() {
+    const style = getComputedStyle(document.documentElement);
+    for (const name of ["ink", "paper", "wire", "accent"]) this[name] = style.getPropertyValue(`--${name}`).trim();
+    this.sigma.refresh();
+  }
+
+  styled(edge) {
+    const lit = this.hovered && [edge.source, edge.target].includes(this.hovered.key);
+    return { ...edge, color: edge.mark ?? (lit ? this.accent : this.wire), size: lit || edge.mark ? 2.4 : 1.5 };
+  }
+
+  show(scene, keepCamera) {
+    this.scene = scene = { discs: [], bands: [], ...scene };
+    this.hovered = null;
+    this.graph.clear();
+    for (const { key, x, y, size, color } of scene.dots) this.graph.addNode(key, { x, y, size, color });
+    for (const arrow of scene.arrows) this.graph.addEdge(arrow.source, arrow.target, { ...arrow, type: "arrow" });
+    const extent = (axis, plain) =>
+      scene.discs.length
+        ? scene.discs.reduce(([lo, hi], d) => [Math.min(lo, d[axis] - d.r), Math.max(hi, d[axis] + d.r)], [Infinity, -Infinity])
+        : [-plain, plain];
+    this.sigma.setCustomBBox({ x: extent("x", scene.ring ? 1.4 : 1.15), y: extent("y", 1) });
+    this.sigma.setSettings({
+      itemSizesReference: scene.scaled ? "positions" : "screen",
+      zoomToSizeRatioFunction: scene.scaled ? (ratio) => ratio : Math.sqrt,
+    });
+    if (!keepCamera) this.camera.setState({ x: 0.5, y: 0.5, ratio: 1 });
+    this.sigma.refresh();
+  }
+
+  /** Where a disc or a dot is on the screen. */
+  project(item) {
+    const r = item.r ? item.r * this.unit : this.sigma.scaleSize(item.size);
+    return { x: this.origin.x + item.x * this.unit, y: this.origin.y - item.y * this.unit, r };
+  }
+
+  find({ x, y }) {
+    if (x < 0 || y < 0 || x > $("stage").clientWidth) return undefined;
+    const under = (slack) => (item) => {
+      const at = this.project(item);
+      return Math.hypot(at.x - x, at.y - y) <= at.r + slack;
+    };
+    const label = this.labels.find((box) => x > box.left && x < box.right && Math.abs(y - box.y) < 8);
+    return label?.item ?? this.scene.dots.find(under(this.scene.scaled ? 0 : 3)) ?? this.scene.discs.find(under(0));
+  }
+
+  hover(item) {
+    if (item === this.hovered) return;
+    this.hovered = item;
+    $("stage").classList.toggle("pointing", Boolean(item));
+    if (this.scene.arrows.length) this.sigma.scheduleRefresh();
+    else this.sigma.scheduleRender();
+  }
+
+  context(id) {
+    const { width, height } = this.sigma.getDimensions();
+    Object.assign($(id), { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    const pen = $(id).getContext("2d");
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    return pen;
+  }
+
+  paint() {
+    this.origin = this.sigma.graphToViewport({ x: 0, y: 0 });
+    this.unit = (this.sigma.graphToViewport({ x: 1000, y: 0 }).x - this.origin.x) / 1000;
+    const pen = this.context("under");
+    const { discs, inner = [], bands } = this.scene;
+    const focus = this.hovered?.r && this.hovered;
+    const drawn = bands.filter(({ from, to }) => !focus || from === focus || to === focus);
+    for (const band of drawn.slice(0, MOST_BANDS).reverse()) this.paintBand(pen, band, focus);
+    for (const disc of discs) {
+      this.circle(pen, disc, this.paper, 0.72);
+      this.circle(pen, disc, disc.color, disc === focus ? 0.24 : 0.11);
+      Object.assign(pen, { strokeStyle: disc.color, globalAlpha: disc === focus ? 1 : 0.5, lineWidth: 1.2 });
+      pen.stroke();
+    }
+    for (const part of inner) this.circle(pen, part, part.color, 0.72);
+    this.paintLabels(this.context("over"));
+  }
+
+  circle(pen, item, fillStyle, globalAlpha) {
+    const { x, y, r } = this.project(item);
+    Object.assign(pen, { fillStyle, globalAlpha });
+    pen.beginPath();
+    pen.arc(x, y, r, 0, 2 * Math.PI);
+    pen.fill();
+  }
+
+  paintBand(pen, { from, to, weight }, lit) {
+    const [a, b] = [this.project(from), this.project(to)];
+    const share = Math.sqrt(weight / this.scene.bands[0].weight);
+    Object.assign(pen, { strokeStyle: from.color, lineWidth: 0.6 + 7 * share, globalAlpha: lit ? 0.8 : 0.16 + 0.4 * share });
+    pen.beginPath();
+    pen.moveTo(a.x, a.y);
+    pen.quadraticCurveTo((a.x + b.x) / 2 + (b.y - a.y) / 6, (a.y + b.y) / 2 - (b.x - a.x) / 6, b.x, b.y);
+    pen.stroke();
+  }
+
+  paintLabels(pen) {
+    const { width, height } = this.sigma.getDimensions();
+    const dots = [...this.scene.dots].sort((a, b) => b.size - a.size);
+    Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: this.paper, fillStyle: this.ink });
+    this.labels = [];
+    for (const item of new Set([this.hovered, ...this.scene.discs, ...dots].filter(Boolean))) {
+      const at = this.project(item);
+      const small = item.r ? at.r < 13 : item.quiet && at.r < 10;
+      if ((small && item !== this.hovered) || at.x < 0 || at.y < 0 || at.x > width || at.y > height + at.r) continue;
+      const whole = item.name ?? item.label;
+      const most = item === this.hovered ? 120 : item.r ? Math.max(18, at.r / 2.6) : 36;
+      const text = whole.length > most ? `${whole.slice(0, most - 1)}…` : whole;
+      pen.font = item.r || item.above ? `600 ${at.r > 60 || item.above ? 13 : 11}px ${FONT}` : `12px ${FONT}`;
+      const length = pen.measureText(text).width;
+      const centred = item.r || item.above || item.quiet;
+      const left = centred ? at.x - length / 2 : item.x < 0 ? at.x - at.r - 5 - length : at.x + at.r + 5;
+      const y = item.r ? at.y + at.r + 1 : centred ? at.y - at.r - 11 : at.y;
+      const box = { item, left, right: left + length, y };
+      if (this.labels.some((b) => b.left < box.right + 4 && box.left < b.right + 4 && Math.abs(b.y - y) < 14)) continue;
+      pen.strokeText(text, left, y);
+      pen.fillText(text, left, y);
+      if (this.labels.push(box) > 250) break;
+    }
+  }
+}
