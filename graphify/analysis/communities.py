@@ -13,11 +13,16 @@ from graphify.model.graph import EXTRACTED, OWNERSHIP
 
 DEFAULT_RESOLUTION = 1.0
 #: Raised whenever the same graph would get other communities or names.
-REVISION = 1
+REVISION = 2
 
 _SEED = 1
 #: A member is tied to its owner more firmly than to anything that it uses.
 _OWNED = 2.0
+#: What everything uses, such as a settings object, says little about its users. Beyond this many
+#: edges to a target, they share their weight.
+_POPULAR = 8
+#: Tests follow the code that they test, and must not regroup it.
+_FROM_TEST = 0.3
 #: Enough to gather the files that nothing else connects, too little to outweigh a real edge.
 _SAME_FOLDER = 0.25
 
@@ -89,10 +94,14 @@ def _groups(network: Network, resolution: float) -> list[list[str]]:
 def _weights(network: Network, numbers: dict[str, int]) -> dict[tuple[int, int], float]:
     """Return the undirected graph to cluster. Numbers past the nodes' stand for folders."""
     weights: dict[tuple[int, int], float] = defaultdict(float)
+    users = Counter([edge.target for edge in network.edges])
     for source, target, relation, score, _, _ in network.edges:
         one, other = numbers.get(source), numbers.get(target)
         if one is not None and other is not None and one != other:
-            weight = _OWNED if relation in OWNERSHIP else max(score, 1) / EXTRACTED
+            weight = _OWNED
+            if relation not in OWNERSHIP:
+                weight = max(score, 1) / EXTRACTED * math.sqrt(min(1, _POPULAR / users[target]))
+                weight *= _FROM_TEST if network.paths[source] in network.tests else 1
             weights[(one, other) if one < other else (other, one)] += weight
     folders: dict[str, int] = {}
     for path in sorted(file.path for file in network.files):

@@ -26,7 +26,9 @@ class Gaps(NamedTuple):
 
 
 def gaps(network: Network) -> Gaps:
-    used, joined, unknown = set(), set(), set()
+    used: set[str] = set()
+    joined: set[str] = set()
+    unknown: set[str] = set()
     blind_files: Counter[str] = Counter()
     blind_names: Counter[str] = Counter()
     declared = {node.name for node in network.nodes.values() if node.kind in kinds.ROUTINES}
@@ -34,6 +36,8 @@ def gaps(network: Network) -> Gaps:
         for edge in file.edges:
             if edge.relation not in OWNERSHIP and edge.source != edge.target:
                 used.add(edge.target)
+                if edge.context == "decorator":  # Which may well register it somewhere.
+                    used.add(edge.source)
                 if (other := network.paths[edge.target]) and other != file.path:
                     joined.update((file.path, other))
         for use in file.unresolved:
@@ -45,7 +49,9 @@ def gaps(network: Network) -> Gaps:
     symbols = [
         node
         for id, node in network.nodes.items()
-        if node.kind in _STANDALONE and network.paths[id] not in network.tests
+        if node.kind in _STANDALONE
+        and network.paths[id] not in network.tests
+        and not node.name.startswith("__")
     ]
     unused = [
         node

@@ -18,7 +18,9 @@ _EMPTY = frozenset(
     this use util utils when with without""".split()  # noqa: SIM905
 )
 _WORDS = 3
-#: A file or a folder is a community's home if it holds this share of the weight.
+#: A name counts by its node's edges, up to this many.
+_LOUDEST = 30
+#: A file or a folder is a community's home if it holds this share of the nodes.
 _HOME = 0.6
 
 
@@ -27,15 +29,17 @@ def names(network: Network, groups: list[list[str]]) -> list[str]:
     split = cache(_words)
     homes, vocabularies = [], []
     for members in groups:
-        places: Counter[str] = Counter()
         words: Counter[str] = Counter()
-        for id in _speakers(network, members):
-            node, weight = network.nodes[id], network.degrees[id] + 1
-            places[network.paths[id]] += weight
+        speakers = _speakers(network, members)
+        home = _home(Counter([network.paths[id] for id in speakers]))
+        for id in speakers:
+            if home and not f"{network.paths[id]}/".startswith(f"{home}/"):
+                continue
+            node, weight = network.nodes[id], min(network.degrees[id] + 1, _LOUDEST)
             headline = node.kind == "file" or node.kind in kinds.CONTAINERS
             for word in split(node.name.rsplit(".", 1)[0] if node.kind == "file" else node.name):
                 words[word] += weight * (2 if headline else 1)
-        homes.append(_home(places))
+        homes.append(home)
         vocabularies.append(words)
     overall: Counter[str] = Counter()
     for words in vocabularies:
@@ -61,7 +65,7 @@ def _words(name: str) -> list[str]:
 
 
 def _home(places: Counter[str]) -> str:
-    """Return the deepest file or folder with most of the weight; failing that, the heaviest."""
+    """Return the deepest file or folder that holds most of the nodes."""
     totals: Counter[str] = Counter()
     for path, weight in places.items():
         while path:
@@ -71,7 +75,7 @@ def _home(places: Counter[str]) -> str:
     home = max((path for path in totals if totals[path] >= enough), key=len, default="")
     # A bare `src` tells nothing, so look one level further for a folder with a good part.
     if "/" not in home and home not in places:
-        below = [path for path in totals if folder_of(path) == home and totals[path] >= enough / 2]
+        below = [path for path in totals if folder_of(path) == home and totals[path] >= enough / 3]
         home = max(below, key=lambda path: (totals[path], path), default=home)
     return home
 

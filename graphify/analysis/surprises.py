@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from graphify.analysis.communities import Partition
-from graphify.analysis.network import Network
+from graphify.analysis.network import Network, folder_of
 from graphify.model.graph import AMBIGUOUS, EXTRACTED, IMPORTING, OWNERSHIP, Edge
 
 #: Two communities with more uses than this between them are simply neighbours.
 _RARE = 3
+#: Code that is there to use the rest.
+_ILLUSTRATION = re.compile(r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench(es|marks?)?)/")
 
 
 class Surprise(NamedTuple):
@@ -30,8 +33,8 @@ def surprises(network: Network, partition: Partition, top: int = 10) -> list[Sur
     """Return the most unexpected uses, at most one for a pair of communities or a source file.
 
     A use ranks high if it is a rare link between large communities, runs against the usual
-    direction between two folders, and leads to something that little else uses. Tests, documents,
-    imports and ambiguous edges never count.
+    direction between two folders, and leads to something that little else uses. Tests, examples,
+    documents, imports and ambiguous edges never count, nor do uses within one subfolder.
     """
     place = partition.membership
     uses = _uses(network)
@@ -64,13 +67,18 @@ def surprises(network: Network, partition: Partition, top: int = 10) -> list[Sur
 def _uses(network: Network) -> list[tuple[str, Edge, tuple[str, str]]]:
     found = []
     for file in network.files:
-        if file.path in network.tests:
+        if file.path in network.tests or _ILLUSTRATION.search(file.path):
             continue
         for edge in file.edges:
             if edge.relation in OWNERSHIP or edge.relation in IMPORTING or edge.score <= AMBIGUOUS:
                 continue
             other = network.paths[edge.target]
-            if not other or other == file.path or other in network.tests:
+            if (
+                not other
+                or folder_of(other) == folder_of(file.path) != ""
+                or other == file.path
+                or other in network.tests
+            ):
                 continue
             ends = (network.nodes[edge.source], network.nodes[edge.target])
             if network.paths[edge.source] and all(end.file_type == "code" for end in ends):

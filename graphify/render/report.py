@@ -117,9 +117,10 @@ def _god_nodes(network: Network, hubs: list[Hub]) -> Iterator[str]:
 
 def _surprises(network: Network, found: list[Surprise]) -> Iterator[str]:
     if found:
-        yield from ("Rare links between communities, leaving out tests and imports.", "")
+        yield from ("Rare links between communities, leaving out tests, examples and imports.", "")
     for edge, path, crossings, against, (near, far) in found:
-        source = f"{name(edge.source)} ({place(path, min(edge.lines, default=0))})"
+        site = place(path, min(edge.lines, default=0))
+        source = site if edge.source == path else f"{name(edge.source)} ({site})"
         how = f"{code(edge.relation)}, {confidence(edge.score)}"
         yield f"- {source} → {located(network, edge.target)}: {how}."
         share = "The only use" if crossings == 1 else f"One of {crossings} uses"
