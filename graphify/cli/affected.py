@@ -8,7 +8,7 @@ from graphify.cli import terminal
 from graphify.cli.plain import Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
 from graphify.query import records, text
-from graphify.query.affected import affected
+from graphify.workflows.answers import affected
 
 
 def command(
@@ -25,7 +25,7 @@ def command(
     """List what depends on a symbol or a file, with every use site."""
     relations = [word for words in relation or () for word in words.replace(",", " ").split()]
     with open_reader(as_json, graph_file, at) as reader:
-        answer = affected(reader.graph, reader.node(name), depth, relations)
+        answer = affected(reader, name, depth, relations)
     if as_json:
         terminal.say_json(records.affected(answer))
     else:

@@ -12,6 +12,11 @@ COMMANDS = {
     "update": "update",
     "query": "query",
     "affected": "affected",
+    "explain": "look:explain_command",
+    "path": "look:path_command",
+    "find": "look:find_command",
+    "god-nodes": "look:god_nodes_command",
+    "stats": "look:stats_command",
     "coverage": "coverage",
     "benchmark": "benchmark",
     "report": "report",
@@ -26,7 +31,9 @@ COMMANDS = {
 }
 
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
-PLAIN = frozenset({"affected", "benchmark", "query", "coverage"})
+PLAIN = frozenset(
+    {"explain", "path", "find", "god-nodes", "stats", "affected", "benchmark", "query", "coverage"}
+)
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
 DIRECT: dict[tuple[str, ...], str] = {

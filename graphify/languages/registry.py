@@ -18,6 +18,8 @@ class Language(NamedTuple):
     reader: str = ""
     #: The `file_type` of its nodes. A file that only steers linking has none, and no node.
     file_type: str = "code"
+    #: A type satisfies an interface by having its methods, without saying so.
+    implicit_interfaces: bool = False
 
 
 def _manifest(name: str, folder: str, files: str) -> Language:
@@ -41,7 +43,7 @@ LANGUAGES = {
         _manifest("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
         _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
-        Language("go", "go", ".go", "go"),
+        Language("go", "go", ".go", "go", implicit_interfaces=True),
         _manifest("gomod", "go", "go.mod go.work"),
         Language("c", "cfamily", ".c", "c"),
         # A `.h` file may be either language, and the grammar of C++ reads both.

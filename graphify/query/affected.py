@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from graphify.model import ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
+from graphify.model.roles import is_test
 from graphify.query.coverage import Coverage, coverage
+from graphify.query.dispatch import Counterpart, counterparts
 from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.mentions import Mentions, Read, mentions
 
 
 class Dependant(NamedTuple):
@@ -46,14 +49,42 @@ class Affected(NamedTuple):
     dependants: list[Dependant]
     possible: list[Possible]
     coverage: Coverage
+    #: For a method: what it overrides or implements, and what overrides it.
+    counterparts: list[Counterpart]
+    #: The uses of the methods above it, any of which may reach it at run time.
+    dispatched: list[Dependant]
+    #: None if no source files were at hand.
+    mentions: Mentions | None
+
+    @property
+    def tests(self) -> dict[str, bool]:
+        """The test files in this answer, and whether each is certain, not just possible."""
+        maybe = [use.path for use in self.dispatched]
+        maybe += [use.path for use in self.possible if use.name in own_names(self.subject)]
+        maybe += [ids.split_id(other.node.id)[0] for other in self.counterparts]
+        maybe += [mention.path for mention in self.mentions.found] if self.mentions else []
+        certain = {use.path for use in self.dependants}
+        return {path: path in certain for path in sorted({*maybe, *certain}) if is_test(path)}
 
 
 def affected(
-    graph: Graph, subject: Node, depth: int = 2, relations: Collection[str] = ()
+    graph: Graph,
+    subject: Node,
+    depth: int = 2,
+    relations: Collection[str] = (),
+    read: Read | None = None,
 ) -> Affected:
     """Follow edges backwards from the subject and its members, up to `depth` steps."""
     members = _members(graph, subject)
     edges = graph.incoming(node.id for node in (subject, *members)) if relations else ()
+    others = counterparts(graph, subject)
+    dispatched = [
+        use
+        for other in others
+        if other.role == "base"
+        for use in _dependants(graph, other.node, [], 1, relations)
+        if use.node.id != subject.id
+    ]
     return Affected(
         subject,
         depth,
@@ -62,6 +93,9 @@ def affected(
         _dependants(graph, subject, members, depth, relations),
         _possible(graph, subject, members, relations),
         coverage(graph),
+        others,
+        dispatched,
+        mentions(graph, subject.name, read) if read else None,
     )
 
 

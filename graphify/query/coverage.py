@@ -14,6 +14,8 @@ class Coverage(NamedTuple):
     partial: Mapping[str, str]
     #: Extension -> how many such files have no language, the commonest first.
     unsupported: Mapping[str, int]
+    #: False if the graph does not record any of this.
+    known: bool = True
 
 
 def coverage(graph: Graph) -> Coverage:
@@ -22,4 +24,5 @@ def coverage(graph: Graph) -> Coverage:
         {path: reason for path, (status, reason) in problems if status != "partial"},
         {path: reason for path, (status, reason) in problems if status == "partial"},
         dict(sorted(graph.unsupported().items(), key=lambda item: (-item[1], item[0]))),
+        graph.complete,
     )

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 class Graph(Protocol):
     """An edge or an unresolved use comes after the path of the file that holds its lines."""
 
+    #: Whether it knows what was left unresolved or unread. A bare graph.json does not.
+    complete: bool
+
     @property
     def state(self) -> str:
         """A digest that changes whenever the graph does, and so may key a cache."""

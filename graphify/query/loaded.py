@@ -40,6 +40,8 @@ class NotAGraph(GraphifyError):
 class LoadedGraph:
     """A file records neither unresolved references nor unread files, so this knows of none."""
 
+    complete = False
+
     def __init__(self, value: object, state: str) -> None:
         self.state = state
         records, links = _tables(value)

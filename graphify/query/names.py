@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from posixpath import join, normpath
+from posixpath import join, normpath, splitext
 
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
@@ -53,10 +53,12 @@ def resolve(graph: Graph, name: str, folder: str = "") -> Node:
             return node
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
     found = _matches(text, nodes, str) or _matches(text, nodes, str.casefold)
+    if not found and (former := getattr(graph, "formerly", None)) and (node := former(text)):
+        found = [node]
     if not found:
         # A module's name lacks its file's extension, so no index has it.
         nodes = [node for file in graph.graphs() for node in file.nodes]
-        found = _modules(text, nodes)
+        found = _modules(text, nodes) or _by_slug(text, nodes)
     if not found:
         raise NoMatch(name, _near(text, nodes))
     if len(found) > 1:
@@ -101,6 +103,18 @@ def _matches(text: str, nodes: Iterable[Node], spell: Callable[[str], str]) -> l
 def _modules(text: str, nodes: Iterable[Node]) -> list[Node]:
     words = _words(text)
     return [node for node in nodes if node.kind == "file" and _is_module(words, node.id)]
+
+
+def _by_slug(text: str, nodes: Iterable[Node]) -> list[Node]:
+    """Return the nodes to which Graphify gives this id, as `src_app_cart_save`."""
+    if not re.fullmatch(r"\w+", text):
+        return []
+    return [node for node in nodes if _slug(node.id) == text]
+
+
+def _slug(id: str) -> str:
+    path, qualified = ids.split_id(id)
+    return re.sub(r"[\W_]+", "_", f"{splitext(path)[0]} {qualified}").strip("_").casefold()
 
 
 def _fits(words: list[str], id: str, whole: bool = False) -> bool:

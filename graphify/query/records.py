@@ -7,7 +7,12 @@ from typing import Any
 from graphify.model import ids
 from graphify.model.graph import Node, confidence
 from graphify.query.affected import Affected, Dependant, Possible
+from graphify.query.coverage import Coverage
+from graphify.query.explain import Explanation, Link
+from graphify.query.mentions import Mentions
 from graphify.query.names import NameNotResolved
+from graphify.query.path import Route
+from graphify.query.stats import Stats
 
 Record = dict[str, Any]
 
@@ -29,23 +34,20 @@ def name_not_resolved(error: NameNotResolved) -> Record:
 
 
 def affected(answer: Affected) -> Record:
+    named = answer.mentions or Mentions([], 0, [])
     return {
         "node": node(answer.subject),
         "depth": answer.depth,
         "relations": list(answer.relations),
         "relations_left_out": list(answer.left_out),
-        "dependants": [
-            {
-                **_use(use),
-                "target": use.target.id,
-                "confidence": confidence(use.score),
-                "confidence_score": use.score / 100,
-                "depth": use.depth,
-            }
-            for use in answer.dependants
-        ],
+        "dependants": [*map(_dependant, answer.dependants)],
+        "counterparts": [{**o._asdict(), "node": node(o.node)} for o in answer.counterparts],
+        "dispatched": [*map(_dependant, answer.dispatched)],
         "possible": [{**_use(u), "name": u.name, "reason": u.reason} for u in answer.possible],
-        "not_parsed": answer.coverage._asdict(),
+        "mentions": [{"source_file": path, "lines": list(lines)} for path, lines in named.found],
+        "not_searched": named.unread,
+        "tests": [{"source_file": path, "certain": sure} for path, sure in answer.tests.items()],
+        "not_parsed": _not_parsed(answer.coverage),
     }
 
 
@@ -56,3 +58,55 @@ def _use(use: Dependant | Possible) -> Record:
         "source_file": use.path,
         "lines": list(use.lines),
     }
+
+
+def explanation(answer: Explanation) -> Record:
+    number, name = answer.community or (None, None)
+    return {
+        "node": node(answer.subject),
+        "signature": answer.subject.signature,
+        "community": number,
+        "community_name": name,
+        "links": [*map(_link, answer.links)],
+        "unknown_references": [use._asdict() for use in answer.unknown],
+        "possible_sites": answer.possible,
+    }
+
+
+def route(answer: Route) -> Record:
+    return {
+        "source": node(answer.source),
+        "target": node(answer.target),
+        "undirected": answer.undirected,
+        "hops": None if answer.hops is None else [*map(_link, answer.hops)],
+    }
+
+
+def stats(answer: Stats) -> Record:
+    fields = answer._asdict()
+    fields["not_parsed"] = _not_parsed(fields.pop("coverage"))
+    return fields
+
+
+def _not_parsed(coverage: Coverage) -> Record | None:
+    fields = coverage._asdict()
+    return fields if fields.pop("known") else None
+
+
+def _dependant(use: Dependant) -> Record:
+    return {**_use(use), "target": use.target.id, **_confidence(use.score), "depth": use.depth}
+
+
+def _link(link: Link) -> Record:
+    return {
+        "node": node(link.node),
+        "direction": "out" if link.outgoing else "in",
+        "relation": link.edge.relation,
+        **_confidence(link.edge.score),
+        "source_file": link.path,
+        "lines": list(link.edge.lines),
+    }
+
+
+def _confidence(score: int) -> Record:
+    return {"confidence": confidence(score), "confidence_score": score / 100}

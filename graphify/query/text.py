@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from graphify.model import ids, kinds
-from graphify.model.graph import EXTRACTED, Node, confidence
+from graphify.model.graph import EXTRACTED, OWNERSHIP, Node, confidence
 from graphify.query.affected import Affected, Dependant, Possible, own_names
 from graphify.query.coverage import Coverage
+from graphify.query.explain import Explanation, Link
+from graphify.query.mentions import Mentions
 from graphify.query.names import Ambiguous, NameNotResolved
+from graphify.query.path import Route
+from graphify.query.stats import Stats
 
 _CANDIDATES = 50
 _EXAMPLES = 5
@@ -39,10 +43,8 @@ def name_not_resolved(error: NameNotResolved) -> Iterator[str]:
 
 def affected(answer: Affected) -> Iterator[str]:
     subject = answer.subject
-    path = ids.split_id(subject.id)[0]
-    title = path if subject.kind == "file" else f"{label(subject)} {place(path, subject.line)}"
     through = f", through {', '.join(answer.relations)}" if answer.relations else ""
-    yield f"Affected by {title.strip()}, to depth {answer.depth}{through}"
+    yield f"Affected by {located(subject)}, to depth {answer.depth}{through}"
     if answer.left_out:
         yield f"Not followed: {', '.join(answer.left_out)}."
     if not answer.dependants:
@@ -51,11 +53,19 @@ def affected(answer: Affected) -> Iterator[str]:
         uses = list(group)
         yield from ("", f"{'Direct' if depth == 1 else f'At depth {depth}'} ({_sites(uses)}):")
         yield from _by_place(line for use in uses for line in _dependant(use, subject))
+    yield from _dispatch(answer)
     yield from _possible(answer)
+    if answer.mentions:
+        yield from _mentions(answer.mentions)
+    if tests := answer.tests:
+        yield from ("", f"Tests among these ({_counted(len(tests), 'file')}):")
+        yield from (f"- {path}{'' if sure else ' (possible)'}" for path, sure in tests.items())
     yield from ("", not_parsed(answer.coverage))
 
 
 def not_parsed(coverage: Coverage) -> str:
+    if not coverage.known:
+        return "A graph file does not record unresolved references or unparsed files."
     parts = [
         f"{_counted(len(paths), 'file')} {how} ({_examples(paths)})"
         for how, paths in (("skipped", coverage.skipped), ("partly read", coverage.partial))
@@ -86,7 +96,7 @@ def _possible(answer: Affected) -> Iterator[str]:
         listed = _examples([f"{name} {number:,}" for name, number in counts.most_common()])
         yield from ("", f"Possible, by a member's name ({_sites(others)}): {listed}.")
         yield "Ask about the member to list its sites, or use --json."
-    if not answer.possible and not answer.dependants:
+    if not answer.possible and not answer.dependants and answer.coverage.known:
         yield "No unresolved reference has its name either."
 
 
@@ -110,3 +120,116 @@ def _counted(number: int, noun: str) -> str:
 def _examples(items: Collection[str]) -> str:
     rest = len(items) - _EXAMPLES
     return ", ".join(islice(items, _EXAMPLES)) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def located(node: Node) -> str:
+    """Return a node's qualified name and its place."""
+    path = ids.split_id(node.id)[0]
+    return path if node.kind == "file" else f"{label(node)} {place(path, node.line)}".strip()
+
+
+def _dispatch(answer: Affected) -> Iterator[str]:
+    for declared, title in (
+        (True, "Through overrides and interfaces"),
+        (False, "Possible, through interfaces that are matched by method names alone"),
+    ):
+        if others := [other for other in answer.counterparts if other.declared == declared]:
+            yield from ("", f"{title}:")
+            for other in others:
+                where = place(ids.split_id(other.node.id)[0], other.node.line)
+                yield f"- {label(other.node)} [{other.role}] {where}"
+            targets = {other.node.id for other in others}
+            uses = (use for use in answer.dispatched if use.target.id in targets)
+            yield from _by_place(line for use in uses for line in _dependant(use, answer.subject))
+
+
+def _mentions(mentions: Mentions) -> Iterator[str]:
+    if mentions.found:
+        yield from ("", "Possible, named in files that were not fully parsed:")
+        for path, lines in mentions.found:
+            yield f"- {path}:{_examples([f'L{line}' for line in lines])}"
+    elif mentions.searched:
+        yield from ("", f"Not named in {_counted(mentions.searched, 'unparsed text file')}.")
+    if mentions.unread:
+        yield f"Could not be searched: {_examples(mentions.unread)}."
+
+
+def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
+    subject = answer.subject
+    yield from (located(subject), f"Id: {subject.id}", f"Kind: {subject.kind}")
+    if subject.signature:
+        yield f"Signature: {subject.signature}"
+    if answer.community:
+        yield f"Community: {answer.community[0]} {answer.community[1]}".rstrip()
+    outgoing = [link for link in answer.links if link.outgoing]
+    incoming = answer.links[len(outgoing) :]
+    room = len(answer.links) if limit is None else limit
+    # Each direction has half of the room, and whatever the other leaves.
+    first = min(len(outgoing), max(room // 2, room - len(incoming)))
+    for title, links, shown in (
+        ("Outgoing", outgoing, first),
+        ("Incoming", incoming, room - first),
+    ):
+        yield from ("", f"{title} ({len(links):,}){':' if links else ''}")
+        yield from map(_link, links[:shown])
+        if len(links) > shown:
+            yield f"and {len(links) - shown:,} more, which --all lists."
+    if answer.unknown or answer.possible:
+        yield ""
+    if answer.unknown:
+        names = sorted({use.name or "(unnamed)" for use in answer.unknown})
+        yield f"It also uses what could not be resolved: {_examples(names)}."
+    if answer.possible:
+        yield f"Its name is unresolved at {_counted(answer.possible, 'site')}; see `affected`."
+
+
+def route(answer: Route) -> Iterator[str]:
+    if answer.hops is None:
+        yield f"No known path from {located(answer.source)} to {located(answer.target)}."
+        yield "Unresolved references and dispatch to overrides are not followed."
+        if not answer.undirected:
+            yield "Swap the names, or use --undirected to follow edges backwards too."
+        return
+    yield from (f"Shortest path ({_counted(len(answer.hops), 'hop')}):", located(answer.source))
+    yield from (f"  {_link(hop)}" for hop in answer.hops)
+
+
+def _link(link: Link) -> str:
+    edge = link.edge
+    how = f"{edge.relation} [{confidence(edge.score)}]"
+    line = f"--{how}--> " if link.outgoing else f"<--{how}-- "
+    if edge.relation in OWNERSHIP or not edge.lines:
+        return line + located(link.node)
+    sites = _examples([f"L{number}" for number in edge.lines])
+    return f"{line}{located(link.node)} (at {link.path}:{sites})"
+
+
+def found(nodes: Sequence[Node], limit: int) -> Iterator[str]:
+    if not nodes:
+        yield "Nothing of that kind has such a name."
+    yield from (f"- {located(node)} ({node.kind})" for node in nodes[:limit])
+    if len(nodes) > limit:
+        yield f"and {len(nodes) - limit:,} more; raise --top to see them."
+
+
+def hubs(ranked: Sequence[tuple[Node, int]]) -> Iterator[str]:
+    if not ranked:
+        yield "No symbol outside the tests has an edge."
+    for rank, (node, degree) in enumerate(ranked, 1):
+        yield f"{rank}. {located(node)} ({_counted(degree, 'edge')})"
+
+
+def stats(answer: Stats) -> Iterator[str]:
+    yield from (f"Files: {answer.files:,}", f"Nodes: {answer.nodes:,}", f"Edges: {answer.edges:,}")
+    if answer.communities:
+        yield f"Communities: {answer.communities:,}"
+    for title, counts in (
+        ("Languages", answer.languages),
+        ("Kinds", answer.node_kinds),
+        ("Relations", answer.relations),
+        ("Confidence", answer.confidence),
+        ("References", answer.references),
+    ):
+        if counts:
+            yield f"{title}: {', '.join(f'{name} {n:,}' for name, n in counts.items())}"
+    yield not_parsed(answer.coverage)

@@ -81,6 +81,9 @@ class GraphStore:
     an empty graph whose `state` is "". Damage found later raises `StoreDamaged` and does the same.
     """
 
+    #: It records what was left unresolved or unread.
+    complete = True
+
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         #: For this package alone.
         self.db = Database(path, _SCHEMA)

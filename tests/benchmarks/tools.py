@@ -15,7 +15,12 @@ CODEGRAPH_VERSION = "1.6.1"
 _EXTRACT = ("extract", ".", "--code-only", "--no-cluster")
 #: Question -> arguments, in which `{symbol}` and `{file}` stand for the corpus's.
 #: Each becomes a scenario, which a tool without that question sits out.
-QUESTIONS = {"affected": ("affected", "{symbol}", "--depth", "1")}
+QUESTIONS = {
+    "affected": ("affected", "{symbol}", "--depth", "1"),
+    "explain": ("explain", "{symbol}"),
+    "path": ("path", "{file}", "{symbol}"),
+    "query": ("query", "{symbol}"),
+}
 
 
 class Tool(NamedTuple):

@@ -1,0 +1,97 @@
+"""`graphify explain`, `path`, `find`, `god-nodes` and `stats`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from graphify.cli import terminal
+from graphify.cli.plain import Argument, Json, Option
+from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
+from graphify.query import records, text
+from graphify.query.find import find
+from graphify.query.path import shortest_path
+from graphify.workflows import answers
+
+_LINKS = 20
+
+
+def explain_command(
+    name: Name,
+    everything: Annotated[bool, Option("--all", f"List every link, not just {_LINKS}.")] = False,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
+) -> None:
+    """Show a symbol or a file, what it uses and what uses it."""
+    with open_reader(as_json, graph_file, at) as reader:
+        answer = answers.explain(reader, name)
+    if as_json:
+        terminal.say_json(records.explanation(answer))
+    else:
+        say_lines(text.explanation(answer, None if everything else _LINKS))
+
+
+def path_command(
+    source: Annotated[str, Argument("FROM", "The name to start at.")],
+    target: Annotated[str, Argument("TO", "The name to reach.")],
+    undirected: Annotated[bool, Option("--undirected", "Follow edges backwards too.")] = False,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
+) -> None:
+    """Show a shortest chain of edges from one symbol or file to another."""
+    with open_reader(as_json, graph_file, at) as reader:
+        answer = shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
+    if as_json:
+        terminal.say_json(records.route(answer))
+    else:
+        say_lines(text.route(answer))
+
+
+def find_command(
+    name: Annotated[str, Argument("NAME", "A name, or a part of one.")],
+    kind: Annotated[
+        list[str] | None, Option("--kind", "Only this kind, such as class. May be repeated.", "K")
+    ] = None,
+    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = 50,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
+) -> None:
+    """List the symbols and files whose name holds some text."""
+    with open_reader(as_json, graph_file, at) as reader:
+        nodes = find(reader.graph, name, kind or ())
+        if not nodes and not (kind and find(reader.graph, name)):
+            nodes = [node for node in [reader.node(name)] if not kind or node.kind in kind]
+    if as_json:
+        terminal.say_json({"total": len(nodes), "nodes": [*map(records.node, nodes[:top])]})
+    else:
+        say_lines(text.found(nodes, top))
+
+
+def god_nodes_command(
+    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = 10,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
+) -> None:
+    """List the symbols with the most edges."""
+    from graphify.analysis.hubs import god_nodes
+    from graphify.analysis.network import load
+
+    with open_reader(as_json, graph_file, at) as reader:
+        hubs = god_nodes(load(reader.graph), top)
+    if as_json:
+        terminal.say_json([{**records.node(node), "degree": degree} for node, degree in hubs])
+    else:
+        say_lines(text.hubs(hubs))
+
+
+def stats_command(as_json: Json = False, graph_file: GraphFile = None, at: At = None) -> None:
+    """Count the graph's files, nodes and edges."""
+    with open_reader(as_json, graph_file, at) as reader:
+        answer = answers.stats(reader)
+    if as_json:
+        terminal.say_json(records.stats(answer))
+    else:
+        say_lines(text.stats(answer))
