@@ -48,7 +48,9 @@ def affected(answer: Affected) -> Iterator[str]:
     if answer.left_out:
         yield f"Not followed: {', '.join(answer.left_out)}."
     if not answer.dependants:
-        yield from ("", "No known dependants.")
+        yield from ("", f"No {'direct' if answer.dispatched else 'known'} dependants.")
+        if not answer.possible and answer.coverage.known:
+            yield "No unresolved reference has its name either."
     for depth, group in groupby(answer.dependants, lambda use: use.depth):
         uses = list(group)
         yield from ("", f"{'Direct' if depth == 1 else f'At depth {depth}'} ({_sites(uses)}):")
@@ -96,8 +98,6 @@ def _possible(answer: Affected) -> Iterator[str]:
         listed = _examples([f"{name} {number:,}" for name, number in counts.most_common()])
         yield from ("", f"Possible, by a member's name ({_sites(others)}): {listed}.")
         yield "Ask about the member to list its sites, or use --json."
-    if not answer.possible and not answer.dependants and answer.coverage.known:
-        yield "No unresolved reference has its name either."
 
 
 def _site_lines(use: Dependant | Possible, notes: str) -> Iterator[tuple[str, int, str]]:
