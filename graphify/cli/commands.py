@@ -22,6 +22,7 @@ COMMANDS = {
     "report": "report",
     "cluster-only": "report:cluster_only",
     "export": "export",
+    "tree": "tree",
     "status": "status",
     "init": "init",
     "hook": "hook",

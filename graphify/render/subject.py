@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.analysis.communities import Partition
 from graphify.analysis.network import Network
+from graphify.model.settings import Settings
 from graphify.query.graph import Graph
 
 
@@ -19,3 +20,5 @@ class Subject(NamedTuple):
     origin: str
     #: A graph file does not say what was left unresolved or unread.
     from_file: bool = False
+    #: None for a graph file.
+    settings: Settings | None = None

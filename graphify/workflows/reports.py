@@ -43,6 +43,7 @@ def subject_of(reader: Reader, how: Clustering, source: str = "work tree") -> Su
         found if how.label else found.unnamed(),
         _origin(reader, source),
         from_file=project is None,
+        settings=project.settings if project else None,
     )
 
 

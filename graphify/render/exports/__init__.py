@@ -25,9 +25,15 @@ class Format(NamedTuple):
 
 FORMATS = {
     "json": Format("graph.full.json", "exports.node_link:full_json"),
+    "html": Format("graph.html", "viewer.formats:html"),
+    "svg": Format("graph.svg", "viewer.svg:svg"),
+    "callflow-html": Format("{project}-callflow.html", "viewer.callflow:callflow"),
     "graphml": Format("graph.graphml", "exports.graphml:graphml"),
     "wiki": Format("wiki", "exports.wiki:wiki"),
     "obsidian": Format("obsidian", "exports.obsidian:vault"),
     "neo4j": Format("cypher.txt", "exports.cypher:neo4j"),
     "falkordb": Format("cypher.txt", "exports.cypher:falkordb"),
 }
+
+#: What `graphify tree` writes.
+TREE = Format("GRAPH_TREE.html", "viewer.formats:tree")

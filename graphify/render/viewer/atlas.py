@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -37,6 +38,11 @@ class Atlas(NamedTuple):
     parts: list[Part]
     #: For each community, how many edges it shares with each other one.
     ties: list[Counter[int]]
+
+
+def caption(name: str) -> str:
+    """Of `src/flask/json: provider, dumps`, a picture has room for `json: provider`."""
+    return re.sub("^[^: ]*/", "", name).partition(", ")[0]
 
 
 def lay_out(network: Network, partition: Partition) -> Atlas:

@@ -41,10 +41,10 @@ def graph_html(
 ) -> bytes:
     """Return graph.html. With marks, it is coloured by them in place of the communities.
 
-    Whatever is marked as removed must be in the network too.
+    Whatever is marked as removed must be in the network too. A limit of 0 is no limit.
     """
     data = payload.tables(network, marks or {}) | payload.geometry(network, partition)
-    data["limit"] = min(node_limit, len(network.nodes))
+    data["limit"] = min(node_limit, len(network.nodes)) or len(network.nodes)
     ours = ("dom.js", "data.js", "scenes.js", "stage.js", "panel.js", "graph.js")
     return page(title, _asset("graph.html"), ours, _LIBRARIES, payload.encode(data))
 

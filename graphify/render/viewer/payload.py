@@ -13,7 +13,7 @@ from graphify.analysis.communities import Partition
 from graphify.analysis.network import Network
 from graphify.model import ids
 from graphify.model.graph import OWNERSHIP, confidence
-from graphify.render.viewer.atlas import PALETTE, lay_out
+from graphify.render.viewer.atlas import PALETTE, caption, lay_out
 
 Mark = Literal["added", "removed", "changed", "affected"]
 #: Keyed by a node's id, or an edge's (source, target, relation).
@@ -65,7 +65,12 @@ def geometry(network: Network, partition: Partition) -> dict[str, Any]:
     return {
         "palette": PALETTE,
         "communities": [
-            {"name": community.name, **_point(disc.centre), "r": round(disc.radius, 1)}
+            {
+                "name": community.name,
+                "label": caption(community.name),
+                **_point(disc.centre),
+                "r": round(disc.radius, 1),
+            }
             for community, disc in zip(partition.communities, atlas.communities, strict=True)
         ],
         "parts": [

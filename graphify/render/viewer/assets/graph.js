@@ -20,7 +20,9 @@ class Viewer {
     };
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.stage?.retheme();
     // A link to the current view fires no hashchange, yet must put the search away.
-    $("panel").onclick = ({ target }) => target.closest("a")?.hash === location.hash && this.show();
+    $("panel").onclick = ({ target }) => {
+      if (target.closest("a")?.hash === location.hash) this.show();
+    };
     document.querySelector("main").onpointerdown = () => void ($("filters").open = false);
     addEventListener("hashchange", () => this.show());
     addEventListener("keydown", (event) => this.press(event));

@@ -57,9 +57,9 @@ class Atlas {
     return !relations.has(this.relation(e)) && !confidence.has(this.confidence[this.edges.score[e]]);
   }
 
-  /** The marked and the best connected, up to the limit. */
+  /** The marked, then the best connected. Files come last: their imports would outweigh all else. */
   foremost(members, limit = this.limit) {
-    const weight = (n) => this.degree[n] + (this.nodes.mark[n] ? 1e9 : 0);
+    const weight = (n) => this.degree[n] + (this.nodes.mark[n] ? 1e9 : 0) - (this.nodes.kind[n] === "file" ? 1e6 : 0);
     return [...members].sort((a, b) => weight(b) - weight(a)).slice(0, limit);
   }
 

@@ -39,20 +39,22 @@ class Stage {
 
   styled(edge) {
     const lit = this.hovered && [edge.source, edge.target].includes(this.hovered.key);
-    return { ...edge, color: edge.mark ?? (lit ? this.accent : this.wire), size: lit || edge.mark ? 2.4 : 1.5 };
+    return { ...edge, color: edge.mark ?? (lit ? this.accent : this.wire), size: lit || edge.mark ? 3 : 2 };
   }
 
   show(scene, keepCamera) {
     this.scene = scene = { discs: [], bands: [], ...scene };
     this.hovered = null;
     this.graph.clear();
+    // Sigma 3.0 does not place its camera while its graph is empty, as that of the first view is.
+    this.graph.addNode("anchor", { x: 0, y: 0, hidden: true });
     for (const { key, x, y, size, color } of scene.dots) this.graph.addNode(key, { x, y, size, color });
     for (const arrow of scene.arrows) this.graph.addEdge(arrow.source, arrow.target, { ...arrow, type: "arrow" });
     const extent = (axis, plain) =>
       scene.discs.length
         ? scene.discs.reduce(([lo, hi], d) => [Math.min(lo, d[axis] - d.r), Math.max(hi, d[axis] + d.r)], [Infinity, -Infinity])
         : [-plain, plain];
-    this.sigma.setCustomBBox({ x: extent("x", scene.ring ? 1.4 : 1.15), y: extent("y", 1) });
+    this.sigma.setCustomBBox({ x: extent("x", scene.ring ? 1.65 : 1.15), y: extent("y", 1) });
     this.sigma.setSettings({
       itemSizesReference: scene.scaled ? "positions" : "screen",
       zoomToSizeRatioFunction: scene.scaled ? (ratio) => ratio : Math.sqrt,
@@ -136,10 +138,10 @@ class Stage {
     this.labels = [];
     for (const item of new Set([this.hovered, ...this.scene.discs, ...dots].filter(Boolean))) {
       const at = this.project(item);
-      const small = item.r ? at.r < 13 : item.quiet && at.r < 10;
+      const small = item.r ? at.r < (this.scene.inner ? 23 : 13) : item.quiet && at.r < 10;
       if ((small && item !== this.hovered) || at.x < 0 || at.y < 0 || at.x > width || at.y > height + at.r) continue;
-      const whole = item.name ?? item.label;
-      const most = item === this.hovered ? 120 : item.r ? Math.max(18, at.r / 2.6) : 36;
+      const whole = item === this.hovered ? (item.name ?? item.label) : (item.label ?? item.name);
+      const most = item === this.hovered ? 120 : item.r ? Math.max(22, at.r / 2.4) : 36;
       const text = whole.length > most ? `${whole.slice(0, most - 1)}…` : whole;
       pen.font = item.r || item.above ? `600 ${at.r > 60 || item.above ? 13 : 11}px ${FONT}` : `12px ${FONT}`;
       const length = pen.measureText(text).width;
