@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from math import log
 from typing import NamedTuple, TypeVar
@@ -21,6 +21,9 @@ _SIZE = 5.0
 _DEMOTED = 0.6
 #: How many files have their symbols scored.
 _CANDIDATES = 40
+#: A spelling that weighs less, beside the question's rarest, is not looked up among symbols: the
+#: commonest words take longest and decide least.
+_NEGLIGIBLE = 0.1
 _ASIDE = re.compile(
     r"(^|/)(docs?|examples?|samples?|benchmarks?|vendor|third_party)/|\.d\.[cm]?ts$"
 )
@@ -90,11 +93,13 @@ def _look_up(index: TextStore, word: str, signals: dict[str, dict[int, float]]) 
 
 
 def _symbols(
-    index: TextStore, asked: Iterable[Spellings], files: list[int]
+    index: TextStore, asked: Collection[Spellings], files: list[int]
 ) -> dict[int, dict[int, float]]:
     scores: dict[tuple[int, int], float] = {}
+    least = _NEGLIGIBLE * max((max(weights.values()) for weights in asked), default=0)
     for weights in asked:
-        _add_best(scores, weights, partial(index.symbols_with, files=files))
+        telling = {spelling: weight for spelling, weight in weights.items() if weight >= least}
+        _add_best(scores, telling, partial(index.symbols_with, files=files))
     best = max(scores.values(), default=1)
     by_file: dict[int, dict[int, float]] = {}
     for (id, place), score in scores.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -103,7 +103,7 @@ class _Area:
         self._graph, self._contexts = graph, set(walk.contexts)
         self._files: dict[str, FileGraph | None] = {}
         self._nodes: dict[str, Node] = {}
-        self._edges: dict[str, dict[tuple[str, str, Edge], None]] = {}
+        self._edges: defaultdict[str, list[tuple[str, str, Edge]]] = defaultdict(list)
         self.scores: dict[str, float] = {}
         for file in ranked:
             if found := self._read(file.path):
@@ -130,7 +130,7 @@ class _Area:
     def edges(self, node: Node) -> list[tuple[str, str, Edge]]:
         """Return (the other end, the path of the sites, edge) for the edges in either direction."""
         self._read(ids.split_id(node.id)[0])
-        return list(self._edges.get(node.id, ()))
+        return list(dict.fromkeys(self._edges[node.id]))  # Those to a given seed are there twice.
 
     def neighbours(self, node: Node, only_matches: bool) -> Iterator[Node]:
         """Yield where to go next: matches first, then what the node uses, then its users."""
@@ -159,8 +159,8 @@ class _Area:
 
     def _add(self, path: str, edge: Edge) -> None:
         if not self._contexts or self._contexts & {edge.context, edge.relation}:
-            self._edges.setdefault(edge.source, {})[edge.target, path, edge] = None
-            self._edges.setdefault(edge.target, {})[edge.source, path, edge] = None
+            self._edges[edge.source].append((edge.target, path, edge))
+            self._edges[edge.target].append((edge.source, path, edge))
 
 
 def _traverse(area: _Area, seeds: Sequence[Node], walk: Walk) -> Iterator[tuple[Node, int]]:

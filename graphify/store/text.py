@@ -18,8 +18,10 @@ _SYMBOLS = "symbol_words"
 
 _OPTIONS = "content = '', tokenize = 'porter unicode61'"
 # These tables keep no text, and before SQLite 3.43 a row leaves such a table only if it is given
-# its text again. That is what `documents` is for.
+# its text again. That is what `documents` is for. Raising the revision drops every index: do so
+# when `index.text` would make another document of the same file.
 _SCHEMA = f"""
+/* Revision 1 */
 CREATE TABLE state (state TEXT, files INTEGER, symbols INTEGER);
 INSERT INTO state VALUES ('', 0, 0);
 CREATE TABLE files (
