@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from graphify.analysis.network import Network
-from graphify.model import kinds
-from graphify.model.graph import AMBIGUOUS, IMPORTING
+from graphify.model import ids, kinds
+from graphify.model.graph import AMBIGUOUS, IMPORTING, FileGraph
 
 #: Importing file -> imported file -> the line of the first such import, or 0.
 Imports = dict[str, dict[str, int]]
@@ -24,18 +24,43 @@ class Cycle(NamedTuple):
 
 
 def load_time_imports(network: Network) -> Imports:
+    found = ((file.path, imports_at_load(file, network.paths)) for file in network.files)
+    return {path: imports for path, imports in found if imports}
+
+
+def imports_at_load(file: FileGraph, paths: Mapping[str, str] | None = None) -> dict[str, int]:
     """Leave out imports for types alone, dynamic ones and those in functions: none runs at load."""
-    imports: Imports = defaultdict(dict)
-    for file in network.files:
-        for source, target, relation, score, context, lines in file.edges:
-            if relation not in IMPORTING or relation == "dynamic_import" or score <= AMBIGUOUS:
-                continue
-            if context == "type_import" or network.nodes[source].kind in kinds.ROUTINES:
-                continue
-            if (path := network.paths[target]) and path != file.path:
-                line = min(lines, default=0)
-                imports[file.path][path] = min(line, imports[file.path].get(path, line))
-    return dict(imports)
+    routines = {node.id for node in file.nodes if node.kind in kinds.ROUTINES}
+    imports: dict[str, int] = {}
+    passing = _lines_of_submodules(file)
+    for source, target, relation, score, context, lines in file.edges:
+        if relation not in IMPORTING or relation == "dynamic_import" or score <= AMBIGUOUS:
+            continue
+        if context == "type_import" or source in routines:
+            continue
+        if relation == "imports_from" and lines and passing.issuperset(lines):
+            continue
+        path = paths[target] if paths else ids.split_id(target)[0]
+        if path and path != file.path:
+            line = min(lines, default=0)
+            imports[path] = min(line, imports.get(path, line))
+    return imports
+
+
+def _lines_of_submodules(file: FileGraph) -> set[int]:
+    """Return the lines that take whole modules from a package, and so need nothing that it runs."""
+    modules: set[int] = set()
+    symbols: set[int] = set()
+    packages = {edge.target for edge in file.edges if edge.relation == "imports_from"}
+    for edge in file.edges:
+        if edge.relation == "imports":
+            path, symbol = ids.split_id(edge.target)
+            is_below = not symbol and any(
+                path != package and path.startswith(package[: package.rfind("/") + 1])
+                for package in packages
+            )
+            (modules if is_below else symbols).update(edge.lines)
+    return modules - symbols
 
 
 def import_cycles(network: Network) -> list[Cycle]:

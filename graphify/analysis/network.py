@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphify.model import ids
@@ -26,13 +27,16 @@ class Network(NamedTuple):
 
 
 def load(graph: Graph) -> Network:
-    files = list(graph.graphs())
+    return of_files(list(graph.graphs()), graph.externals())
+
+
+def of_files(files: list[FileGraph], externals: Iterable[str] = ()) -> Network:
     nodes = {node.id: node for file in files for node in file.nodes}
     paths = {node.id: file.path for file in files for node in file.nodes}
     edges = [edge for file in files for edge in file.edges]
     degrees = Counter([edge.source for edge in edges])
     degrees.update([edge.target for edge in edges])
-    for id in sorted({*degrees, *graph.externals()} - nodes.keys()):
+    for id in sorted({*degrees, *externals} - nodes.keys()):
         nodes[id], paths[id] = implied_node(id), ids.split_id(id)[0]
     tests = frozenset(file.path for file in files if is_test(file.path))
     return Network(nodes, edges, degrees, paths, files, tests)

@@ -17,6 +17,7 @@ COMMANDS = {
     "find": "look:find_command",
     "god-nodes": "look:god_nodes_command",
     "stats": "look:stats_command",
+    "diff": "diff",
     "coverage": "coverage",
     "benchmark": "benchmark",
     "report": "report",
@@ -33,7 +34,18 @@ COMMANDS = {
 
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
 PLAIN = frozenset(
-    {"explain", "path", "find", "god-nodes", "stats", "affected", "benchmark", "query", "coverage"}
+    {
+        "explain",
+        "path",
+        "find",
+        "god-nodes",
+        "stats",
+        "affected",
+        "diff",
+        "benchmark",
+        "query",
+        "coverage",
+    }
 )
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.

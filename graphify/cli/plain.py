@@ -14,7 +14,7 @@ _REPEATED = list[str] | None
 
 
 class Argument(NamedTuple):
-    """Annotates a required `str`."""
+    """Annotates a required `str`, or a `str | None` that may be left out."""
 
     metavar: str
     help: str
@@ -59,7 +59,8 @@ def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] 
             values[name] = int(text)
         else:
             return None
-    return None if waiting else values
+    missing = any(name in waiting and kind is str for name, kind, _ in declared)
+    return None if missing else values
 
 
 def for_typer(command: Callable[..., None]) -> Callable[..., None]:

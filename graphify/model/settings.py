@@ -21,6 +21,16 @@ _SWITCHES = {
 _NUMBERS = {"query_budget": (1, None), "query_depth": (1, 6), "viz_node_limit": (0, None)}
 
 
+class Rule(NamedTuple):
+    """What matches `source` must not depend on what matches `target`. Both are globs."""
+
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source} -> {self.target}"
+
+
 class Settings(NamedTuple):
     #: "" for a local graph; `graph` or `shards` for a tracked one.
     track: str = ""
@@ -33,12 +43,13 @@ class Settings(NamedTuple):
     query_budget: int = 2000
     query_depth: int = 2
     viz_node_limit: int = 5000
+    forbid: tuple[Rule, ...] = ()
     #: Every key, known or not -> its values in the order written.
     values: Mapping[str, tuple[str, ...]] = MappingProxyType({})
 
 
 def parse_settings(raw: bytes) -> Settings:
-    """Read a settings file. Of a repeated key other than `exclude`, the last line counts."""
+    """Read a settings file. Of a repeated key but `exclude` and `forbid`, the last line counts."""
     settings = Settings()
     values: dict[str, tuple[str, ...]] = {}
     for number, line in enumerate(decode(raw).split("\n"), 1):
@@ -109,6 +120,8 @@ def _apply(settings: Settings, key: str, value: str) -> Settings:
         return settings._replace(gitignore=_switch(key, value))
     if key == "exclude" and value:
         return settings._replace(exclude=(*settings.exclude, value))
+    if key == "forbid":
+        return settings._replace(forbid=(*settings.forbid, _rule(value)))
     if key in _NUMBERS:
         return settings._replace(**{key: _number(key, value)})  # type: ignore[arg-type]
     if key.startswith(_LANGUAGE):
@@ -117,6 +130,13 @@ def _apply(settings: Settings, key: str, value: str) -> Settings:
             raise ValueError("Name an extension and a language, as in language.inc=php.")
         return settings._replace(languages={**settings.languages, f".{extension}": value.lower()})
     return settings
+
+
+def _rule(value: str) -> Rule:
+    globs = [glob.strip() for glob in value.split("->")]
+    if len(globs) != 2 or not all(globs) or any(glob[0] in "!#" for glob in globs):
+        raise ValueError("Write two globs and an arrow, as in forbid=src/core/ -> src/web/.")
+    return Rule(*globs)
 
 
 def _switch(key: str, value: str) -> bool:

@@ -1,13 +1,15 @@
-"""Snapshots of what git has stored: a commit, or the staged tree from `write_tree`."""
+"""Snapshots of what git has stored: a commit, a tree, or the index."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
+from graphify.model.errors import GraphifyError
 from graphify.model.snapshot import Snapshot
 from graphify.snapshot.listing import GITLINK, MODES, Listing
 from graphify.snapshot.objects import read_blobs
-from graphify.snapshot.paths import escaped, parents, plain_folder
+from graphify.snapshot.paths import escaped, parents, plain_folder, records
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import IGNORE_FILE, Rules, Scope, is_ignore_file
 from graphify.snapshot.tree_cache import cached_entries
@@ -24,12 +26,44 @@ def tree_snapshot(
     found = (
         cached_entries(repo, treeish, root, cache) if cache else repo.tree_entries(treeish, root)
     )
-    entries = [entry for entry in found if entry[0].startswith(root)]
-    ids = {path: id for path, mode, id in entries if is_ignore_file(path) and mode not in MODES}
+    above = {}
     for folder in parents(root):
         path = folder + IGNORE_FILE
         if id := repo.list_tree(treeish, escaped(path)).get(escaped(path)):
-            ids[path] = id
+            above[path] = id
+    return _listed(repo, root, scope, found, above)
+
+
+def staged_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
+    """List what a commit would hold now. Unlike `write_tree`, this writes nothing."""
+    root = plain_folder(prefix)
+    intended = repo.start("diff-files", "--name-only", "--diff-filter=A", "-z")
+    listed = records(repo.run("ls-files", "--stage", "-z"))
+    left_out = set(records(intended.output()))  # By `git add -N`.
+    found = []
+    for record in listed:
+        head, _, path = record.partition("\t")
+        mode, id, merge_stage = head.split()
+        if merge_stage != "0":
+            raise GraphifyError("Some files still conflict. Resolve them and `git add` them first.")
+        if path not in left_out:
+            found.append((path, mode, id))
+    wanted = {folder + IGNORE_FILE for folder in parents(root)}
+    above = {path: id for path, mode, id in found if path in wanted and mode not in MODES}
+    return _listed(repo, root, scope, found, above)
+
+
+def _listed(
+    repo: Repository,
+    root: str,
+    scope: Scope,
+    found: Iterable[tuple[str, str, str]],
+    above: dict[str, str],
+) -> Snapshot:
+    """Narrow (path, mode, id) to the scope. `above` has the ignore files of the root's parents."""
+    entries = [entry for entry in found if entry[0].startswith(root)]
+    ids = {path: id for path, mode, id in entries if is_ignore_file(path) and mode not in MODES}
+    ids.update(above)
     contents = zip(ids, read_blobs(repo, [*ids.values()]), strict=True)
     rules = Rules(scope, root, {path: content or b"" for path, content in contents})
     selected = rules.selector()

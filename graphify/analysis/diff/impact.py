@@ -1,0 +1,180 @@
+"""What depends on the changed symbols, and which tests reach them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from graphify.analysis.diff.broken import Broken
+from graphify.analysis.diff.sides import Side
+from graphify.analysis.matching import owner_id
+from graphify.model import ids, kinds
+from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Node
+from graphify.model.roles import is_test
+
+
+class Reached(NamedTuple):
+    node: Node
+    #: How many steps lie between it and `origin`.
+    depth: int
+    #: The id of the nearest changed symbol, or of the removed one that it still uses.
+    origin: str
+
+
+class Impact(NamedTuple):
+    depth: int
+    #: All that depends on a changed symbol within `depth` steps, tests included; the nearest first.
+    affected: list[Reached]
+    #: The tests within `depth` steps of a changed or added symbol. Failing that, its nearest ones.
+    tests: list[Reached]
+    #: Changed and added functions that a test may reach, through a use that was not resolved.
+    possibly_tested: list[Node]
+    #: Those that no test reaches in any number of steps.
+    untested: list[Node]
+    #: Whether the graph holds any test file.
+    has_tests: bool
+
+
+def impact(
+    head: Side, changed: list[Node], added: list[Node], broken: Sequence[Broken], depth: int
+) -> Impact:
+    walk = _Walk(head)
+    changed, added = ([n for n in nodes if _is_product(n)] for nodes in (changed, added))
+    stranded = [Reached(head.node(each.source), 1, each.target) for each in broken]
+    affected = walk.spread(changed, stranded, depth)
+    near = walk.spread([*changed, *added], stranded, depth) if added else affected
+    tests = [each for each in near if _in_test(each.node.id)]
+    # A function within a function runs with it, and is not worth a line of its own.
+    routines = [n for n in (*changed, *added) if n.kind in kinds.ROUTINES and not walk.host(n)]
+    has_tests = bool(routines or tests) and any(
+        file.nodes and is_test(file.path) for file in head.graph.files()
+    )
+    possible, untested = [], []
+    for node in sorted(routines) if has_tests else ():
+        if nearest := walk.nearest_tests(node, guess=False):
+            tests += nearest
+        elif walk.nearest_tests(node, guess=True):
+            possible.append(node)
+        else:
+            untested.append(node)
+    cases: dict[str, Reached] = {}
+    for each in sorted(tests, key=_order):
+        case = walk.outermost(each.node)
+        cases.setdefault(case.id, each._replace(node=case))
+    new = {node.id for node in added}
+    return Impact(
+        depth,
+        sorted((each for each in affected if each.node.id not in new), key=_order),
+        sorted(cases.values(), key=_order),
+        possible,
+        untested,
+        has_tests,
+    )
+
+
+class _Walk:
+    """Follows edges backwards, asking the graph once for each step of a search."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self._users: dict[str, set[str]] = {}
+        self._namers: dict[str, set[str]] = {}
+        #: Ids from which a whole search has found no test, with guesses or without.
+        self._barren: dict[bool, set[str]] = {False: set(), True: set()}
+
+    def spread(self, seeds: list[Node], first: list[Reached], depth: int) -> list[Reached]:
+        """Return the dependants of the seeds. `first` are known to be one step away."""
+        seen = {node.id for node in seeds}
+        frontier = [Reached(node, 0, node.id) for node in seeds]
+        found: list[Reached] = []
+        for step in range(1, depth + 1):
+            self._load(each.node for each in frontier)
+            level = {each.node.id: each for each in first if each.node.id not in seen}
+            for each in frontier:
+                for id in self._users[each.node.id] - seen - level.keys():
+                    level[id] = Reached(self._side.node(id), step, each.origin)
+            seen.update(level)
+            frontier = sorted(level.values(), key=_order)
+            found += frontier
+            if not frontier:
+                break
+        return found
+
+    def nearest_tests(self, subject: Node, guess: bool) -> list[Reached]:
+        """Search until a step finds tests. To `guess` is to follow names and dispatch too."""
+        seen, frontier, step = {subject.id}, [subject], 0
+        while frontier:
+            step += 1
+            self._load(frontier)
+            level = {id for node in frontier for id in self._callers(node, guess)}
+            level -= seen | self._barren[guess]
+            if tests := sorted(filter(_in_test, level)):
+                return [Reached(self._side.node(id), step, subject.id) for id in tests]
+            seen |= level
+            frontier = [*map(self._side.node, level)]
+        self._barren[guess] |= seen
+        return []
+
+    def host(self, node: Node) -> Node | None:
+        """Return the function in whose body a symbol is defined, if any."""
+        while owner := self._side.find(owner_id(node)):
+            if owner.kind in kinds.ROUTINES:
+                return owner
+            node = owner
+        return None
+
+    def outermost(self, node: Node) -> Node:
+        while host := self.host(node):
+            node = host
+        return node
+
+    def _callers(self, node: Node, guess: bool) -> set[str]:
+        found = set(self._users[node.id])
+        if host := self.host(node):
+            found.add(host.id)
+        if guess and node.kind != "file":
+            if node.name not in self._namers:
+                uses = self._side.graph.unresolved(node.name)
+                self._namers[node.name] = {use.source for _, use in uses}
+            found |= self._namers[node.name]
+            if node.kind in kinds.MEMBERS and self._is_called_for_it(node):
+                found.add(owner_id(node))
+        return found
+
+    def _is_called_for_it(self, member: Node) -> bool:
+        """Whether using its class may run a method: as an operator, or as an override."""
+        owner, file = owner_id(member), self._side.file(ids.split_id(member.id)[0])
+        return member.name.startswith("__") or any(
+            link.source == owner and link.relation in SUBTYPING
+            for links in (file.edges, file.unresolved)
+            for link in links
+        )
+
+    def _load(self, nodes: Iterable[Node]) -> None:
+        # Each id whose users count -> the nodes that they count for.
+        wanted: dict[str, list[str]] = defaultdict(list)
+        for node in nodes:
+            if node.id not in self._users:
+                self._users[node.id] = set()
+                if node.kind != "file":  # Importing a file is no use of what changed in it.
+                    wanted[node.id].append(node.id)
+                if node.kind == "constructor":
+                    wanted[owner_id(node)].append(node.id)
+        for _, edge in self._side.graph.incoming(wanted) if wanted else ():
+            if edge.relation not in OWNERSHIP and edge.relation not in IMPORTING:
+                for id in wanted[edge.target]:
+                    if id == edge.target or edge.relation == "instantiates":
+                        self._users[id].add(edge.source)
+
+
+def _is_product(node: Node) -> bool:
+    return node.kind != "file" and node.file_type == "code" and not _in_test(node.id)
+
+
+def _in_test(id: str) -> bool:
+    return is_test(ids.split_id(id)[0])
+
+
+def _order(each: Reached) -> tuple[int, str, str]:
+    return each.depth, each.node.id, each.origin

@@ -1,0 +1,88 @@
+"""`graphify diff`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from graphify.cli import terminal
+from graphify.cli.plain import Argument, Json, Option
+from graphify.cli.progress import progress
+from graphify.model.errors import GraphifyError, UsageError
+from graphify.query.graph import Graph
+from graphify.render.diff import markdown, outline, records, text
+from graphify.render.markup import code
+from graphify.workflows.diff import Comparison, Revision, comparing
+from graphify.workflows.project import Project
+
+_FORMATS = ("text", "markdown", "json", "html")
+_PROBLEMS = ("broken", "cycles", "forbidden")
+
+
+def command(
+    base: Annotated[
+        str | None, Argument("BASE", "A revision, or BASE...HEAD. By default HEAD.")
+    ] = None,
+    head: Annotated[str | None, Argument("HEAD", "A revision. By default the work tree.")] = None,
+    staged: Annotated[bool, Option("--staged", "Compare the staged tree with BASE.")] = False,
+    format: Annotated[str, Option("--format", "text, markdown, json or html.", "FORMAT")] = "text",
+    as_json: Json = False,
+    out: Annotated[str | None, Option("--out", "Write to this file.", "FILE")] = None,
+    fail_on: Annotated[
+        list[str] | None,
+        Option("--fail-on", "Exit with 1 on any of broken,cycles,forbidden.", "KINDS"),
+    ] = None,
+    depth: Annotated[int, Option("--depth", "How far to follow dependants.", "N", least=1)] = 2,
+) -> None:
+    """Show how a change alters the graph, what it breaks and which tests reach it."""
+    if as_json and format not in ("text", "json"):
+        raise UsageError(f"--json and --format {format} disagree. Leave out one.")
+    format = _one_of(_FORMATS, "json" if as_json else format, "--format")
+    words = [word for given in fail_on or () for word in given.replace(",", " ").split()]
+    fatal = {_one_of(_PROBLEMS, word, "--fail-on") for word in words}
+    if format == "html" and out is None and sys.stdout.isatty():
+        raise UsageError("A page is not for a terminal. Name a file, as in --out diff.html.")
+    with (
+        Project.find() as project,
+        progress() as show,
+        comparing(project, base, head, staged=staged, depth=depth, progress=show) as (found, graph),
+    ):
+        content = _render(format, found, graph, project)
+    if out is not None:
+        Path(out).write_bytes(f"{content}\n".encode())
+    elif format == "html":
+        sys.stdout.write(content)  # As it is: its policy holds a hash of each script.
+    else:
+        terminal.say(content)
+    if failed := [words for kind, words in outline.problems(found.diff).items() if kind in fatal]:
+        sys.stdout.flush()
+        raise GraphifyError(f"This change has {', '.join(failed)}.")
+
+
+def _one_of(choices: tuple[str, ...], word: str, flag: str) -> str:
+    if word not in choices:
+        raise UsageError(f"{flag} does not take `{word}`. Choose from: {', '.join(choices)}.")
+    return word
+
+
+def _render(format: str, found: Comparison, head: Graph, project: Project) -> str:
+    old, new = _label(found.base), _label(found.head)
+    if format == "text":
+        return "\n".join(text.lines(found.diff))
+    if format == "markdown":
+        return markdown.comment(found.diff, f"graphify diff from {code(old)} to {code(new)}")
+    if format == "json":
+        import orjson
+
+        sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
+        value = sides | records.record(found.diff)
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    from graphify.render.diff import page
+    from graphify.render.viewer import node_limit
+
+    return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
+
+
+def _label(revision: Revision) -> str:
+    return revision.id[:8] or revision.name

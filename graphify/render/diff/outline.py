@@ -1,0 +1,278 @@
+"""What a person is told about a diff: a verdict, and sections with the most urgent first."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from graphify.analysis.diff import Diff
+from graphify.analysis.diff.comparison import Pair, path_of
+from graphify.analysis.diff.dependencies import Use
+from graphify.analysis.diff.impact import Reached
+from graphify.analysis.matching import owner_id
+from graphify.model import ids, kinds
+from graphify.model.graph import IMPORTING, OWNERSHIP, Node
+from graphify.model.roles import is_test
+from graphify.render.markup import count
+
+#: Makes a name from the source safe, and sets it apart from the prose.
+Quote = Callable[[str], str]
+
+_NAMES_PER_LINE = 6
+_LONGEST_NAME = 300
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+    #: Whether it needs the reader's attention, and so must not be folded away.
+    urgent: bool = False
+
+
+def problems(diff: Diff) -> dict[str, str]:
+    """Return a phrase for each kind of problem found, by its name in --fail-on."""
+    tally = {
+        "broken": (len(diff.broken), "broken reference"),
+        "cycles": (len(diff.new_cycles), "new import cycle"),
+        "forbidden": (len(diff.forbidden), "forbidden edge"),
+    }
+    return {kind: count(*found) for kind, found in tally.items() if found[0]}
+
+
+def verdict(diff: Diff) -> str:
+    if found := problems(diff):
+        return f"{', '.join(found.values())}."
+    if not diff.files and not diff.removed and not diff.added_edges and not diff.removed_edges:
+        return "No change to the graph."
+    return "No broken references or new import cycles found."
+
+
+def summary(diff: Diff) -> str:
+    """Size up the change in a sentence or two; "" if there is none."""
+    tally = {
+        "changed": [pair.new for pair in diff.changed],
+        "added": diff.added,
+        "removed": diff.removed,
+        "moved": [pair.new for pair in diff.moved],
+    }
+    sizes = {verb: sum(map(_is_product, nodes)) for verb, nodes in tally.items()}
+    parts = [f"{number:,} {verb}" for verb, number in sizes.items() if number]
+    if not parts:
+        files = count(len(diff.files), "file")
+        return f"No symbol outside tests changed in {files}." if diff.files else ""
+    text = f"Symbols outside tests: {', '.join(parts)}."
+    if affected := _dependants(diff):
+        text += f" {count(len(affected), 'dependant')} within {count(diff.impact.depth, 'step')}."
+    if diff.impact.untested:
+        text += f" No test reaches {count(len(diff.impact.untested), 'function')}."
+    return text
+
+
+def sections(diff: Diff, quote: Quote) -> list[Section]:
+    writer = _Writer(diff, quote)
+    impact, dependants = diff.impact, _dependants(diff)
+    found = [
+        Section("Broken references", [*writer.broken()], urgent=True),
+        Section("New import cycles", [*writer.cycles()], urgent=True),
+        Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
+        Section("Dependencies", [*writer.dependencies()], urgent=True),
+        Section("Changed signatures", [*writer.signatures()]),
+        Section("Symbols", [*writer.symbols(tests=False)]),
+        Section("Reached by no test", [*writer.by_file(impact.untested)]),
+        Section(f"Dependants ({len(dependants):,})", [*writer.dependants(dependants)]),
+        Section(f"Tests to run ({len(impact.tests):,})", [*writer.tests()]),
+        Section(
+            "Perhaps reached by a test, through a call that was not resolved",
+            [*writer.by_file(impact.possibly_tested)],
+        ),
+        Section("Changes to tests", [*writer.symbols(tests=True)]),
+        Section("Edges outside tests", [*writer.edges()]),
+        Section("Not analysed", [*writer.unread()]),
+    ]
+    return [section for section in found if section.lines]
+
+
+def short(id: str) -> str:
+    """Return a symbol's qualified name, a package's name or a file's path."""
+    return ids.split_id(id)[1] or id
+
+
+class _Writer:
+    def __init__(self, diff: Diff, quote: Quote) -> None:
+        self._diff, self._quote = diff, quote
+
+    def broken(self) -> Iterator[str]:
+        for each in self._diff.broken:
+            fate = {"removed": "was removed", "unreachable": "is no longer in reach"}.get(
+                each.cause, f"is now {self._code(each.moved_to)}"
+            )
+            user = "" if each.source == each.path else f" {self._code(short(each.source))}"
+            verb = "imports" if each.relation in IMPORTING else "uses"
+            place = self._place(each.path, each.lines)
+            yield f"{place}{user} still {verb} {self._code(each.target)}, which {fate}"
+
+    def cycles(self) -> Iterator[str]:
+        for cycle in self._diff.new_cycles:
+            steps = (self._place(p, [n]) for p, n in zip(cycle.loop, cycle.lines, strict=True))
+            yield " → ".join((*steps, self._code(cycle.loop[0])))
+
+    def forbidden(self) -> Iterator[str]:
+        for rule, use in self._diff.forbidden:
+            yield f"{self._use(use)}, against {self._code(str(rule))}"
+
+    def dependencies(self) -> Iterator[str]:
+        for each in self._diff.new_packages:
+            yield f"New package {self._package(each.target)}{self._example(each.uses)}"
+        for each in self._diff.new_folder_dependencies:
+            source, target = (self._code(f"{folder or '.'}/") for folder in each[:2])
+            yield f"{source} now depends on {target}{self._example(each.uses)}"
+        if dropped := self._diff.dropped_packages:
+            yield f"No longer imported: {self._list([*map(self._package, dropped)])}"
+
+    def signatures(self) -> Iterator[str]:
+        for old, new, edit in self._diff.changed:
+            if edit == "signature" and _is_product(new):
+                head = f"{self._code(short(new.id))} in {self._place(path_of(new), [new.line])}"
+                yield f"{head}\nwas {self._code(old.signature)}\nnow {self._code(new.signature)}"
+
+    def symbols(self, tests: bool) -> Iterator[str]:
+        """Yield a line for each file. What came, went or moved with its owner is not named."""
+        diff = self._diff
+        notes: dict[str, list[str]] = defaultdict(list)
+        for pair in _own_moves(diff.moved):
+            if pair.new.kind == "file":
+                notes[pair.new.id].append(f"moved from {self._code(pair.old.id)}")
+        for verb, nodes in (("new", diff.added), ("deleted", diff.removed)):
+            for node in nodes:
+                if node.kind == "file":
+                    notes[node.id].append(f"{verb} file")
+        for verb, names in self._names().items():
+            for path, listed in names.items():
+                notes[path].append(f"{verb} {self._list(listed)}")
+        for path in diff.files:
+            if path not in notes:
+                notes[path].append("edited outside any symbol")
+        for path in sorted(notes):
+            if is_test(path) == tests:
+                yield f"{self._code(path)}: {'; '.join(notes[path])}"
+
+    def by_file(self, nodes: Iterable[Node]) -> Iterator[str]:
+        for path, names in self._grouped(nodes).items():
+            yield f"{self._code(path)}: {self._list(names)}"
+
+    def dependants(self, found: Iterable[Reached]) -> Iterator[str]:
+        groups: dict[str, list[Reached]] = defaultdict(list)
+        for each in found:
+            groups[each.origin].append(each)
+        for origin, users in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
+            near, far = (
+                [self._code(short(u.node.id)) for u in users if (u.depth == 1) == direct]
+                for direct in (True, False)
+            )
+            beyond = f"; through them by {self._list(far)}" if far else ""
+            yield f"{self._code(short(origin))} is used by {self._list(near)}{beyond}"
+
+    def tests(self) -> Iterator[str]:
+        return self.by_file(each.node for each in self._diff.impact.tests)
+
+    def edges(self) -> Iterator[str]:
+        """Yield a line for each source that is on both sides: a new one's edges go unsaid."""
+        diff = self._diff
+        moves = {pair.old.id: pair.new.id for pair in diff.moved}
+        passing = {node.id for node in (*diff.added, *diff.removed)}
+        targets: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for verb, uses in (("now", diff.added_edges), ("no longer", diff.removed_edges)):
+            for path, edge in uses:
+                if not (edge.relation in OWNERSHIP or edge.source in passing or is_test(path)):
+                    how = "imports" if edge.relation in IMPORTING else "uses"
+                    source = moves.get(edge.source, edge.source)
+                    targets[source][f"{verb} {how}"].add(short(edge.target))
+        for source, verbs in sorted(targets.items()):
+            parts = (f"{v} {self._list([*map(self._code, sorted(t))])}" for v, t in verbs.items())
+            yield f"{self._code(short(source))} {'; '.join(parts)}"
+
+    def unread(self) -> Iterator[str]:
+        reasons: dict[str, list[str]] = defaultdict(list)
+        for path, reason in self._diff.unread.items():
+            reasons[reason].append(self._code(path))
+        for reason, paths in reasons.items():
+            yield f"{self._list(paths)}: {self._code(reason)}"
+
+    def _names(self) -> dict[str, dict[str, list[str]]]:
+        diff = self._diff
+        moved: dict[str, dict[str, list[str]]] = {v: defaultdict(list) for v in ("renamed", "took")}
+        files = {pair.old.id: pair.new.id for pair in diff.moved}
+        for old, new, _ in _own_moves(diff.moved):
+            before, after = self._code(short(old.id)), self._code(short(new.id))
+            if new.kind == "file":
+                continue
+            if files.get(path_of(old), path_of(old)) == path_of(new):
+                moved["renamed"][path_of(new)].append(f"{before} to {after}")
+            else:
+                origin = self._code(path_of(old) if before == after else old.id)
+                moved["took"][path_of(new)].append(f"{after} from {origin}")
+        removed = [
+            n._replace(id=ids.node_id(files.get(path_of(n), path_of(n)), short(n.id)))
+            for n in _outermost(diff.removed)
+        ]
+        return {
+            "changed": self._grouped(pair.new for pair in diff.changed),
+            "added": self._grouped(_outermost(diff.added)),
+            "removed": self._grouped(removed),
+            **moved,
+        }
+
+    def _grouped(self, nodes: Iterable[Node]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for node in nodes:
+            name = "top-level code" if node.kind == "file" else self._code(short(node.id))
+            groups[path_of(node)].append(name)
+        return groups
+
+    def _list(self, names: Sequence[str]) -> str:
+        if len(names) <= _NAMES_PER_LINE + 1:
+            return ", ".join(names)
+        return f"{', '.join(names[:_NAMES_PER_LINE])} and {len(names) - _NAMES_PER_LINE:,} more"
+
+    def _use(self, use: Use) -> str:
+        relation, target = use.edge.relation.replace("_", " "), self._code(use.edge.target)
+        return f"{self._place(use.path, use.edge.lines)} {relation} {target}"
+
+    def _example(self, uses: Sequence[Use]) -> str:
+        first = min(
+            uses, key=lambda use: (is_test(use.path), use.path, use.edge.lines), default=None
+        )
+        return f", at {self._place(first.path, first.edge.lines[:1])}" if first else ""
+
+    def _package(self, id: str) -> str:
+        return self._code(id.removeprefix(ids.EXTERNAL))
+
+    def _place(self, path: str, lines: Sequence[int]) -> str:
+        return self._code(f"{path}:{','.join(f'L{line}' for line in lines)}" if lines else path)
+
+    def _code(self, text: str) -> str:
+        return self._quote(text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…")
+
+
+def _dependants(diff: Diff) -> list[Reached]:
+    return [each for each in diff.impact.affected if not is_test(path_of(each.node))]
+
+
+def _is_product(node: Node) -> bool:
+    return node.kind != "file" and not is_test(path_of(node))
+
+
+def _outermost(nodes: Iterable[Node]) -> list[Node]:
+    """Return the symbols that none of the others holds, with types and functions first."""
+    symbols = {node.id: node for node in nodes if node.kind != "file"}
+    found = (node for node in symbols.values() if owner_id(node) not in symbols)
+    return sorted(found, key=lambda node: node.kind in kinds.VARIABLES)
+
+
+def _own_moves(moved: Sequence[Pair]) -> Iterator[Pair]:
+    """Leave out what merely went along with its file or its class."""
+    moves = {pair.old.id: pair.new.id for pair in moved}
+    for pair in moved:
+        if pair.old.name != pair.new.name or moves.get(owner_id(pair.old)) != owner_id(pair.new):
+            yield pair
