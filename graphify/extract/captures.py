@@ -142,20 +142,22 @@ def _call(context: str, b: FileBuilder, node: Node, captures: Captures) -> None:
     if id in skipped:
         return
     skipped.add(id)
-    callee: Lazy
+    args = captures["args"][0] if "args" in captures else None
     if "callee" in captures:
         named = captures["callee"][0]
-        callee = partial(called, b, named)
+        target = partial(_call_of, b, named, args)
     else:
         named = captures["name"][0]
         callee = partial(_callee, b, _part(captures, "receiver"), named)
+        target = partial(_called, b, b.value, callee, args)
     skipped.add(named.id)
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     line = bisect_right(b.line_starts, named.end_byte)
-    target = partial(
-        _called, b, b.value, callee, captures["args"][0] if "args" in captures else None
-    )
     b.uses.append((b.scope, "calls", target, line, context or "call", None))
+
+
+def _call_of(b: FileBuilder, callee: Node, args: Node | None) -> Expr:
+    return (ex.CALL, called(b, callee), None if args is None else b.values(operands(args)), ())
 
 
 def _callee(b: FileBuilder, receiver: Node | None, name: Node) -> Expr:

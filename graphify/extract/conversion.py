@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
+from sys import intern
+from typing import cast
 
 from tree_sitter import Node
 
 from graphify.extract.declarations import Declarations
 from graphify.extract.scopes import Binding, Draft, Scope, reaching
-from graphify.languages.syntax import Lazy, Syntax
+from graphify.languages.syntax import Converter, Lazy, Syntax, name_value
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -22,10 +24,17 @@ MAX_CHAIN = 24
 MAX_RESULTS = 6
 
 
+@cache
+def _converters(syntax: Syntax) -> dict[str, Converter]:
+    """Most nodes are names, so those go straight to the builder."""
+    name = cast("Converter", FileBuilder.name)
+    return {type: name if c is name_value else c for type, c in syntax.values.items()}
+
+
 class FileBuilder(Declarations):
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
-        self._values = syntax.values
+        self._values = _converters(syntax)
         self._types = syntax.types
         self._size = 0
         self._chain = 0
@@ -91,7 +100,7 @@ class FileBuilder(Declarations):
 
     def name(self, node: Node) -> Expr:
         start, end = node.byte_range
-        text = self.source[start:end].decode("utf-8", "replace")
+        text = intern(self.characters[start:end])
         scope = self.scope
         if text not in self.narrowings:
             # The two commonest cases first: a local that is bound once, and no local at all.

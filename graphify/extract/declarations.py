@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
+from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from graphify.extract.scopes import Binding, Draft, Scope
@@ -21,10 +22,22 @@ Use = tuple[Scope, str, Lazy, int, str, Lazy]
 _NAMESPACES = ("namespace", "module")
 
 
+class _Decoded:
+    """Source that is not ASCII, sliced by byte offsets as if it were."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+
+    def __getitem__(self, span: slice) -> str:
+        return self._source[span].decode("utf-8", "replace")
+
+
 class Declarations:
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         self.syntax = syntax
         self.source = source
+        #: The text between two byte offsets.
+        self.characters = source.decode() if source.isascii() else _Decoded(source)
         self.memory: dict[str, Any] = {}
         self.scope = self.top = Scope("file", None, len(source) + 1, None)
         self.drafts: list[Draft] = []
@@ -32,7 +45,7 @@ class Declarations:
         self.notes: list[tuple[str, Any]] = []
         #: (context, nodes) of the names and members that are read.
         self.mentions: list[tuple[str, list[Node]]] = []
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self.line_starts = [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
         #: The byte offsets at which the innermost scope changes, and the scope from each on.
         self.borders = [0]
         self.regions = [self.top]
@@ -74,7 +87,7 @@ class Declarations:
 
     def text(self, node: Node) -> str:
         start, end = node.byte_range
-        return self.source[start:end].decode("utf-8", "replace")
+        return intern(self.characters[start:end])
 
     def line(self, node: Node) -> int:
         return bisect_right(self.line_starts, node.start_byte)
@@ -159,7 +172,8 @@ class Declarations:
         if name in scope.shared:
             self.assign(name, node, value)
             return
-        self._annotate(type, "type")
+        if type is not None:
+            self._annotate(type, "type")
         if kind in kinds.TYPES or scope.level in ("file", "container"):
             plain = "field" if self._in_type() else "variable"
             draft = self._declare(name, kind if kind not in ("", "hidden") else plain)
@@ -214,7 +228,8 @@ class Declarations:
 
     def add_parameter(self, name: str, type: Lazy, arity: str) -> int:
         """Add to the innermost function's signature, and return the parameter's position."""
-        self._annotate(type, "parameter_type")
+        if type is not None:
+            self._annotate(type, "parameter_type")
         routine = self.scope.routine
         if routine is None:
             return 0

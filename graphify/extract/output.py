@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from sys import intern
 from typing import Any
 from zlib import crc32
 
@@ -79,7 +80,10 @@ def _declaration(b: FileBuilder, draft: Draft) -> tuple[Any, ...]:
     if type is None and draft.values:
         b.begin(draft.scope)
         value = b.results(draft)
-    parameters = [(name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters]
+    parameters = draft.parameters and [
+        (name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters
+    ]
+    bases = draft.bases and [(relation, _type(b, draft, base)) for relation, base in draft.bases]
     return (
         draft.kind,
         draft.qualified,
@@ -88,7 +92,7 @@ def _declaration(b: FileBuilder, draft: Draft) -> tuple[Any, ...]:
         value,
         tuple(parameters),
         tuple(draft.type_parameters),
-        tuple([(relation, _type(b, draft, base)) for relation, base in draft.bases]),
+        tuple(bases),
         tuple(draft.flags),
     )
 
@@ -120,7 +124,7 @@ def _mentioned(
     b: FileBuilder, nodes: list[Node], are_types: bool
 ) -> Iterator[tuple[Scope, tuple[Any, ...], int, int]]:
     """(scope, target, start, end) of each node that is not a local. This is the hottest loop."""
-    identifiers, skipped, source = b.syntax.identifiers, b.skipped, b.source
+    identifiers, skipped, characters = b.syntax.identifiers, b.skipped, b.characters
     borders, regions = b.borders, b.regions
     for node in nodes:
         id = node.id
@@ -134,7 +138,7 @@ def _mentioned(
             target = b.type(node)
             target = ex.instance(target[1]) if target and target[0] == ex.INSTANCE else None
         elif node.type in identifiers:
-            text = source[start:end].decode("utf-8", "replace")
+            text = intern(characters[start:end])
             bindings = scope.names.get(text)
             if bindings and scope.level == "function" and not bindings[-1].fixed:
                 in_force = bindings[0].start <= start >= scope.body_start

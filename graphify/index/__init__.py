@@ -4,6 +4,6 @@ Knows nothing of git, output files or any one language. It imports `extract` and
 there is work for them, so that finding nothing to do is quick.
 """
 
-from graphify.index.update import Index, Progress, Update
+from graphify.index.update import Index, Linked, Progress, Update
 
-__all__ = ["Index", "Progress", "Update"]
+__all__ = ["Index", "Linked", "Progress", "Update"]

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from graphify.index.worker import main; main()"
 _SIGKILL = 9
+#: Room for a whole batch or its results, so that no worker waits while the parent is busy.
+_PIPE_BYTES = 1024 * 1024
 
 
 class Death(NamedTuple):
@@ -42,6 +44,16 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
+def _pipe() -> tuple[int, int]:
+    ends = os.pipe()
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # Each user may have only so much of this.
+            fcntl.fcntl(ends[0], fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    return ends
+
+
 class _Child:
     """One worker process and the pipes to it."""
 
@@ -59,7 +71,7 @@ class _Child:
             self._spawn()
 
     def _fork(self, job: Job, common: Any) -> None:
-        (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
+        (their_input, requests), (replies, their_output) = _pipe(), _pipe()
         self._pid = os.fork()
         if not self._pid:
             try:
@@ -74,7 +86,10 @@ class _Child:
                 os._exit(0)
         os.close(their_input)
         os.close(their_output)
-        self.requests, self.replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        self.requests, self.replies = (
+            os.fdopen(requests, "wb"),
+            os.fdopen(replies, "rb", _PIPE_BYTES),
+        )
 
     def _spawn(self) -> None:
         from subprocess import DEVNULL, PIPE, Popen
@@ -176,7 +191,7 @@ class Pool:
         for batch in batches:
             self._todo.put(batch)
             pending += 1
-            if pending > 2 * self._size:
+            if pending > 4 * self._size:
                 yield from self._collect()
                 pending -= 1
         for _ in range(pending):

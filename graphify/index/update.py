@@ -13,6 +13,7 @@ from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
 from graphify.languages.registry import Language, language_of
+from graphify.model.graph import FileGraph
 from graphify.model.snapshot import Snapshot
 from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
 from graphify.store.database import PATIENCE
@@ -20,6 +21,8 @@ from graphify.store.writer import Writer, writing
 
 #: Called with the stage, `parse` or `link`, and how many of its files are done out of how many.
 Progress = Callable[[str, int, int], None]
+#: Given each graph that changed, as soon as it is stored. What it stores is part of the update.
+Linked = Callable[[GraphStore, FileGraph], None]
 _Item = TypeVar("_Item")
 
 _EXTRACTOR = ":extractor"
@@ -51,6 +54,7 @@ class _Run(NamedTuple):
     force: bool
     workers: int | None
     progress: Progress | None
+    linked: Linked | None = None
 
     def language(self, path: str) -> Language | None:
         language = language_of(path, self.overrides)
@@ -109,13 +113,14 @@ class Index:
         force: bool = False,
         workers: int | None = None,
         progress: Progress | None = None,
+        linked: Linked | None = None,
     ) -> Update:
         """Make the store hold the snapshot's graph; on any failure, leave it as it was.
 
         `languages` maps extensions to language names. `force` parses every file again, even those
         that timed out.
         """
-        run = _Run(snapshot, languages or {}, code_only, force, workers, progress)
+        run = _Run(snapshot, languages or {}, code_only, force, workers, progress, linked)
         with self.lock(), _without_gc():
             try:
                 return self._update(run)
@@ -168,7 +173,8 @@ class Index:
                 relinked = sorted({*relinked, *writer.unlink_all()})
             with closing(link(writer, relinked, run.workers)) as graphs:
                 for path, graph in run.counted("link", graphs, len(relinked)):
-                    writer.put_graph(path, graph)
+                    if writer.put_graph(path, graph) and run.linked:
+                        run.linked(store, FileGraph.unpack(graph.graph))
             problems, unsupported = store.problems(), store.unsupported()
         self._left = (store.state, after)
         reused = len(files) - sum(unsupported.values()) - len(parsed)

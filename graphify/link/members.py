@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import cast
 
 from graphify.languages.rules import Linker
@@ -27,10 +28,11 @@ from graphify.model.graph import EXTRACTED, FAIR, STRUCTURAL
 # A mixin's members win over a parent's, and a parent's over an interface's.
 _PRECEDENCE = {"mixes_in": 0, "implements": 2}
 _NAMESPACES = ("namespace", "module")
+_make = tuple.__new__  # Twice as fast as calling the class.
 
 
 class Members(Generics):
-    @property
+    @cached_property
     def public(self) -> Linker:
         """This object as the rules see it. The classes that derive from this one complete it."""
         return cast("Linker", self)
@@ -53,8 +55,12 @@ class Members(Generics):
         return self.bound(found, receiver)
 
     def bound(self, members: Values, receiver: Value) -> Values:
+        if not members:
+            return ()
         score = min(receiver.score, STRUCTURAL) if receiver.mode else receiver.score
-        return tuple([Value(m[0], m[1], m[2], min(m[3], score), receiver, m[5]) for m in members])
+        return tuple(
+            [_make(Value, (m[0], m[1], m[2], min(m[3], score), receiver, m[5])) for m in members]
+        )
 
     def own_members(self, symbol: Symbol, name: str, want: int, above: bool) -> Iterator[Values]:
         """What each ancestor in turn declares under a name."""

@@ -12,6 +12,8 @@ An incremental link equals a cold one only if no result depends on what was link
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from graphify.model.facts import Key, View
@@ -19,6 +21,8 @@ from graphify.model.facts import Key, View
 T = TypeVar("T")
 
 MAX_DEPTH = 80
+_UNREAD = object()
+_KEYS, _PARTS = attrgetter("keys"), attrgetter("parts")
 
 
 class _TooDeep(Exception):
@@ -49,11 +53,10 @@ class Memo:
 
     def read(self, key: Key) -> Any:
         self._current.keys.append(key)
-        try:
-            return self._rows[key]
-        except KeyError:
+        row = self._rows.get(key, _UNREAD)
+        if row is _UNREAD:
             row = self._rows[key] = self._view.get(key)
-            return row
+        return row
 
     def memo(
         self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any
@@ -81,17 +84,12 @@ class Memo:
 
     def take_reads(self) -> set[Key]:
         """Return every key read since the last call, directly or by a lookup that was reused."""
-        pending, self._current = [self._current], _Lookup()
+        level, self._current = {self._current}, _Lookup()
         seen: set[_Lookup] = set()
-        keys: set[Key] = set()
-        while pending:
-            lookup = pending.pop()
-            keys.update(lookup.keys)
-            for part in lookup.parts:
-                if part not in seen:
-                    seen.add(part)
-                    pending.append(part)
-        return keys
+        while level:
+            seen |= level
+            level = set(chain.from_iterable(map(_PARTS, level))) - seen
+        return set(chain.from_iterable(map(_KEYS, seen)))
 
     def _start(self, key: Hashable, compute: Callable[..., Any], args: tuple[Any, ...]) -> _Lookup:
         lookup, caller = _Lookup(), self._current

@@ -62,6 +62,9 @@ class _File:
         #: A reference's source -> its node's id and kind.
         self._origins: dict[str | Expr, tuple[str, str]] = {"": (path, "file")}
         self._outcomes: dict[tuple[str, Expr], Outcome] = {}
+        #: Expression -> what it holds. Most members are looked up on the same few receivers.
+        self._receivers: dict[Expr, Values] = {}
+        self._rules = evaluator.rules(path)
         self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
         self._resolved = 0
@@ -102,12 +105,14 @@ class _File:
                 self._edges[origin, id, kind] = merged
 
     def finish(self) -> FileGraph:
+        make = tuple.__new__  # Twice as fast as calling the class.
         edges = [
-            Edge(*key, score, context, _ordered(lines))
+            make(Edge, (*key, score, context, _ordered(lines)))
             for key, (score, context, lines) in sorted(self._edges.items())
         ]
         unresolved = [
-            Unresolved(*key, _ordered(lines)) for key, lines in sorted(self._unresolved.items())
+            make(Unresolved, (*key, _ordered(lines)))
+            for key, lines in sorted(self._unresolved.items())
         ]
         return FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
 
@@ -118,6 +123,19 @@ class _File:
                 return id, value.symbol.kind
         return self._path, "file"
 
+    def _evaluate(self, expression: Expr, want: int) -> Values:
+        if expression and expression[0] == ex.MEMBER and want != AS_TYPE:
+            receivers = self._receiver(expression[1])
+            return receivers and self._evaluator.member(self._path, receivers, expression[2], want)
+        return self._evaluator.evaluate(self._path, expression, want)
+
+    def _receiver(self, expression: Expr) -> Values:
+        found = self._receivers.get(expression)
+        if found is None:
+            found = self._evaluator.contents(self._evaluate(expression, AS_VALUE))
+            self._receivers[expression] = found
+        return found
+
     def _outcome(self, relation: str, target: Expr) -> Outcome:
         if _starts_at_a_local(target):
             return [], graph.UNKNOWN_RECEIVER
@@ -127,13 +145,16 @@ class _File:
         if target and target[0] == ex.INSTANCE:
             # The edge goes to the type as it is written, even if that is an alias.
             target, want = target[1], AS_TYPE
-        values = self._evaluator.evaluate(self._path, target, want)
-        if not values and want == AS_VALUE and self._evaluator.rules(self._path).separate_names:
-            values = self._evaluator.evaluate(self._path, target, AS_CALLEE)
+        values = self._evaluate(target, want)
+        if not values and want == AS_VALUE and self._rules.separate_names:
+            values = self._evaluate(target, AS_CALLEE)
         if relation in graph.IMPORTING:
             return self._import(relation, target, values)
         links = []
-        values = tuple([found for value in values for found in self._defined(value, None)])
+        if len(values) == 1:
+            values = self._defined(values[0], None)
+        elif values:
+            values = tuple([found for value in values for found in self._defined(value, None)])
         for value in values:
             if value.mode == STATIC and value.symbol.kind != "file" and (id := _node(value.symbol)):
                 # Some languages write a parent class and an interface alike.
@@ -166,7 +187,9 @@ class _File:
             made = evaluator.evaluate(path, callee, AS_TYPE)
             callees = tuple(value._replace(mode=STATIC) for value in made)
         else:
-            callees = evaluator.evaluate(path, callee, AS_CALLEE)
+            callees = self._evaluate(callee, AS_CALLEE)
+        if not callees:
+            return [], self._reason(callee, ())
         direct = bool(callee) and (callee[0] in _DIRECT or callee[0] not in ex.TAGS)
         links: list[Link] = []
         reached: list[Value] = []
@@ -190,7 +213,7 @@ class _File:
                 links.append(("calls" if stands_in else "references", id, value.score))
         if links:
             return links, ""
-        if callees and not (reached and all(_is_known_outside(value) for value in reached)):
+        if not (reached and all(_is_known_outside(value) for value in reached)):
             return links, graph.DYNAMIC
         return links, self._reason(callee, tuple(reached))
 
@@ -219,8 +242,10 @@ class _File:
 
     def _defined(self, value: Value, arguments: tuple[Expr, ...] | None) -> Values:
         """The overload that the arguments choose, at the place where it has its body."""
+        if value.symbol.kind not in kinds.FUNCTIONS:
+            return (value,)
         rules = self._evaluator.rules(value.symbol.path)
-        if value.symbol.kind not in kinds.FUNCTIONS or not rules.overloads:
+        if not rules.overloads:
             return (value,)
         chosen = self._evaluator.overloads(self._path, value, arguments)
         return rules.definitions(self._evaluator, chosen[0][0], [meant for _, meant in chosen])
@@ -251,8 +276,7 @@ class _File:
         if target and tag in (ex.CALLABLE, ex.INSTANCE):
             return self._reason(target[1], ())
         if target and tag == ex.MEMBER:
-            receivers = self._evaluator.resolve(self._path, target[1])
-            known = any(map(self._is_fully_known, receivers))
+            known = any(map(self._is_fully_known, self._receiver(target[1])))
             return graph.MISSING_MEMBER if known else graph.UNKNOWN_RECEIVER
         if tag == ex.MODULE:
             return graph.MISSING_MODULE

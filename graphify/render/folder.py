@@ -100,14 +100,14 @@ def _write(root: str, name: str, content: bytes, real_folders: set[str]) -> bool
     if not real_folders:
         os.makedirs(root, exist_ok=True)
         real_folders.add(root)
-    for folder in _folders_of(root, name):
+    path = os.path.join(root, name)
+    for folder in () if os.path.dirname(path) in real_folders else _folders_of(root, name):
         if folder not in real_folders:
             if os.path.islink(folder):
                 os.unlink(folder)
             with contextlib.suppress(FileExistsError):
                 os.mkdir(folder)
             real_folders.add(folder)
-    path = os.path.join(root, name)
     with contextlib.suppress(FileNotFoundError):
         if os.lstat(path).st_size == len(content) and read_file(root, name) == content:
             return False

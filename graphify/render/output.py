@@ -24,6 +24,7 @@ __all__ = [
     "graph_json",
     "is_foreign",
     "refresh",
+    "renderer",
     "write_files",
     "write_local",
 ]
@@ -43,6 +44,11 @@ def refresh(store: GraphStore, form: str, blob_id: BlobId) -> None:
     """Render the files whose graph changed since they were last rendered in this form."""
     if paths := store.unrendered(form):
         store.put_rendered(form, (_render(graph, form, blob_id) for graph in store.graphs(paths)))
+
+
+def renderer(form: str, blob_id: BlobId) -> Callable[[GraphStore, FileGraph], None]:
+    """Return what does the work of `refresh` for one file, while others are still being linked."""
+    return lambda store, graph: store.put_rendered(form, [_render(graph, form, blob_id)])
 
 
 def graph_json(store: GraphStore, form: str, fields: NodeFields | None = None) -> bytes:

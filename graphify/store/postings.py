@@ -6,7 +6,7 @@ B-tree that fills quickly. Hashes can collide, which costs a needless look at a 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from zlib import crc32
 
 from graphify.model.facts import Key
@@ -23,8 +23,7 @@ FILE_BITS = 28
 _FILE_MASK = (1 << FILE_BITS) - 1
 
 
-def key_text(key: Key) -> str:
-    return f"{key[0]}\0{key[1]}"
+key_text: Callable[[Key], str] = "\0".join
 
 
 def encode(text: str) -> bytes:
@@ -33,7 +32,8 @@ def encode(text: str) -> bytes:
 
 def terms(role: int, texts: Iterable[str]) -> set[int]:
     """Return the postings that file number 0 would have."""
-    return {(role << 32 | crc32(encode(text))) << FILE_BITS for text in texts}
+    high = role << 32 + FILE_BITS
+    return {high | crc32(text.encode("utf-8", "surrogatepass")) << FILE_BITS for text in texts}
 
 
 def paths_with(db: Database, role: int, texts: Iterable[str]) -> set[str]:

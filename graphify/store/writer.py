@@ -188,19 +188,19 @@ class Writer:
         self._flush()
         return postings.paths_with(self._db, postings.READS, map(postings.key_text, keys))
 
-    def put_graph(self, path: str, new: PackedGraph) -> None:
-        """Store a file's graph, at most once for each file."""
+    def put_graph(self, path: str, new: PackedGraph) -> bool:
+        """Store a file's graph, at most once for each file, and return whether it changed."""
         rows = self._db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)
         graph, terms = map(self._db.unseal, rows[0]) if rows else (b"", b"")
         # Equal values may marshal to different bytes.
         same = graph == new.graph or (graph and marshal.loads(graph) == marshal.loads(new.graph))
         if same and terms == new.terms:
-            return
+            return False
         row = (path, seal(new.graph), seal(new.terms))
         self._db.rows("INSERT OR REPLACE INTO graphs VALUES (?, ?, ?)", *row)
         self._repost(self._number(path), terms, new.terms)
         if same:
-            return
+            return False
         if graph:
             self._db.rows("DELETE FROM rendered WHERE path = ?", path)
             self._db.rows("DELETE FROM externals WHERE path = ?", path)
@@ -208,6 +208,7 @@ class Writer:
             self._db.rows("INSERT INTO externals VALUES (?, ?)", path, id)
         sql = "UPDATE files SET (nodes, edges, resolved, external, unknown) = (?, ?, ?, ?, ?)"
         self._db.rows(f"{sql} WHERE path = ?", *new.counts, path)
+        return True
 
     def _repost(self, number: int, before: bytes, after: bytes) -> None:
         added: Iterable[int] = array("q", after)

@@ -19,7 +19,7 @@ from graphify.snapshot.scope import OUTPUT_FOLDER, Scope
 from graphify.workflows.choices import Choices
 
 if TYPE_CHECKING:
-    from graphify.index import Index, Progress, Update
+    from graphify.index import Index, Linked, Progress, Update
     from graphify.store import GraphStore
 
 _Folder = str | os.PathLike[str]
@@ -184,6 +184,7 @@ class Project:
         use: Callable[[GraphStore, Update], _Result],
         effort: Effort | None = None,
         index: Index | None = None,
+        linked: Linked | None = None,
     ) -> _Result:
         """Bring the live index, or another, to a snapshot; then call `use` before it can move."""
         from graphify.store import StoreDamaged
@@ -198,6 +199,7 @@ class Project:
                 force=how.force,
                 workers=how.workers or _workers_from_environment(),
                 progress=how.progress,
+                linked=linked,
             )
             return use(target.store, update)
 

@@ -98,7 +98,8 @@ def write_tracked(
         )
         return _reported(outcome, _subject(project, store, clustering, "staged tree"), clustering)
 
-    return project.build(project.tree(tree, settings), settings, publish, effort)
+    render = output.renderer(output.TRACKED, project.blob_id)
+    return project.build(project.tree(tree, settings), settings, publish, effort, linked=render)
 
 
 def _update_in_repository(
@@ -156,7 +157,8 @@ def _update_local(
         outcome = Outcome(project.out, "", source, update, store.counts(), written, [])
         return _reported(outcome, subject, clustering)
 
-    return project.build(project.work_tree(settings), settings, publish, effort)
+    render = output.renderer(output.LOCAL, project.blob_id)
+    return project.build(project.work_tree(settings), settings, publish, effort, linked=render)
 
 
 def _update_copy(

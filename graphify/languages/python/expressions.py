@@ -41,6 +41,7 @@ _TRANSPARENT = frozenset(
 )
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|\.\.\.|[\[\],|]")
+_POSITION = re.compile(r"-?[0-9]{1,3}")
 _UNPACKED = ("keyword_argument", "list_splat", "dictionary_splat")
 
 
@@ -98,7 +99,7 @@ def _subscript(b: Builder, node: Node) -> Expr:
     if index is None or index.type == "slice":
         return collection
     text = b.text(index) if index.type in ("integer", "unary_operator") else ""
-    return ex.indexed(collection, int(text) if re.fullmatch(r"-?[0-9]{1,3}", text) else None)
+    return ex.indexed(collection, int(text) if _POSITION.fullmatch(text) else None)
 
 
 def _collection(kind: str, b: Builder, node: Node) -> Expr:
