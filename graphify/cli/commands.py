@@ -35,6 +35,8 @@ COMMANDS = {
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
 PLAIN = frozenset(
     {
+        "extract",
+        "update",
         "explain",
         "path",
         "find",

@@ -1,4 +1,4 @@
-"""Arguments that several commands take, and what they stand for."""
+"""Arguments that several commands take, in typer's terms."""
 
 from __future__ import annotations
 
@@ -6,47 +6,19 @@ from typing import Annotated
 
 import typer
 
-from graphify.workflows.choices import Choices
-from graphify.workflows.project import Project
+from graphify.cli import scope
+from graphify.cli.plain import note
+from graphify.cli.scope import choices as choices
+from graphify.cli.scope import open_project as open_project
 
-Root = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="PATH",
-        help="The graph's root. By default the nearest graph, or the top of the repository.",
-        show_default=False,
-    ),
-]
+Root = Annotated[str | None, note(scope.ROOT)]
+CodeOnly = Annotated[bool | None, note(scope.CODE_ONLY)]
+Exclude = Annotated[list[str] | None, note(scope.EXCLUDE)]
+Gitignore = Annotated[bool | None, note(scope.GITIGNORE)]
+Workers = Annotated[int | None, note(scope.WORKERS)]
+NoViz = Annotated[bool, note(scope.NO_VIZ)]
+Resolution = Annotated[float | None, note(scope.RESOLUTION)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-CodeOnly = Annotated[
-    bool | None,
-    typer.Option(
-        "--code-only/--no-code-only", help="Leave out documents and media.", show_default=False
-    ),
-]
-Exclude = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--exclude",
-        metavar="PATTERN",
-        help="Leave out what matches, in .gitignore's syntax. May be repeated.",
-    ),
-]
-Gitignore = Annotated[
-    bool | None,
-    typer.Option(
-        "--gitignore/--no-gitignore",
-        help="Whether .gitignore hides untracked files, as it does by default.",
-        show_default=False,
-    ),
-]
-Workers = Annotated[
-    int | None,
-    typer.Option(
-        "--max-workers", min=1, metavar="N", help="Use at most N processes. By default, all cores."
-    ),
-]
-NoViz = Annotated[bool, typer.Option("--no-viz", help="Do not write graph.html.")]
 GraphFile = Annotated[
     str | None,
     typer.Option("--graph", metavar="FILE", help="Read this graph.json, ours or Graphify's."),
@@ -54,32 +26,3 @@ GraphFile = Annotated[
 At = Annotated[
     str | None, typer.Option("--at", metavar="REV", help="Read the graph of this revision.")
 ]
-
-
-def _above_zero(resolution: float | None) -> float | None:
-    if resolution is not None:
-        from graphify.analysis.communities import check_resolution
-
-        check_resolution(resolution)
-    return resolution
-
-
-Resolution = Annotated[
-    float | None,
-    typer.Option(
-        "--resolution",
-        metavar="NUMBER",
-        callback=_above_zero,
-        help="Above 1 gives more and smaller communities, below 1 fewer.",
-    ),
-]
-
-
-def open_project(root: str | None, out: str | None = None) -> Project:
-    """Return the project at the folder that was named, or else the one around us."""
-    return Project.find(".", out) if root is None else Project.at(root, out)
-
-
-def choices(code_only: bool | None, exclude: list[str] | None, gitignore: bool | None) -> Choices:
-    # `--exclude ""` is how the remembered patterns are forgotten.
-    return Choices(code_only, tuple(filter(None, exclude)) if exclude else None, gitignore)

@@ -21,12 +21,17 @@ class Argument(NamedTuple):
 
 
 class Option(NamedTuple):
-    """Annotates a `bool`, an `int` or a `str` (either may be `| None`), or a `list[str] | None`."""
+    """Annotates a `bool`, an `int` or a `str` (either may be `| None`), or a `list[str] | None`.
 
+    A `float` is left to typer, which passes it through `check`.
+    """
+
+    #: `--name`, `--name/--no-name` for a switch with two positions, or `--name --synonym`.
     flag: str
     help: str
     metavar: str | None = None
     least: int | None = None
+    check: Callable[[Any], Any] | None = None
 
 
 Json = Annotated[bool, Option("--json", "Print JSON.")]
@@ -37,7 +42,10 @@ def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] 
     declared = list(_parameters(command))
     waiting = [name for name, _, how in declared if isinstance(how, Argument)]
     options = {
-        how.flag: (name, kind, how) for name, kind, how in declared if isinstance(how, Option)
+        flag: (name, kind, how)
+        for name, kind, how in declared
+        if isinstance(how, Option) and not how.check
+        for flag in how.flag.replace("/", " ").split()
     }
     values: dict[str, Any] = {}
     rest = iter(words)
@@ -49,9 +57,10 @@ def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] 
         if flag not in options:
             return None
         name, kind, option = options[flag]
-        if kind is bool and not equals:
-            values[name] = True
-        elif kind is bool or (text := attached if equals else next(rest, None)) is None:
+        is_switch = kind in (bool, bool | None)
+        if is_switch and not equals:
+            values[name] = not option.flag.endswith(f"/{flag}")
+        elif is_switch or (text := attached if equals else next(rest, None)) is None:
             return None
         elif kind not in (int, int | None):
             values[name] = [*values.get(name, ()), text] if kind == _REPEATED else text
@@ -65,16 +74,22 @@ def parse(command: Callable[..., None], words: Sequence[str]) -> dict[str, Any] 
 
 def for_typer(command: Callable[..., None]) -> Callable[..., None]:
     """Return the same function with typer's annotations."""
-    import typer
-
     copy = FunctionType(command.__code__, command.__globals__, argdefs=command.__defaults__)
     for name, kind, how in _parameters(command):
-        if isinstance(how, Argument):
-            note = typer.Argument(metavar=how.metavar, help=how.help)
-        else:
-            note = typer.Option(how.flag, help=how.help, metavar=how.metavar, min=how.least)
-        copy.__annotations__[name] = Annotated[kind, note]
+        copy.__annotations__[name] = Annotated[kind, note(how)]
     return copy
+
+
+def note(how: Argument | Option) -> object:
+    """Return typer's annotation for one of ours."""
+    import typer
+
+    if isinstance(how, Argument):
+        return typer.Argument(metavar=how.metavar, help=how.help)
+    flags = how.flag.split()
+    return typer.Option(
+        *flags, help=how.help, metavar=how.metavar, min=how.least, callback=how.check
+    )
 
 
 def _parameters(command: Callable[..., None]) -> Iterator[tuple[str, Any, Argument | Option]]:

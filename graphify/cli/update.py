@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from typing import Annotated
 
-import typer
-
 from graphify.analysis.communities import DEFAULT_RESOLUTION
-from graphify.cli import options, summary, terminal
+from graphify.cli import scope, summary, terminal
+from graphify.cli.plain import Option
 from graphify.cli.progress import progress
 from graphify.workflows.project import Effort
 from graphify.workflows.reports import Clustering
@@ -16,27 +15,27 @@ from graphify.workflows.update import update
 
 
 def command(
-    path: options.Root = None,
-    code_only: options.CodeOnly = None,
-    exclude: options.Exclude = None,
-    gitignore: options.Gitignore = None,
+    path: Annotated[str | None, scope.ROOT] = None,
+    code_only: Annotated[bool | None, scope.CODE_ONLY] = None,
+    exclude: Annotated[list[str] | None, scope.EXCLUDE] = None,
+    gitignore: Annotated[bool | None, scope.GITIGNORE] = None,
     out: Annotated[
         str | None,
-        typer.Option("--out", "--output", metavar="FOLDER", help="Write FOLDER/graphify-out/."),
+        Option("--out --output", metavar="FOLDER", help="Write FOLDER/graphify-out/."),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Parse every file again, cached or not.")
+        bool, Option("--force", help="Parse every file again, cached or not.")
     ] = False,
     cluster: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--cluster/--no-cluster",
             help="Whether to find communities and write GRAPH_REPORT.md and graph.html.",
         ),
     ] = True,
-    resolution: options.Resolution = None,
-    no_viz: options.NoViz = False,
-    max_workers: options.Workers = None,
+    resolution: Annotated[float | None, scope.RESOLUTION] = None,
+    no_viz: Annotated[bool, scope.NO_VIZ] = False,
+    max_workers: Annotated[int | None, scope.WORKERS] = None,
 ) -> None:
     """Build the graph, parsing only what has changed.
 
@@ -45,8 +44,8 @@ def command(
     is of the staged tree, and takes its scope from .graphifyrc.
     """
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
-    choices = options.choices(code_only, exclude, gitignore)
+    choices = scope.choices(code_only, exclude, gitignore)
     clustering = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz) if cluster else None
-    with options.open_project(path, out) as project, progress() as show:
+    with scope.open_project(path, out) as project, progress() as show:
         outcome = update(project, choices, Effort(force, max_workers, show), clustering)
     terminal.say("\n".join(summary.outcome_lines(outcome)))

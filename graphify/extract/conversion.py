@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache, partial
-from sys import intern
 from typing import cast
 
 from tree_sitter import Node
@@ -100,7 +99,7 @@ class FileBuilder(Declarations):
 
     def name(self, node: Node) -> Expr:
         start, end = node.byte_range
-        text = intern(self.characters[start:end])
+        text = self.characters[start:end]
         scope = self.scope
         if text not in self.narrowings:
             # The two commonest cases first: a local that is bound once, and no local at all.

@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
-from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from graphify.extract.scopes import Binding, Draft, Scope
@@ -87,7 +86,7 @@ class Declarations:
 
     def text(self, node: Node) -> str:
         start, end = node.byte_range
-        return intern(self.characters[start:end])
+        return self.characters[start:end]
 
     def line(self, node: Node) -> int:
         return bisect_right(self.line_starts, node.start_byte)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import cast
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from typing import Any, cast
 
 import tree_sitter
-import tree_sitter_language_pack
 
 from graphify.extract.captures import Vocabulary
 from graphify.extract.conversion import FileBuilder
@@ -27,8 +29,7 @@ class Grammar:
     def __init__(self, language: Language) -> None:
         module = import_module(f"graphify.languages.{language.folder}.syntax")
         self.syntax: Syntax = module.SYNTAX
-        name = cast("tree_sitter_language_pack.SupportedLanguage", language.grammar)
-        grammar = tree_sitter_language_pack.get_language(name)
+        grammar = _compiled(language.grammar)
         self.parser = tree_sitter.Parser(grammar)
         folder = os.path.dirname(module.__file__ or "")
         # Where a folder serves several grammars, its `QUERIES` says which files each one takes.
@@ -54,6 +55,19 @@ class Grammar:
 @cache
 def load(language: Language) -> Grammar:
     return Grammar(language)
+
+
+def _compiled(name: str) -> tree_sitter.Language:
+    """Load a grammar's library by itself: importing the pack takes a tenth of a hook's time."""
+    pack = find_spec("tree_sitter_language_pack")
+    homes = pack.submodule_search_locations if pack else None
+    spec = PathFinder.find_spec(name, [os.path.join(home, "bindings") for home in homes or ()])
+    if spec is not None:
+        with suppress(ImportError):
+            return tree_sitter.Language(module_from_spec(spec).language())
+    from tree_sitter_language_pack import get_language
+
+    return get_language(cast("Any", name))
 
 
 def _read(folder: str, name: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from sys import intern
 from typing import Any
 from zlib import crc32
 
@@ -138,7 +137,7 @@ def _mentioned(
             target = b.type(node)
             target = ex.instance(target[1]) if target and target[0] == ex.INSTANCE else None
         elif node.type in identifiers:
-            text = intern(characters[start:end])
+            text = characters[start:end]
             bindings = scope.names.get(text)
             if bindings and scope.level == "function" and not bindings[-1].fixed:
                 in_force = bindings[0].start <= start >= scope.body_start

@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from graphify.model.errors import GraphifyError
 from graphify.store.lock import FileLock
+
+if TYPE_CHECKING:
+    from threading import Thread
 
 #: How many seconds to wait for another writer.
 PATIENCE = 120.0
@@ -21,6 +24,9 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTR
 _GARBLED = ("no such table", "no such column", "unsupported file format", "Could not decode")
 # The CRC of any bytes that are followed by their own CRC.
 _SEALED = 0x2144DF1C
+# The size from which SQLite's log is copied into the database, as it does itself by default.
+_LOG_PAGES = 1000
+_MANY_ROWS = 50_000
 
 
 class StoreDamaged(GraphifyError):
@@ -43,6 +49,7 @@ class Database:
         self._lock = FileLock(self.path + ".lock")
         self._connection: sqlite3.Connection | None = None
         self._opened: tuple[int, int] | None = None
+        self._copying: Thread | None = None
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
         """Run one statement and return all its rows."""
@@ -77,6 +84,8 @@ class Database:
         if self._connection and self._connection.in_transaction:
             yield
             return
+        if write:
+            self._await_copy()
         if self.path and self._opened != self._identity():
             self.close()  # It was deleted or replaced while a long-lived process held it open.
         self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -91,6 +100,26 @@ class Database:
             raise
 
     @contextmanager
+    def large_transaction(self) -> Iterator[None]:
+        """Write all or nothing, and copy a long log into the file while the caller carries on."""
+        with self.transaction(write=True):
+            before = self._connect().total_changes
+            yield
+            large = bool(self.path) and self._connect().total_changes - before > _MANY_ROWS
+            self.rows(f"PRAGMA wal_autocheckpoint = {0 if large else _LOG_PAGES}")
+        if large:
+            from threading import Thread
+
+            with self._explaining():
+                self._copying = Thread(target=_copy_log, args=(_connection(self.path),))
+            self._copying.start()
+
+    def _await_copy(self) -> None:
+        if self._copying:
+            self._copying.join()
+            self._copying = None
+
+    @contextmanager
     def lock(self, timeout: float = PATIENCE) -> Iterator[None]:
         with ExitStack() as stack:
             if self.path:
@@ -103,6 +132,7 @@ class Database:
             self._connect().backup(other._connect())
 
     def close(self) -> None:
+        self._await_copy()
         if self._connection:
             self._connection.close()
         self._connection = None
@@ -193,6 +223,13 @@ class Database:
 
 def _connection(path: str) -> sqlite3.Connection:
     return sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _copy_log(connection: sqlite3.Connection) -> None:
+    # If this fails, the log stays valid, and a later commit or the last to close copies it.
+    with closing(connection), suppress(sqlite3.Error):
+        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _code(error: Exception) -> int:

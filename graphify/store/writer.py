@@ -59,7 +59,7 @@ def _foreign(ids: set[str], path: str, prefix: str) -> list[str]:
 @contextmanager
 def writing(store: GraphStore, settings: str) -> Iterator[Writer]:
     """Change the store all at once or not at all. `settings` becomes part of its state."""
-    with store.lock(), store.db.transaction(write=True):
+    with store.lock(), store.db.large_transaction():
         writer = Writer(store)
         yield writer
         writer.finish(settings)

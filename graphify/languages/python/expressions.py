@@ -65,8 +65,9 @@ def _item(b: Builder, value: Lazy, position: int) -> Expr:
 
 
 def _attribute(b: Builder, node: Node) -> Expr:
-    parts = node.named_children
-    receiver, name = b.value(parts[0]), b.text(parts[-1])
+    # Listing the children would take twice as long.
+    owner, member = node.child_by_field_name("object"), node.child_by_field_name("attribute")
+    receiver, name = b.value(owner), b.text(member or node)
     if name == "__class__":
         return ex.class_of(receiver)
     return b.narrowed(node) or (ex.MEMBER, receiver, name)

@@ -20,7 +20,7 @@ def narrow(b: Builder, node: Node) -> None:
     """Record what a branching statement or expression proves, and where."""
     kind = node.type
     condition = node.named_child(1) if kind == "conditional_expression" else first(node)
-    if condition is None or b"isinstance" not in (condition.text or b""):
+    if condition is None or "isinstance" not in b.text(condition):
         return
     for outcome, start, end in _regions(node, condition):
         for subject, classes in _tests(b, condition, outcome):
