@@ -18,6 +18,8 @@ COMMANDS = {
     "god-nodes": "look:god_nodes_command",
     "stats": "look:stats_command",
     "diff": "diff",
+    "save-result": "save_result",
+    "reflect": "reflect",
     "coverage": "coverage",
     "benchmark": "benchmark",
     "report": "report",
@@ -53,6 +55,7 @@ PLAIN = frozenset(
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
 DIRECT: dict[tuple[str, ...], str] = {
     ("hook", "run"): "from_git:hook_run",
+    ("save-result",): "save_result:direct",
     ("merge-driver",): "from_git:merge_driver",
 }
 

@@ -13,11 +13,15 @@ SHARDS = "shards"
 STAMP = "stamp"
 IGNORE = ".gitignore"
 ATTRIBUTES = ".gitattributes"
+MEMORY = "memory"
+REFLECTIONS = "reflections"
+LESSONS = "LESSONS.md"
+LEARNING = ".graphify_learning.json"
 
 #: Every generated file of a tracked graph is one of these, or lies below one.
 GENERATED = (ATTRIBUTES, IGNORE, GRAPH, SHARDS, STAMP)
 #: Tracked folders that are input to the graph, and are never regenerated.
-_STORED_INPUT = ("memory", "semantic")
+_STORED_INPUT = (MEMORY, "semantic")
 
 LOCAL_IGNORE = b"# Written by graphify. This graph is local: git sees none of it.\n*\n"
 

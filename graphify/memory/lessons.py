@@ -1,0 +1,121 @@
+"""Adding results up: which nodes have proved useful, and whether that still holds."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from graphify.memory.anchors import Symbols
+from graphify.memory.marks import CONTESTED, PREFERRED, TENTATIVE, Citation, Lesson
+from graphify.memory.results import USEFUL, Anchor, Result
+from graphify.model import ids
+from graphify.model.graph import Node
+from graphify.query.graph import Graph
+from graphify.query.names import Ambiguous, NoMatch, resolve
+
+
+class Policy(NamedTuple):
+    half_life_days: float = 30.0
+    #: How many useful results make a node preferred.
+    min_corroboration: int = 2
+
+
+class Lost(NamedTuple):
+    """A cited name that is not one node of today's graph."""
+
+    name: str
+    #: `no_match` or `ambiguous`.
+    cause: str
+    results: list[Result]
+
+    @property
+    def why(self) -> str:
+        return "fits several nodes" if self.cause == Ambiguous.cause else "is not in the graph"
+
+
+class Reflection(NamedTuple):
+    #: The best score first.
+    lessons: list[Lesson]
+    lost: list[Lost]
+    #: Newest first, as in all lists of results.
+    results: list[Result]
+    #: File name -> why it could not be read.
+    skipped: dict[str, str]
+    policy: Policy
+
+
+def reflect(
+    graph: Graph,
+    results: Iterable[Result],
+    policy: Policy,
+    now: datetime,
+    about: Collection[Node] | None = None,
+) -> Reflection:
+    """Sum up the results. `about` spares finding what cannot be one of these nodes."""
+    ordered = sorted(results, key=lambda result: (result.date, result.file), reverse=True)
+    symbols = Symbols(graph)
+
+    @cache
+    def locate(cited: Anchor | str) -> Node | str:
+        if about is not None and not any(_may_be(cited, node) for node in about):
+            return NoMatch.cause
+        if isinstance(cited, Anchor):
+            return symbols.find(cited) or NoMatch.cause
+        try:
+            return resolve(graph, cited)
+        except (Ambiguous, NoMatch) as error:
+            return error.cause
+
+    found: dict[Node, dict[Result, Citation]] = defaultdict(dict)
+    lost: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result, cited in _citations(ordered):
+        node = locate(cited)
+        if isinstance(node, str):
+            lost[cited if isinstance(cited, str) else cited.id, node].append(result)
+        elif result.outcome:
+            stale = None if isinstance(cited, str) else symbols.has_changed(cited, node)
+            found[node].setdefault(result, Citation(result, stale))
+    lessons = [_lesson(node, [*each.values()], policy, now) for node, each in found.items()]
+    lessons.sort(key=lambda lesson: (-lesson.score, lesson.node.id))
+    missing = [Lost(name, cause, lost[name, cause]) for name, cause in sorted(lost)]
+    return Reflection(lessons, missing, ordered, {}, policy)
+
+
+def _citations(results: Iterable[Result]) -> Iterator[tuple[Result, Anchor | str]]:
+    for result in results:
+        anchors = {anchor.cited: anchor for anchor in result.anchors}
+        yield from ((result, anchors.get(name, name)) for name in dict.fromkeys(result.nodes))
+
+
+def _may_be(cited: Anchor | str, node: Node) -> bool:
+    if isinstance(cited, Anchor):
+        return cited.name == node.name or cited.digest == node.digest
+    name = node.name.rpartition(".")[0] if node.kind == "file" else ""
+    return ids.is_external(node.id) or _letters(name or node.name) in _letters(cited)
+
+
+@cache
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def _lesson(node: Node, citations: Sequence[Citation], policy: Policy, now: datetime) -> Lesson:
+    # Once today's code has been judged, what was said of earlier code no longer counts.
+    current = any(each.stale is False for each in citations)
+    stale = False if current else any(each.stale for each in citations) or None
+    counted = [each.result for each in citations if not (current and each.stale)]
+    useful = sum(result.outcome == USEFUL for result in counted)
+    score = sum(
+        (1 if result.outcome == USEFUL else -1)
+        * 0.5 ** (max((now - result.date) / timedelta(days=1), 0) / policy.half_life_days)
+        for result in counted
+    )
+    if useful < len(counted):
+        status = CONTESTED
+    else:
+        status = PREFERRED if useful >= policy.min_corroboration else TENTATIVE
+    return Lesson(node, status, score, useful, len(counted) - useful, stale, tuple(citations))
