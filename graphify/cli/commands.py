@@ -48,6 +48,7 @@ PLAIN = frozenset(
         "diff",
         "benchmark",
         "query",
+        "save-result",
         "coverage",
     }
 )

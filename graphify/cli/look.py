@@ -9,7 +9,6 @@ from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
 from graphify.query import records, text
 from graphify.query.find import find
-from graphify.query.path import shortest_path
 from graphify.workflows import answers
 
 _LINKS = 20
@@ -41,7 +40,7 @@ def path_command(
 ) -> None:
     """Show a shortest chain of edges from one symbol or file to another."""
     with open_reader(as_json, graph_file, at) as reader:
-        answer = shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
+        answer = answers.route(reader, source, target, undirected)
     if as_json:
         terminal.say_json(records.route(answer))
     else:

@@ -93,7 +93,13 @@ def _citations(results: Iterable[Result]) -> Iterator[tuple[Result, Anchor | str
 
 def _may_be(cited: Anchor | str, node: Node) -> bool:
     if isinstance(cited, Anchor):
-        return cited.name == node.name or cited.digest == node.digest
+        both_files = cited.kind == node.kind == "file"
+        return (
+            both_files
+            or cited.id == node.id
+            or cited.name == node.name
+            or cited.digest == node.digest
+        )
     name = node.name.rpartition(".")[0] if node.kind == "file" else ""
     return ids.is_external(node.id) or _letters(name or node.name) in _letters(cited)
 

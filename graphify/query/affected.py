@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
+from graphify.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
 from graphify.model.roles import is_test
@@ -55,6 +56,8 @@ class Affected(NamedTuple):
     dispatched: list[Dependant]
     #: None if no source files were at hand.
     mentions: Mentions | None
+    #: What working memory says of the nodes in this answer.
+    lessons: Lessons = NO_LESSONS
 
     @property
     def tests(self) -> dict[str, bool]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from graphify.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import EXTERNAL, OWNERSHIP, Edge, Node, Unresolved
 from graphify.model.roles import is_test
@@ -30,6 +31,8 @@ class Explanation(NamedTuple):
     possible: int
     #: Number and name, if they are known already.
     community: tuple[int, str] | None = None
+    #: What working memory says of the nodes in this answer.
+    lessons: Lessons = NO_LESSONS
 
 
 def explain(graph: Graph, subject: Node) -> Explanation:

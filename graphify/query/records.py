@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from graphify.memory import marks
 from graphify.model import ids
 from graphify.model.graph import Node, confidence
 from graphify.query.affected import Affected, Dependant, Possible
@@ -48,6 +49,7 @@ def affected(answer: Affected) -> Record:
         "not_searched": named.unread,
         "tests": [{"source_file": path, "certain": sure} for path, sure in answer.tests.items()],
         "not_parsed": _not_parsed(answer.coverage),
+        "memory": marks.records(answer.lessons),
     }
 
 
@@ -70,6 +72,7 @@ def explanation(answer: Explanation) -> Record:
         "links": [*map(_link, answer.links)],
         "unknown_references": [use._asdict() for use in answer.unknown],
         "possible_sites": answer.possible,
+        "memory": marks.records(answer.lessons),
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from graphify.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Edge, FileGraph, Node
 from graphify.model.roles import is_test
@@ -69,6 +70,8 @@ class Answer(NamedTuple):
     full_text: bool = True
     #: Node id -> the name of its community, where that is known.
     communities: Mapping[str, str] = MappingProxyType({})
+    #: What working memory says of the nodes in this answer.
+    lessons: Lessons = NO_LESSONS
 
 
 def top_files(ranking: Ranking) -> list[RankedFile]:

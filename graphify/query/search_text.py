@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from graphify.memory import marks
 from graphify.model import ids
 from graphify.model.graph import confidence
 from graphify.query import records
@@ -41,7 +42,8 @@ def within(answer: Answer, budget: int) -> Answer:
 def lines(answer: Answer) -> Iterator[str]:
     if answer.files:
         yield "Most relevant files:"
-        yield from (f"{number}. {file.path}" for number, file in enumerate(answer.files, 1))
+        for number, file in enumerate(answer.files, 1):
+            yield f"{number}. {file.path}{marks.suffix(answer.lessons, file.path)}"
     else:
         searched = "path, name, comment or body" if answer.full_text else "path or name"
         yield f"No {searched} matches the question. Try the words that the code would use."
@@ -58,6 +60,7 @@ def lines(answer: Answer) -> Iterator[str]:
 
 
 def record(answer: Answer) -> records.Record:
+    shown = [*(file.path for file in answer.files), *(step.node.id for step in answer.steps)]
     return {
         "question": answer.question,
         "files": [{"path": file.path, "score": round(file.score, 3)} for file in answer.files],
@@ -88,6 +91,7 @@ def record(answer: Answer) -> records.Record:
         "words_not_found": answer.missing,
         "nodes_left_out": answer.omitted,
         "full_text": answer.full_text,
+        "memory": marks.records({id: answer.lessons[id] for id in shown if id in answer.lessons}),
     }
 
 
@@ -98,6 +102,7 @@ def _node(answer: Answer, step: Step) -> str:
     line = (
         f"NODE {label(node)} [src={ids.split_id(node.id)[0]} loc={location} community={community}]"
     )
+    line += marks.suffix(answer.lessons, node.id)
     if step.depth or not node.signature:
         return line
     cut = "..." if len(node.signature) > _LONGEST_SIGNATURE else ""

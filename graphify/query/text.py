@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
+from graphify.memory import marks
 from graphify.model import ids, kinds
 from graphify.model.graph import EXTRACTED, OWNERSHIP, Node, confidence
 from graphify.query.affected import Affected, Dependant, Possible, own_names
@@ -45,6 +46,7 @@ def affected(answer: Affected) -> Iterator[str]:
     subject = answer.subject
     through = f", through {', '.join(answer.relations)}" if answer.relations else ""
     yield f"Affected by {located(subject)}, to depth {answer.depth}{through}"
+    yield from marks.details(answer.lessons.get(subject.id))
     if answer.left_out:
         yield f"Not followed: {', '.join(answer.left_out)}."
     if not answer.dependants:
@@ -54,7 +56,7 @@ def affected(answer: Affected) -> Iterator[str]:
     for depth, group in groupby(answer.dependants, lambda use: use.depth):
         uses = list(group)
         yield from ("", f"{'Direct' if depth == 1 else f'At depth {depth}'} ({_sites(uses)}):")
-        yield from _by_place(line for use in uses for line in _dependant(use, subject))
+        yield from _by_place(line for use in uses for line in _dependant(use, answer))
     yield from _dispatch(answer)
     yield from _possible(answer)
     if answer.mentions:
@@ -80,11 +82,11 @@ def not_parsed(coverage: Coverage) -> str:
     return f"Not parsed: {'; '.join(parts)}." if parts else "Every file in scope was parsed."
 
 
-def _dependant(use: Dependant, subject: Node) -> Iterator[tuple[str, int, str]]:
-    notes = "" if use.target.id == subject.id else f" -> {label(use.target)}"
+def _dependant(use: Dependant, answer: Affected) -> Iterator[tuple[str, int, str]]:
+    notes = "" if use.target.id == answer.subject.id else f" -> {label(use.target)}"
     if use.score != EXTRACTED:
         notes += f" ({confidence(use.score)} {use.score / 100:.2f})"
-    return _site_lines(use, notes)
+    return _site_lines(use, notes + marks.suffix(answer.lessons, use.node.id))
 
 
 def _possible(answer: Affected) -> Iterator[str]:
@@ -140,7 +142,7 @@ def _dispatch(answer: Affected) -> Iterator[str]:
                 yield f"- {label(other.node)} [{other.role}] {where}"
             targets = {other.node.id for other in others}
             uses = (use for use in answer.dispatched if use.target.id in targets)
-            yield from _by_place(line for use in uses for line in _dependant(use, answer.subject))
+            yield from _by_place(line for use in uses for line in _dependant(use, answer))
 
 
 def _mentions(mentions: Mentions) -> Iterator[str]:
@@ -161,6 +163,7 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
         yield f"Signature: {subject.signature}"
     if answer.community:
         yield f"Community: {answer.community[0]} {answer.community[1]}".rstrip()
+    yield from marks.details(answer.lessons.get(subject.id))
     outgoing = [link for link in answer.links if link.outgoing]
     incoming = answer.links[len(outgoing) :]
     room = len(answer.links) if limit is None else limit
@@ -171,7 +174,9 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
         ("Incoming", incoming, room - first),
     ):
         yield from ("", f"{title} ({len(links):,}){':' if links else ''}")
-        yield from map(_link, links[:shown])
+        yield from (
+            _link(link) + marks.suffix(answer.lessons, link.node.id) for link in links[:shown]
+        )
         if len(links) > shown:
             yield f"and {len(links) - shown:,} more, which --all lists."
     if answer.unknown or answer.possible:

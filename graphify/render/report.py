@@ -17,6 +17,7 @@ from graphify.analysis.surprises import Surprise, surprises
 from graphify.model.graph import confidence
 from graphify.query.coverage import coverage
 from graphify.query.resolution import by_language
+from graphify.render.lessons import report_section
 from graphify.render.markup import bullets, code, count, document, located, name, place, table
 from graphify.render.subject import Subject
 
@@ -45,6 +46,8 @@ def report(subject: Subject) -> bytes:
         "Coverage": _coverage(subject),
         "Suggested Questions": _questions(suggested_questions(hubs, odd, cycles, unknown)),
     }
+    if subject.memory:
+        sections["Work-memory lessons"] = report_section(subject.memory)
     lines = [f"# Graph Report: {code(subject.title)}"]
     for title, body in sections.items():
         lines += ["", f"## {title}", "", *([*body] or ["None found."])]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.analysis.communities import Partition
 from graphify.analysis.network import Network
+from graphify.memory.lessons import Reflection
 from graphify.model.settings import Settings
 from graphify.query.graph import Graph
 
@@ -22,3 +23,5 @@ class Subject(NamedTuple):
     from_file: bool = False
     #: None for a graph file.
     settings: Settings | None = None
+    #: None where no result was ever saved.
+    memory: Reflection | None = None

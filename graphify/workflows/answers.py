@@ -8,20 +8,36 @@ from graphify.model.graph import Node
 from graphify.query import affected as dependants
 from graphify.query import explain as explanations
 from graphify.query import stats as statistics
+from graphify.query.path import Route, shortest_path
+from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
+from graphify.workflows.recall import lessons_about
 
 
 def affected(
     reader: Reader, name: str, depth: int = 2, relations: Collection[str] = ()
 ) -> dependants.Affected:
     read = reader.read if reader.project else None
-    return dependants.affected(reader.graph, reader.node(name), depth, relations, read)
+    answer = dependants.affected(reader.graph, reader.node(name), depth, relations, read)
+    nodes = [answer.subject, *(use.node for use in (*answer.dependants, *answer.dispatched))]
+    log_query("affected", name, reader.root, len(nodes))
+    return answer._replace(lessons=lessons_about(reader, nodes))
 
 
 def explain(reader: Reader, name: str) -> explanations.Explanation:
     node = reader.node(name)
     answer = explanations.explain(reader.graph, node)
-    return answer._replace(community=_communities(reader, [node]).get(node.id))
+    nodes = [node, *(link.node for link in answer.links)]
+    log_query("explain", name, reader.root, len(nodes))
+    community = _communities(reader, [node]).get(node.id)
+    return answer._replace(community=community, lessons=lessons_about(reader, nodes))
+
+
+def route(reader: Reader, source: str, target: str, undirected: bool = False) -> Route:
+    answer = shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
+    nodes = 0 if answer.hops is None else len(answer.hops) + 1
+    log_query("path", f"{source} -> {target}", reader.root, nodes)
+    return answer
 
 
 def stats(reader: Reader) -> statistics.Stats:

@@ -299,6 +299,15 @@ def _holds_graph(out: Path) -> bool:
     return any(os.path.exists(out / sign) for sign in _SIGNS)
 
 
+def _may_take(out: Path) -> bool:
+    """Whether a folder is empty or ours, as it is once a result was saved, with no graph yet."""
+    from graphify.render import layout
+    from graphify.render.folder import read_file
+
+    hidden = read_file(out, layout.IGNORE) == layout.LOCAL_IGNORE
+    return hidden or _holds_graph(out) or not any(out.iterdir())
+
+
 def _output_name() -> str:
     return os.environ.get("GRAPHIFY_OUT", "").strip() or OUTPUT_FOLDER
 
@@ -312,7 +321,7 @@ def _output_folder(root: Path, holder: _Folder | None) -> Path:
     out = Path(os.path.normpath(base / name))
     if name == OUTPUT_FOLDER or root.is_relative_to(out):
         return base / OUTPUT_FOLDER
-    if out.is_dir() and out.name != OUTPUT_FOLDER and not _holds_graph(out) and any(out.iterdir()):
+    if out.is_dir() and out.name != OUTPUT_FOLDER and not _may_take(out):
         raise UsageError(
             f"GRAPHIFY_OUT names {out}, which holds other files and no graph. "
             "Name a new or an empty folder."

@@ -30,7 +30,7 @@ def subject_of(reader: Reader, how: Clustering, source: str = "work tree") -> Su
     """Load a whole graph with its communities. `source` names the tree that the store holds."""
     from graphify.analysis.network import load
     from graphify.render.subject import Subject
-    from graphify.workflows import clusters
+    from graphify.workflows import clusters, recall
 
     network, project = load(reader.graph), reader.project
     keeper = None if reader.revision else project
@@ -44,6 +44,7 @@ def subject_of(reader: Reader, how: Clustering, source: str = "work tree") -> Su
         _origin(reader, source),
         from_file=project is None,
         settings=project.settings if project else None,
+        memory=recall.whole(reader),
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from graphify.model.errors import UsageError
@@ -14,7 +15,9 @@ from graphify.query.search_text import within
 from graphify.store import GraphStore, StoreDamaged
 from graphify.store.text import TextStore
 from graphify.workflows.clusters import cached_communities
+from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
+from graphify.workflows.recall import lessons_about
 
 if TYPE_CHECKING:
     from graphify.index import Progress
@@ -41,17 +44,23 @@ def ask(
         raise UsageError(f"The depth is {depth}. Give a whole number from 1 to {_DEEPEST}.")
     walk = Walk(depth, depth_first, contexts, [*map(reader.node, seeds)])
     (ranking,) = rankings(reader, [question], demote, progress)
-    return answer_from(reader, question, ranking, walk, budget or settings.query_budget)
+    answer = answer_from(reader, question, ranking, walk, budget or settings.query_budget)
+    log_query("query", question, reader.root, len(answer.steps))
+    return answer
 
 
 def relevant_files(reader: Reader, question: str) -> list[str]:
     """Return just the two to four files that `ask` would name first."""
-    return [file.path for file in top_files(rankings(reader, [question])[0])]
+    paths = [file.path for file in top_files(rankings(reader, [question])[0])]
+    log_query("files", question, reader.root, len(paths))
+    return paths
 
 
 def answer_from(reader: Reader, question: str, ranking: Ranking, walk: Walk, budget: int) -> Answer:
     answer = search(reader.graph, question, ranking, walk)
-    answer = answer._replace(communities=_communities(reader, answer))
+    files = filter(None, (reader.graph.node(file.path) for file in answer.files))
+    lessons = lessons_about(reader, chain(files, (step.node for step in answer.steps)))
+    answer = answer._replace(communities=_communities(reader, answer), lessons=lessons)
     # Undecodable bytes of a command line have no place in JSON.
     question = question.encode(errors="replace").decode()
     return within(answer._replace(question=question, full_text=bool(reader.project)), budget)
