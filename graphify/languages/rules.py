@@ -140,6 +140,10 @@ class Rules:
         """An expression with one of the language's own tags."""
         return ()
 
+    def foreign(self, linker: Linker, path: str, name: str, detail: Any) -> Values:
+        """A name of this language that a file in another one uses."""
+        return ()
+
     def added_member(self, linker: Linker, owner: Symbol, name: str, want: int) -> Values:
         """A member declared apart from its type: in an `impl`, a partial or a reopened class."""
         return ()

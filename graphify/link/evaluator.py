@@ -17,6 +17,7 @@ from graphify.languages.values import (
 )
 from graphify.link.calls import Calls
 from graphify.link.generics import classes_of
+from graphify.link.symbols import rules_of
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import View
@@ -40,6 +41,7 @@ class Evaluator(Calls):
             ex.CLASS_OF: lambda path, e, want: classes_of(self.resolve(path, e[1])),
             ex.MODULE: self._module,
             ex.LIBRARY: lambda path, e, want: self.external(path, "", e[1]),
+            ex.FOREIGN: lambda path, e, want: rules_of(e[2]).foreign(self, path, e[1], e[3]),
             ex.EITHER: self._either,
             ex.OTHERWISE: self._otherwise,
             ex.RECORD: self._record,

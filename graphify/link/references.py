@@ -84,6 +84,8 @@ class _File:
         if outcome is None:
             outcome = self._outcomes[relation, target] = self._outcome(relation, target)
         links, reason = outcome
+        if not links and target and target[0] == ex.FOREIGN:
+            return
         origin, origin_kind = self._origins.get(source) or self._origin(source)
         if reason:
             called = target[1] if target and target[0] == ex.CALL else target
@@ -148,7 +150,7 @@ class _File:
         values = self._evaluate(target, want)
         if not values and want == AS_VALUE and self._rules.separate_names:
             values = self._evaluate(target, AS_CALLEE)
-        if relation in graph.IMPORTING:
+        if relation in graph.IMPORTING or (target and target[0] in (ex.MODULE, ex.FOREIGN)):
             return self._import(relation, target, values)
         links = []
         if len(values) == 1:

@@ -18,8 +18,9 @@ from graphify.model.facts import FILES, Declaration, View
 #: A language's library is the file `:library:<language>`.
 LIBRARY = ":library:"
 
+# Any other kind, be it a struct, a table or a heading, is looked up like a class.
 _FACETS = {
-    **dict.fromkeys(kinds.CLASSES, "class"),
+    **{kind: kind for kind in ("import", "extension", "note")},
     **dict.fromkeys(kinds.TYPES, "type"),
     **dict.fromkeys(kinds.FUNCTIONS, "function"),
     **dict.fromkeys(kinds.VARIABLES, "variable"),
@@ -143,10 +144,10 @@ def _group(path: str, key: str, row: tuple[Any, ...], outside: bool) -> dict[str
     if len(row) == 1:
         kind = row[0][0]
         only = (tuple.__new__(Declaration, row[0]),)
-        return {_FACETS.get(kind, kind): Symbol(kind, path, key, only, outside)}
+        return {_FACETS.get(kind, "class"): Symbol(kind, path, key, only, outside)}
     groups: dict[str, list[Declaration]] = {}
     for declaration in map(Declaration._make, row):
-        groups.setdefault(_FACETS.get(declaration.kind, declaration.kind), []).append(declaration)
+        groups.setdefault(_FACETS.get(declaration.kind, "class"), []).append(declaration)
     if "class" in groups and "type" in groups:
         groups["class"] += groups.pop("type")  # An interface that merges into a class.
     symbols = {}

@@ -33,6 +33,7 @@ LOCAL = "local"
 OTHERWISE = "otherwise"
 CLASS_OF = "class of"
 RECORD = "record"
+FOREIGN = "foreign"
 
 #: None, null, nil: a value without members, which drops out of `either`.
 NOTHING: Expr = ("nothing",)
@@ -43,7 +44,7 @@ OUTSIDE: Expr = ("outside",)
 TAGS = frozenset(
     {NAME, DECLARED, MEMBER, CALL, CALLABLE, INSTANCE, SELF, OWN_CLASS, SUPER, MODULE, LIBRARY}
     | {EITHER, AWAITED, ELEMENT, INDEXED, ARGUMENT, PARAMETER, LOCAL, OTHERWISE, CLASS_OF, RECORD}
-    | {"nothing", "outside"}
+    | {FOREIGN, "nothing", "outside"}
 )
 
 
@@ -101,6 +102,14 @@ def class_of(value: Expr) -> Expr:
 def module(specifier: Any) -> Expr:
     """The module that the language's rules find for a specifier, which is any plain value."""
     return (MODULE, specifier)
+
+
+def foreign(text: str, language: str, detail: Any = None) -> Expr:
+    """A name in another language, such as a table in a string; that one's `Rules.foreign` finds it.
+
+    Text only suggests such a reference, so one that finds nothing is dropped, not unresolved.
+    """
+    return (FOREIGN, text, language, detail)
 
 
 def library(type_name: str, *arguments: Expr) -> Expr:

@@ -1,0 +1,39 @@
+"""Names that bind across a whole project, or a whole module of it, with no import of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+from graphify.languages.rules import Linker
+from graphify.languages.values import Values, alternatives
+from graphify.model.facts import Interface, Key
+from graphify.model.graph import AMBIGUOUS
+
+#: A name that more files than this declare is unknown, not ambiguous.
+MAX_CANDIDATES = 6
+
+
+def top_level(
+    space: str,
+    path: str,
+    interface: Interface,
+    kinds: Collection[str] | None = None,
+    spell: Callable[[str], str] = str,
+) -> Iterator[tuple[Key, Any]]:
+    """Rows for `Rules.publish`: a file's outermost nodes, but not those flagged `private`."""
+    for key, declarations in interface.items():
+        for kind, node, owner, *_, flags in declarations:
+            wanted = kinds is None or kind in kinds
+            if node and wanted and not owner and key[0] not in "#." and "private" not in flags:
+                yield (space, spell(key)), (path, key)
+
+
+def find(linker: Linker, path: str, space: str, name: str, want: int) -> Values:
+    """What was published under a name as (path, key). The asking file's own hides the others."""
+    places = linker.rows(space, name)
+    places = tuple(place for place in places if place[0] == path) or places
+    if len(places) > MAX_CANDIDATES:
+        return ()
+    found = (linker.declared(home, key, want) for home, key in places)
+    return alternatives(filter(None, found), AMBIGUOUS)
