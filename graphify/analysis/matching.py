@@ -84,6 +84,7 @@ class _Matcher:
         self._by_likeness(kinds.CONTAINERS)
         self._by(lambda n: _is_telling(n) and (n.name, n.digest))
         self._by(lambda n: n.signature and (_qualified(n), n.kind, n.signature))
+        self._with_siblings()
         self._by(self._place_and_text)
         self._by(lambda n: _is_telling(n) and (n.kind, n.digest))
         self._by(lambda n: n.kind == "file" and not self._holds(n) and n.name)
@@ -97,6 +98,16 @@ class _Matcher:
         inside = {n.id.removeprefix(new): n.id for n in self._held_after.get(new, ())}
         for node in self._held_before.get(old, ()):
             self.pair(node.id, inside.get(node.id.removeprefix(old), ""))
+
+    def _with_siblings(self) -> None:
+        """Pair an edited member with its namesake in the class that its siblings went to."""
+        homes = {new.id: owner for owner, held in self._held_after.items() for new in held}
+        for owner, held in sorted(self._held_before.items()):
+            went = {homes[self.moves[node.id]] for node in held if node.id in self.moves}
+            if len(went) == 1 and ids.split_id(owner)[1]:
+                there = {node.name: node.id for node in self._held_after[went.pop()]}
+                for node in held:
+                    self.pair(node.id, there.get(node.name, ""))
 
     def _holds(self, node: Node) -> bool:
         return node.id in self._held_before or node.id in self._held_after

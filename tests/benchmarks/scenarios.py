@@ -83,9 +83,27 @@ def answer(space, question):
     yield from itertools.repeat([space.tool.program, *words])
 
 
+def diff(space):
+    """Compare two commits that differ in ten files, each with a new caller of the subject."""
+    if space.tool.update:  # The peers have no such command.
+        return
+    space.reset()
+    suffix = os.path.splitext(space.corpus.file)[1]
+    callers = space.git("grep", "-lzF", f"{space.corpus.symbol}(", "--", f"*{suffix}").split("\0")
+    others = [file for file in callers[:-1] if file != space.corpus.file]
+    for number, file in enumerate([space.corpus.file, *others][:10]):
+        add_function(space.corpus._replace(file=file), space.folder, f"benchmark_probe_{number:03}")
+    space.git("commit", "--all", "-m", "Change ten files")
+    space.call(*space.tool.build)
+    if "benchmark_probe_000" not in space.call("diff", "HEAD~", "HEAD"):
+        raise BenchmarkError(f"{space.tool.name} did not report the change")
+    yield from itertools.repeat([space.tool.program, "diff", "HEAD~", "HEAD"])
+
+
 SCENARIOS = {
     "cold": cold,
     "commit-local": partial(commit, tracked=False),
     "commit-tracked": partial(commit, tracked=True),
     **{question: partial(answer, question=question) for question in QUESTIONS},
+    "diff": diff,
 }

@@ -17,6 +17,9 @@ from graphify.model.graph import Node
 from graphify.model.settings import Rule
 from graphify.query.graph import Graph
 
+#: In `Diff.unread`, a file of no language that can be read.
+UNSUPPORTED = "unsupported"
+
 
 class Pair(NamedTuple):
     """One file or symbol in the base and in the head."""
@@ -102,5 +105,5 @@ def _unread(sides: Sides) -> Iterator[tuple[str, str]]:
             continue
         for file in filter(None, files):
             if file.status != "parsed":
-                yield path, file.problem or "no language"
+                yield path, file.problem or UNSUPPORTED
                 break

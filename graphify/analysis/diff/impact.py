@@ -10,7 +10,7 @@ from graphify.analysis.diff.broken import Broken
 from graphify.analysis.diff.sides import Side
 from graphify.analysis.matching import owner_id
 from graphify.model import ids, kinds
-from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Node
+from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Edge, Node
 from graphify.model.roles import is_test
 
 
@@ -87,7 +87,11 @@ class _Walk:
         """Return the dependants of the seeds. `first` are known to be one step away."""
         seen = {node.id for node in seeds}
         frontier = [Reached(node, 0, node.id) for node in seeds]
+        frontier.sort(key=lambda each: each.node.kind in kinds.CLASSES)
         found: list[Reached] = []
+        # Methods are seeds of their own. The rest of a class is mostly its documentation, and
+        # two steps from a central class lies the whole project.
+        shallow = {node.id for node in seeds if node.kind in kinds.CLASSES}
         for step in range(1, depth + 1):
             self._load(each.node for each in frontier)
             level = {each.node.id: each for each in first if each.node.id not in seen}
@@ -95,8 +99,8 @@ class _Walk:
                 for id in self._users[each.node.id] - seen - level.keys():
                     level[id] = Reached(self._side.node(id), step, each.origin)
             seen.update(level)
-            frontier = sorted(level.values(), key=_order)
-            found += frontier
+            found += level.values()
+            frontier = sorted((e for e in level.values() if e.origin not in shallow), key=_order)
             if not frontier:
                 break
         return found
@@ -165,7 +169,17 @@ class _Walk:
             if edge.relation not in OWNERSHIP and edge.relation not in IMPORTING:
                 for id in wanted[edge.target]:
                     if id == edge.target or edge.relation == "instantiates":
-                        self._users[id].add(edge.source)
+                        self._users[id].update(self._holders(edge))
+
+    def _holders(self, edge: Edge) -> set[str]:
+        """Return an edge's source; for top-level code, the variables that it initialises."""
+        if ids.SEPARATOR in edge.source or _in_test(edge.source):
+            return {edge.source}
+        variables = [n for n in self._side.file(edge.source).nodes if n.kind == "variable"]
+        return {
+            next((n.id for n in variables if n.line <= line <= n.end_line), edge.source)
+            for line in edge.lines
+        }
 
 
 def _is_product(node: Node) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from graphify.analysis.diff import Diff
+from graphify.analysis.matching import owner_id
+from graphify.model import ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP
 from graphify.model.roles import is_test
 from graphify.render.diff.outline import short
@@ -59,9 +61,11 @@ def picture(diff: Diff) -> str:
     if not names:
         return ""
     lines = ["```mermaid", "flowchart LR"]
+    spellings = Counter(map(short, names))
     for id, name in names.items():
+        label = _label(short(id) if spellings[short(id)] == 1 else id)
         note, style = (f"<br>({marks[id]})", f":::{marks[id]}") if id in marks else ("", "")
-        lines.append(f'  {name}["{_label(id)}{note}"]{style}')
+        lines.append(f'  {name}["{label}{note}"]{style}')
     used = sorted({marks[id] for id in names if id in marks})
     lines += [*arrows.values(), *(f"  classDef {mark} {_STYLES[mark]}" for mark in used), "```"]
     return "\n".join(lines)
@@ -76,20 +80,27 @@ def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
             yield source, "== cycle ==>", target
     for _, use in diff.forbidden:
         yield use.edge.source, "== forbidden ==>", use.edge.target
-    for each in diff.impact.affected:
-        if each.depth == 1 and not _in_test(each.node.id):
-            yield each.node.id, "-->", each.origin
+    classes = {pair.new.id for pair in diff.changed if pair.new.kind in kinds.CONTAINERS}
+    direct = [e for e in diff.impact.affected if e.depth == 1 and not _in_test(e.node.id)]
+    yield from ((each.node.id, "-->", each.origin) for each in direct if each.origin not in classes)
+    # A new class stands for its members, and a class for its constructor.
+    added = {node.id for node in diff.added if node.kind != "file"}
+    owners = {node.id: owner_id(node) for node in diff.added if owner_id(node) in added}
+    made = {edge.target for _, edge in diff.added_edges if edge.relation == "instantiates"}
     for path, edge in diff.added_edges:
-        if edge.relation not in OWNERSHIP | IMPORTING and not is_test(path):
-            yield edge.source, "-- new -->", edge.target
+        source, target = (owners.get(id, id) for id in (edge.source, edge.target))
+        telling = edge.relation not in OWNERSHIP | IMPORTING and not is_test(path)
+        if telling and source != target and target.rpartition(".")[0] not in made:
+            yield source, "-- new -->", target
+    yield from ((each.node.id, "-->", each.origin) for each in direct if each.origin in classes)
 
 
 def _in_test(id: str) -> bool:
-    return is_test(id.partition("::")[0])
+    return is_test(ids.split_id(id)[0])
 
 
-def _label(id: str) -> str:
+def _label(name: str) -> str:
     """Spell all but plain letters as entities: Mermaid reads HTML and Markdown in a label."""
-    text = printable(short(id))
+    text = printable(name)
     text = text if len(text) <= _LABEL else f"…{text[-_LABEL:]}"
     return re.sub(r"[^\w./ …-]|_(?![^\W_])|(?<![^\W_])_", lambda c: f"#{ord(c[0])};", text)

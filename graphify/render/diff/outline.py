@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from graphify.analysis.diff import Diff
-from graphify.analysis.diff.comparison import Pair, path_of
+from graphify.analysis.diff.comparison import UNSUPPORTED, Pair, path_of
 from graphify.analysis.diff.dependencies import Use
 from graphify.analysis.diff.impact import Reached
 from graphify.analysis.matching import owner_id
@@ -20,6 +20,8 @@ from graphify.render.markup import count
 Quote = Callable[[str], str]
 
 _NAMES_PER_LINE = 6
+_FILES_PER_SYMBOL = 5
+_TEST_FILES = 12
 _LONGEST_NAME = 300
 
 
@@ -81,7 +83,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section("Symbols", [*writer.symbols(tests=False)]),
         Section("Reached by no test", [*writer.by_file(impact.untested)]),
         Section(f"Dependants ({len(dependants):,})", [*writer.dependants(dependants)]),
-        Section(f"Tests to run ({len(impact.tests):,})", [*writer.tests()]),
+        Section(f"Tests that reach the change ({len(impact.tests):,})", [*writer.tests()]),
         Section(
             "Perhaps reached by a test, through a call that was not resolved",
             [*writer.by_file(impact.possibly_tested)],
@@ -147,12 +149,11 @@ class _Writer:
             for node in nodes:
                 if node.kind == "file":
                     notes[node.id].append(f"{verb} file")
-        for verb, names in self._names().items():
-            for path, listed in names.items():
-                notes[path].append(f"{verb} {self._list(listed)}")
+        for path, note in self._names():
+            notes[path].append(note)
         for path in diff.files:
             if path not in notes:
-                notes[path].append("edited outside any symbol")
+                notes[path].append("edited, but no symbol changed")
         for path in sorted(notes):
             if is_test(path) == tests:
                 yield f"{self._code(path)}: {'; '.join(notes[path])}"
@@ -166,15 +167,20 @@ class _Writer:
         for each in found:
             groups[each.origin].append(each)
         for origin, users in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
-            near, far = (
-                [self._code(short(u.node.id)) for u in users if (u.depth == 1) == direct]
-                for direct in (True, False)
-            )
-            beyond = f"; through them by {self._list(far)}" if far else ""
-            yield f"{self._code(short(origin))} is used by {self._list(near)}{beyond}"
+            direct = sum(each.depth == 1 for each in users)
+            sizes = {"directly": direct, "indirectly": len(users) - direct}
+            tally = ", ".join(f"{number:,} {how}" for how, number in sizes.items() if number)
+            places = _first([*self.by_file(each.node for each in users)], _FILES_PER_SYMBOL)
+            yield "\n".join((f"On {self._code(short(origin))}: {tally}", *places))
 
-    def tests(self) -> Iterator[str]:
-        return self.by_file(each.node for each in self._diff.impact.tests)
+    def tests(self) -> list[str]:
+        """Put first the files with the most tests that use the change directly."""
+        tests = self._diff.impact.tests
+        weight: Counter[str] = Counter()
+        for each in tests:
+            weight[path_of(each.node)] += 10 if each.depth == 1 else 1
+        ranked = sorted((each.node for each in tests), key=lambda node: -weight[path_of(node)])
+        return _first([*self.by_file(ranked)], _TEST_FILES)
 
     def edges(self) -> Iterator[str]:
         """Yield a line for each source that is on both sides: a new one's edges go unsaid."""
@@ -184,8 +190,11 @@ class _Writer:
         targets: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for verb, uses in (("now", diff.added_edges), ("no longer", diff.removed_edges)):
             for path, edge in uses:
-                if not (edge.relation in OWNERSHIP or edge.source in passing or is_test(path)):
-                    how = "imports" if edge.relation in IMPORTING else "uses"
+                if edge.relation in OWNERSHIP or edge.source in passing or is_test(path):
+                    continue
+                how = "imports" if edge.relation in IMPORTING else "uses"
+                # An imported symbol is named again where it is used.
+                if how == "uses" or ids.SEPARATOR not in edge.target:
                     source = moves.get(edge.source, edge.source)
                     targets[source][f"{verb} {how}"].add(short(edge.target))
         for source, verbs in sorted(targets.items()):
@@ -197,31 +206,39 @@ class _Writer:
         for path, reason in self._diff.unread.items():
             reasons[reason].append(self._code(path))
         for reason, paths in reasons.items():
-            yield f"{self._list(paths)}: {self._code(reason)}"
+            why = "in no supported language" if reason == UNSUPPORTED else self._code(reason)
+            yield f"{self._list(paths)}: {why}"
 
-    def _names(self) -> dict[str, dict[str, list[str]]]:
+    def _names(self) -> Iterator[tuple[str, str]]:
+        """Yield (a path of the head, what happened to some of its symbols)."""
         diff = self._diff
-        moved: dict[str, dict[str, list[str]]] = {v: defaultdict(list) for v in ("renamed", "took")}
-        files = {pair.old.id: pair.new.id for pair in diff.moved}
-        for old, new, _ in _own_moves(diff.moved):
-            before, after = self._code(short(old.id)), self._code(short(new.id))
-            if new.kind == "file":
-                continue
-            if files.get(path_of(old), path_of(old)) == path_of(new):
-                moved["renamed"][path_of(new)].append(f"{before} to {after}")
-            else:
-                origin = self._code(path_of(old) if before == after else old.id)
-                moved["took"][path_of(new)].append(f"{after} from {origin}")
-        removed = [
-            n._replace(id=ids.node_id(files.get(path_of(n), path_of(n)), short(n.id)))
-            for n in _outermost(diff.removed)
-        ]
-        return {
-            "changed": self._grouped(pair.new for pair in diff.changed),
-            "added": self._grouped(_outermost(diff.added)),
-            "removed": self._grouped(removed),
-            **moved,
+        files = {pair.old.id: pair.new.id for pair in diff.moved if pair.old.kind == "file"}
+        edits = {
+            "changed": [pair.new for pair in diff.changed],
+            "added": _outermost(diff.added),
+            "removed": _outermost(diff.removed),
         }
+        # A function that is named as changed stands for the functions in its body.
+        hosts = {n.id for pair in diff.changed for n in pair[:2] if n.kind in kinds.ROUTINES}
+        for verb, nodes in edits.items():
+            own = (node for node in nodes if owner_id(node) not in hosts)
+            for path, names in self._grouped(own).items():
+                yield files.get(path, path), f"{verb} {self._list(names)}"
+        moved: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for old, new, _ in _own_moves(diff.moved):
+            if new.kind != "file":
+                before, after = self._code(short(old.id)), self._code(short(new.id))
+                if files.get(path_of(old), path_of(old)) == path_of(new):
+                    moved[path_of(new), ""].append(f"{before} to {after}")
+                else:
+                    name = after if old.name == new.name else f"{after} (was {before})"
+                    moved[path_of(new), owner_id(old)].append(name)
+        for (path, origin), names in moved.items():
+            listed = self._list(names)
+            yield (
+                path,
+                f"took {listed} from {self._code(origin)}" if origin else f"renamed {listed}",
+            )
 
     def _grouped(self, nodes: Iterable[Node]) -> dict[str, list[str]]:
         groups = defaultdict(list)
@@ -253,6 +270,12 @@ class _Writer:
 
     def _code(self, text: str) -> str:
         return self._quote(text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…")
+
+
+def _first(lines: list[str], files: int) -> list[str]:
+    """Shorten a list that has one line for each file."""
+    rest = len(lines) - files
+    return [*lines[:files], f"and {rest:,} more files"] if rest > 1 else lines
 
 
 def _dependants(diff: Diff) -> list[Reached]:
