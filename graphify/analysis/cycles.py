@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graphify.analysis.network import Network
@@ -67,14 +67,14 @@ def import_cycles(network: Network) -> list[Cycle]:
     """Return each tangle of files once, the largest first. One can hold millions of loops."""
     imports = load_time_imports(network)
     cycles = []
-    for tangle in _tangles(imports):
+    for tangle in tangles(imports):
         loop = _shortest_loop(imports, tangle)
         steps = zip(loop, (*loop[1:], loop[0]), strict=True)
         cycles.append(Cycle(tuple(sorted(tangle)), loop, tuple(imports[a][b] for a, b in steps)))
     return sorted(cycles, key=lambda cycle: (-len(cycle.files), cycle.files))
 
 
-def _tangles(imports: Imports) -> Iterator[set[str]]:
+def tangles(imports: Mapping[str, Iterable[str]]) -> Iterator[set[str]]:
     """Yield the strongly connected components of several files, by Kosaraju's two passes.
 
     networkx has this, but takes longer to import than the whole report takes to compute.

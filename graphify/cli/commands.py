@@ -26,6 +26,7 @@ COMMANDS = {
     "cluster-only": "report:cluster_only",
     "export": "export",
     "tree": "tree",
+    "history": "history",
     "status": "status",
     "init": "init",
     "hook": "hook",

@@ -26,12 +26,21 @@ def cache_key(blob: str, language: Language) -> str:
 
 
 def parse(
-    snapshot: Snapshot, languages: Mapping[str, Language], cache: FactStore, workers: int | None
+    snapshot: Snapshot,
+    languages: Mapping[str, Language],
+    cache: FactStore,
+    workers: int | None,
+    scheduler: str | None = None,
 ) -> Generator[tuple[str, PackedFacts], None, None]:
     """Yield the facts of these paths in any order, caching them as they come."""
     unsaved: dict[str, PackedFacts] = {}
     size = 0
-    for path, facts in _extract(snapshot, languages, workers) if languages else ():
+    results = extract_locally(snapshot, languages, workers)
+    if scheduler:
+        from graphify.index.cluster import extract_on_cluster
+
+        results = extract_on_cluster(scheduler, snapshot, languages)
+    for path, facts in results if languages else ():
         unsaved[cache_key(snapshot.files[path], languages[path])] = facts
         size += len(facts.interface) + len(facts.body)
         if size > _UNSAVED_BYTES:
@@ -41,7 +50,7 @@ def parse(
     cache.put(unsaved)
 
 
-def _extract(
+def extract_locally(
     snapshot: Snapshot, languages: Mapping[str, Language], workers: int | None
 ) -> Iterator[tuple[str, PackedFacts]]:
     from graphify.index import pool

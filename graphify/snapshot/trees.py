@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from graphify.model.errors import GraphifyError
@@ -13,6 +12,9 @@ from graphify.snapshot.paths import escaped, parents, plain_folder, records
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import IGNORE_FILE, Rules, Scope, is_ignore_file
 from graphify.snapshot.tree_cache import cached_entries
+
+#: (plain path, mode, id)
+_Entry = tuple[str, str, str]
 
 
 def tree_snapshot(
@@ -26,12 +28,19 @@ def tree_snapshot(
     found = (
         cached_entries(repo, treeish, root, cache) if cache else repo.tree_entries(treeish, root)
     )
+    return _listed(repo, root, tree_rules(repo, treeish, root, scope, found), found)
+
+
+def tree_rules(
+    repo: Repository, treeish: str, root: str, scope: Scope, found: list[_Entry]
+) -> Rules:
+    """Read the ignore files among the entries of a tree's folder, and those above it."""
     above = {}
     for folder in parents(root):
         path = folder + IGNORE_FILE
         if id := repo.list_tree(treeish, escaped(path)).get(escaped(path)):
             above[path] = id
-    return _listed(repo, root, scope, found, above)
+    return _rules(repo, root, scope, found, above)
 
 
 def staged_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
@@ -50,22 +59,25 @@ def staged_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
             found.append((path, mode, id))
     wanted = {folder + IGNORE_FILE for folder in parents(root)}
     above = {path: id for path, mode, id in found if path in wanted and mode not in MODES}
-    return _listed(repo, root, scope, found, above)
+    return _listed(repo, root, _rules(repo, root, scope, found, above), found)
 
 
-def _listed(
-    repo: Repository,
-    root: str,
-    scope: Scope,
-    found: Iterable[tuple[str, str, str]],
-    above: dict[str, str],
-) -> Snapshot:
-    """Narrow (path, mode, id) to the scope. `above` has the ignore files of the root's parents."""
-    entries = [entry for entry in found if entry[0].startswith(root)]
-    ids = {path: id for path, mode, id in entries if is_ignore_file(path) and mode not in MODES}
+def _rules(
+    repo: Repository, root: str, scope: Scope, found: list[_Entry], above: dict[str, str]
+) -> Rules:
+    """`above` has the ids of the ignore files of the root's parents."""
+    ids = {
+        path: id
+        for path, mode, id in found
+        if is_ignore_file(path) and path.startswith(root) and mode not in MODES
+    }
     ids.update(above)
     contents = zip(ids, read_blobs(repo, [*ids.values()]), strict=True)
-    rules = Rules(scope, root, {path: content or b"" for path, content in contents})
+    return Rules(scope, root, {path: content or b"" for path, content in contents})
+
+
+def _listed(repo: Repository, root: str, rules: Rules, found: list[_Entry]) -> Snapshot:
+    entries = [entry for entry in found if entry[0].startswith(root)]
     selected = rules.selector()
     listing = Listing(repo, root)
     listing.add_entries(

@@ -168,6 +168,11 @@ class Project:
         """Return this worktree's `state_file`, or None where nothing can be written."""
         return self.state_file(name) if self._can_store else None
 
+    @property
+    def facts_file(self) -> Path | None:
+        """The fact cache that all worktrees share, or None where nothing can be written."""
+        return self._state_folder(shared=True) / "facts.db" if self._can_store else None
+
     @cached_property
     def index(self) -> Index:
         """The live index. It is in memory where nothing can be written."""
@@ -175,7 +180,7 @@ class Project:
 
         if not self._can_store:
             return Index(None, None)
-        return Index(self._state_folder(shared=True) / "facts.db", self.state_file("graph.db"))
+        return Index(self.facts_file, self.state_file("graph.db"))
 
     def build(
         self,
@@ -197,7 +202,7 @@ class Project:
                 languages=settings.languages,
                 code_only=settings.code_only,
                 force=how.force,
-                workers=how.workers or _workers_from_environment(),
+                workers=how.workers or workers_from_environment(),
                 progress=how.progress,
                 linked=linked,
             )
@@ -329,7 +334,7 @@ def _output_folder(root: Path, holder: _Folder | None) -> Path:
     return out
 
 
-def _workers_from_environment() -> int | None:
+def workers_from_environment() -> int | None:
     text = os.environ.get("GRAPHIFY_MAX_WORKERS", "").strip()
     if text and not (text.isdecimal() and int(text)):
         raise UsageError(f"GRAPHIFY_MAX_WORKERS is `{text}`. Give it a whole number of 1 or more.")

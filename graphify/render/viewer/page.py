@@ -46,14 +46,14 @@ def graph_html(
     data = payload.tables(network, marks or {}) | payload.geometry(network, partition)
     data["limit"] = min(node_limit, len(network.nodes)) or len(network.nodes)
     ours = ("dom.js", "data.js", "scenes.js", "stage.js", "panel.js", "graph.js")
-    return page(title, _asset("graph.html"), ours, _LIBRARIES, payload.encode(data))
+    return page(title, asset("graph.html"), ours, _LIBRARIES, payload.encode(data))
 
 
 def tree_html(network: Network, title: str = "Graph", batch: int = 200) -> bytes:
     """Return GRAPH_TREE.html, which lists `batch` children of a node at a time."""
     data = payload.tables(network, {}) | {"batch": batch}
     return page(
-        title, _asset("tree.html"), ("dom.js", "data.js", "tree.js"), (), payload.encode(data)
+        title, asset("tree.html"), ("dom.js", "data.js", "tree.js"), (), payload.encode(data)
     )
 
 
@@ -65,13 +65,14 @@ def page(
     data: str = "",
 ) -> bytes:
     """Wrap markup in a page. Scripts and libraries are names of assets."""
-    style = _asset("style.css")
-    code = [re.sub(r"//# sourceMappingURL=\S+", "", _asset(name)) for name in libraries]
+    style = asset("style.css")
+    code = [re.sub(r"//# sourceMappingURL=\S+", "", asset(name)) for name in libraries]
     if libraries:
-        licences = (file.read_text("utf-8") for file in sorted(_ASSETS.glob("vendor/*.LICENSE")))
+        folder = (_ASSETS / libraries[0]).parent
+        licences = (file.read_text("utf-8") for file in sorted(folder.glob("*.LICENSE")))
         code[0] = "/*\n{}*/\n{}".format("\n".join(licences), code[0])
     if scripts:
-        code.append('"use strict";\n' + "\n".join(map(_asset, scripts)))
+        code.append('"use strict";\n' + "\n".join(map(asset, scripts)))
     allowed = " ".join(map(_hash, code)) or "'none'"
     policy = (
         f"default-src 'none'; script-src {allowed}; style-src {_hash(style)}; "
@@ -95,7 +96,7 @@ def text(name: str) -> str:
     return html.escape(_UNPRINTABLE.sub("\ufffd", name))
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (_ASSETS / name).read_text("utf-8")
 
 
