@@ -27,6 +27,7 @@ COMMANDS = {
     "export": "export",
     "tree": "tree",
     "history": "history",
+    "log": "log",
     "status": "status",
     "init": "init",
     "hook": "hook",

@@ -24,10 +24,20 @@ At = Annotated[str | None, Option("--at", "Read the graph of this revision.", "R
 def open_reader(
     as_json: bool, graph_file: str | None = None, at: str | None = None
 ) -> Iterator[Reader]:
-    """Yield the graph to ask. A name that is not one node ends the command, with offers."""
+    """Yield the graph to ask."""
+    with (
+        offering_names(as_json),
+        progress() as show,
+        read_graph(".", graph_file, at, show) as reader,
+    ):
+        yield reader
+
+
+@contextmanager
+def offering_names(as_json: bool) -> Iterator[None]:
+    """End the command with offers if a name is not one node."""
     try:
-        with progress() as show, read_graph(".", graph_file, at, show) as reader:
-            yield reader
+        yield
     except NameNotResolved as error:
         if as_json:
             terminal.say_json(records.name_not_resolved(error))
