@@ -10,6 +10,7 @@ from typing import Any
 COMMANDS = {
     "extract": "update",
     "update": "update",
+    "watch": "watch",
     "query": "query",
     "affected": "affected",
     "explain": "look:explain_command",
@@ -41,6 +42,7 @@ PLAIN = frozenset(
     {
         "extract",
         "update",
+        "watch",
         "explain",
         "path",
         "find",
