@@ -8,6 +8,7 @@ from posixpath import splitext
 from graphify.index.fingerprint import fingerprint
 from graphify.model import ids
 from graphify.model.graph import FileGraph, Node
+from graphify.model.inputs import joined
 from graphify.model.snapshot import Snapshot
 from graphify.model.terms import terms
 from graphify.model.text import decode
@@ -32,6 +33,7 @@ def update_text(
     progress: Callable[[str, int, int], None] | None = None,
 ) -> list[str]:
     """Bring the index to the graph of a snapshot, and return the paths that were indexed anew."""
+    snapshot = joined(snapshot)
     files = [file for file in graph.files() if file.blob]
     wanted = {f.path: f"{fingerprint()} {f.language} {f.status} {f.blob}" for f in files}
     # A file that was saved since the graph was built is left to the next update.

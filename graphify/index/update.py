@@ -14,6 +14,7 @@ from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
 from graphify.languages.registry import Language, language_of
 from graphify.model.graph import FileGraph
+from graphify.model.inputs import joined
 from graphify.model.snapshot import Snapshot
 from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
 from graphify.store.database import PATIENCE
@@ -120,7 +121,7 @@ class Index:
         `languages` maps extensions to language names. `force` parses every file again, even those
         that timed out.
         """
-        run = _Run(snapshot, languages or {}, code_only, force, workers, progress, linked)
+        run = _Run(joined(snapshot), languages or {}, code_only, force, workers, progress, linked)
         with self.lock(), _without_gc():
             try:
                 return self._update(run)

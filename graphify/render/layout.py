@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphify.model import ids
+from graphify.model import ids, inputs
 
 FOLDER = "graphify-out"
 GRAPH = "graph.json"
@@ -21,7 +21,7 @@ LEARNING = ".graphify_learning.json"
 #: Every generated file of a tracked graph is one of these, or lies below one.
 GENERATED = (ATTRIBUTES, IGNORE, GRAPH, SHARDS, STAMP)
 #: Tracked folders that are input to the graph, and are never regenerated.
-_STORED_INPUT = (MEMORY, "semantic")
+_STORED_INPUT = (MEMORY, inputs.NAME)
 
 LOCAL_IGNORE = b"# Written by graphify. This graph is local: git sees none of it.\n*\n"
 

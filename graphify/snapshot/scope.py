@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from graphify.model import inputs
 from graphify.model.text import decode
 from graphify.snapshot.paths import parent, parents, plain_folder
 from graphify.snapshot.patterns import Matcher, Pattern, parse
@@ -51,6 +52,7 @@ class Rules:
         self._patterns: dict[str, list[Pattern]] = {}
         self._matchers: dict[str, Matcher] = {}
         self._open_folders = {root: True}
+        self._inputs = root + inputs.FOLDER
         for path, content in ignore_files.items():
             self.add(parent(path), content)
 
@@ -70,11 +72,17 @@ class Rules:
         return self._matcher(parent(path)).ignores(path)
 
     def selector(self) -> Callable[[str], bool]:
-        """Return the test that a file, and each folder above it, is not excluded."""
-        is_open, known = self.is_open, self._open_folders
+        """Return the test that a file, and each folder above it, is in scope."""
+        is_open, known, stored = self.is_open, self._open_folders, self._inputs
         if self.patterns():
-            return lambda path: is_open(parent(path)) and not self.verdict(path)
-        return lambda path: known.get(folder := path[: path.rfind("/") + 1]) or is_open(folder)
+            return lambda path: (
+                (is_open(parent(path)) and not self.verdict(path)) or path.startswith(stored)
+            )
+        return lambda path: (
+            known.get(folder := path[: path.rfind("/") + 1])
+            or is_open(folder)
+            or path.startswith(stored)
+        )
 
     def is_open(self, folder: str) -> bool:
         """Whether neither the folder nor one above it is excluded."""

@@ -86,7 +86,8 @@ def _snapshot(project: Project, settings: Settings, revision: Revision) -> Snaps
     if revision.name == WORK_TREE:
         return project.work_tree(settings)
     if revision.name == STAGED:
-        return staged_snapshot(project.repository(), project.prefix, project.scope(settings))
+        staged = staged_snapshot(project.repository(), project.prefix, project.scope(settings))
+        return staged if settings.track else project.with_inputs(staged)
     return Listing(None, "")
 
 

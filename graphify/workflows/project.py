@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
 from graphify.model.snapshot import Snapshot
+from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository, blob_id
 from graphify.snapshot.scope import OUTPUT_FOLDER, Scope
@@ -141,17 +142,22 @@ class Project:
             from graphify.snapshot.folder import folder_snapshot
 
             cache = self.state_file("times") if self._can_store else None
-            return folder_snapshot(self.root, self.scope(settings), cache)
+            return self.with_inputs(folder_snapshot(self.root, self.scope(settings), cache))
         from graphify.snapshot.worktree import work_tree_snapshot
 
-        return work_tree_snapshot(self.repo, self.prefix, self.scope(settings))
+        return self.with_inputs(work_tree_snapshot(self.repo, self.prefix, self.scope(settings)))
 
     def tree(self, id: str, settings: Settings) -> Snapshot:
         """List a commit or a tree, given by its object id."""
         from graphify.snapshot.trees import tree_snapshot
 
         repo, cache = self.repository(), self.state_file("tree") if self._can_store else None
-        return tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
+        snapshot = tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
+        return snapshot if settings.track else self.with_inputs(snapshot)
+
+    def with_inputs(self, snapshot: Snapshot) -> Snapshot:
+        """Give a snapshot the stored inputs that are on disk. A tracked tree has its own."""
+        return with_inputs(snapshot, self.out, self.repo.object_format if self.repo else "sha1")
 
     def blob_id(self, content: bytes) -> str:
         return self.repo.blob_id(content) if self.repo else blob_id(content)
@@ -261,7 +267,8 @@ class Project:
         from graphify.index.fingerprint import fingerprint  # While git is at work.
 
         options = (fingerprint(), settings.code_only, sorted(settings.languages.items()))
-        return f"{files()} {options!a}"
+        stored = self.blob_id(os.fsencode(inputs_token(self.out)))
+        return f"{files()} {stored} {options!a}"
 
     def _state_folder(self, shared: bool = False) -> Path:
         if self.repo is None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphify.model import inputs
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.graph import Node
 from graphify.model.ids import SEPARATOR, unescape_path
@@ -49,23 +50,32 @@ class Reader(NamedTuple):
         """
         if self.project is None:
             yield from ((path, None) for path in paths)
-        elif self.revision:
-            yield from self._read_revision(self.project, list(paths))
-        else:
-            from graphify.snapshot.disk import Disk
-
-            disk = Disk(self.root)
-            yield from ((path, disk.content(to_plain(unescape_path(path)))) for path in paths)
-
-    def _read_revision(
-        self, project: Project, paths: list[str]
-    ) -> Iterator[tuple[str, bytes | None]]:
+            return
+        from graphify.snapshot.disk import Disk
         from graphify.snapshot.objects import read_blobs
 
-        blobs = [file.blob if (file := self.graph.file(path)) else "" for path in paths]
-        with closing(read_blobs(project.repository(), [*filter(None, blobs)])) as contents:
-            for path, blob in zip(paths, blobs, strict=True):
-                yield path, next(contents) if blob else None
+        places = [self._place(self.project, path) for path in paths]
+        sources, out = Disk(self.root), Disk(self.project.out)
+        wanted = [blob for _, _, blob in places if blob]
+        blobs = read_blobs(self.project.repository(), wanted) if wanted else None
+        with closing(blobs) if blobs else nullcontext():
+            for path, place, blob in places:
+                if blobs and blob:
+                    yield path, next(blobs)
+                elif place.startswith(inputs.FOLDER):
+                    yield path, out.content(to_plain(unescape_path(place.partition("/")[2])))
+                else:
+                    yield path, sources.content(to_plain(unescape_path(place))) if place else None
+
+    def _place(self, project: Project, path: str) -> tuple[str, str, str]:
+        """Return the path, and either where on disk its text lies or the blob that holds it."""
+        file = self.graph.file(path)
+        parts = inputs.Parts.of(file.blob if file else "")
+        place = inputs.text_path(parts.source) if parts.text else path
+        # No revision holds a local graph's stored inputs.
+        if not self.revision or (place.startswith(inputs.FOLDER) and not project.settings.track):
+            return path, place, ""
+        return path, "", parts.text or parts.source
 
     def _from_root(self, path: str) -> str:
         whole = Path(os.path.realpath(path))

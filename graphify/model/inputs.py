@@ -1,0 +1,74 @@
+"""Stored inputs: what took an optional package, a model or a server to obtain.
+
+They lie in `FOLDER` and count as part of the tree, so that everyone builds the same graph from
+them. A text or a set of concepts is named after its source's blob id, and joins whichever file has
+that content. Any other file there, such as a database's schema, is read like a source file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.model.snapshot import Snapshot
+
+#: Under the output folder.
+NAME = "semantic"
+#: How paths of stored inputs start in a snapshot, wherever the output folder really is.
+FOLDER = f"graphify-out/{NAME}/"
+
+_TEXT = f"{FOLDER}text/"
+_CONCEPTS = f"{FOLDER}concepts/"
+
+
+def text_path(blob: str) -> str:
+    """Where the text of a document or a recording is kept."""
+    return f"{_TEXT}{blob}.md"
+
+
+def concepts_path(blob: str) -> str:
+    """Where a model's reading of a document, an image or a recording is kept."""
+    return f"{_CONCEPTS}{blob}.json"
+
+
+class Parts(NamedTuple):
+    """The blob ids that a file's facts come from. Joined, they stand in for its blob id."""
+
+    source: str
+    text: str = ""
+    concepts: str = ""
+
+    @staticmethod
+    def of(id: str) -> Parts:
+        return Parts(*id.split("+"))
+
+    @property
+    def id(self) -> str:
+        return "+".join(self).rstrip("+")
+
+
+def joined(snapshot: Snapshot) -> Snapshot:
+    """Return the snapshot in which each file has its stored inputs, and reads as its text."""
+    stored = {path for path in snapshot.files if path.startswith((_TEXT, _CONCEPTS))}
+    return _Joined(snapshot, stored) if stored else snapshot
+
+
+class _Joined:
+    def __init__(self, whole: Snapshot, stored: set[str]) -> None:
+        self._whole = whole
+        self.skipped = whole.skipped
+        self.files = {path: id for path, id in whole.files.items() if path not in stored}
+        blobs = {path.rpartition("/")[2].partition(".")[0] for path in stored}
+        for path in [path for path, id in self.files.items() if id in blobs]:
+            blob = self.files[path]
+            found = (whole.files.get(place(blob), "") for place in (text_path, concepts_path))
+            self.files[path] = Parts(blob, *found).id
+
+    def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
+        paths = list(paths)
+        contents = self._whole.read([self._place(path) for path in paths])
+        return ((path, content) for path, (_, content) in zip(paths, contents, strict=True))
+
+    def _place(self, path: str) -> str:
+        parts = Parts.of(self.files.get(path, ""))
+        return text_path(parts.source) if parts.text else path

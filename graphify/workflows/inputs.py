@@ -1,0 +1,25 @@
+"""Keeping stored inputs, which `model.inputs` describes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from graphify.model import inputs
+from graphify.render import layout
+from graphify.render.folder import read_file, write_files
+from graphify.workflows.project import Project
+from graphify.workflows.tracked import TrackedFiles
+
+
+def keep(project: Project, files: Mapping[str, bytes | None]) -> None:
+    """Store inputs by their paths in a snapshot, or remove them for None.
+
+    A tracked graph is built from the staged tree, so its inputs are staged too.
+    """
+    named = {inputs.NAME + "/" + path.removeprefix(inputs.FOLDER): files[path] for path in files}
+    tracked = bool(project.settings.track) and project.out == project.root / layout.FOLDER
+    if not tracked and read_file(project.out, layout.IGNORE) is None:
+        write_files(project.out, {layout.IGNORE: layout.LOCAL_IGNORE})
+    write_files(project.out, named)
+    if tracked and project.repo:
+        TrackedFiles(project).stage(named)
