@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from posixpath import join, normpath, splitext
 
 from graphify.model import ids
@@ -47,23 +48,34 @@ def resolve(graph: Graph, name: str, folder: str = "") -> Node:
 
     A path may be cut short from the left, or start at `folder`. Case counts unless nothing fits.
     """
-    text = name.strip().encode(errors="backslashreplace").decode()
+    found = candidates(graph, name, folder)
+    if not found:
+        nodes = (node for file in graph.graphs() for node in file.nodes)
+        raise NoMatch(name, _near(_printable(name), nodes))
+    if len(found) > 1:
+        raise Ambiguous(name, found)
+    return found[0]
+
+
+def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
+    """Return the nodes that `resolve` chooses among, without reading the whole graph."""
+    text = _printable(name)
     for id in (text, *_spelt_out(name.strip(), folder)):
         if node := graph.node(id):
-            return node
+            return [node]
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
     found = _matches(text, nodes, str) or _matches(text, nodes, str.casefold)
     if not found and (former := getattr(graph, "formerly", None)) and (node := former(text)):
         found = [node]
     if not found:
         # A module's name lacks its file's extension, so no index has it.
-        nodes = [node for file in graph.graphs() for node in file.nodes]
-        found = _modules(text, nodes) or _by_slug(text, nodes)
-    if not found:
-        raise NoMatch(name, _near(text, nodes))
-    if len(found) > 1:
-        raise Ambiguous(name, found)
-    return found[0]
+        paths = [file.path for file in graph.files()]
+        found = _modules(graph, text, paths) or _by_slug(graph, text, paths)
+    return found
+
+
+def _printable(name: str) -> str:
+    return name.strip().encode(errors="backslashreplace").decode()
 
 
 def _spelt_out(name: str, folder: str) -> Iterator[str]:
@@ -100,21 +112,27 @@ def _matches(text: str, nodes: Iterable[Node], spell: Callable[[str], str]) -> l
     )
 
 
-def _modules(text: str, nodes: Iterable[Node]) -> list[Node]:
+def _modules(graph: Graph, text: str, paths: Iterable[str]) -> list[Node]:
     words = _words(text)
-    return [node for node in nodes if node.kind == "file" and _is_module(words, node.id)]
+    found = (path for path in paths if words and words[-1] in path and _is_module(words, path))
+    return [*filter(None, map(graph.node, sorted(found)))]
 
 
-def _by_slug(text: str, nodes: Iterable[Node]) -> list[Node]:
+def _by_slug(graph: Graph, text: str, paths: Iterable[str]) -> list[Node]:
     """Return the nodes to which Graphify gives this id, as `src_app_cart_save`."""
     if not re.fullmatch(r"\w+", text):
         return []
-    return [node for node in nodes if _slug(node.id) == text]
+    files = graph.graphs([path for path in paths if text.startswith(_file_slug(path))])
+    return [node for file in files for node in file.nodes if _slug(node.id) == text]
 
 
 def _slug(id: str) -> str:
     path, qualified = ids.split_id(id)
     return re.sub(r"[\W_]+", "_", f"{splitext(path)[0]} {qualified}").strip("_").casefold()
+
+
+# Working memory looks up many such ids at once.
+_file_slug = lru_cache(1 << 16)(_slug)
 
 
 def _fits(words: list[str], id: str, whole: bool = False) -> bool:
