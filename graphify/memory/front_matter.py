@@ -14,7 +14,7 @@ _FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _QUOTED = r""""(?:[^"\\]++|\\.)*+"|'(?:[^']++|'')*+'"""
 _SCALAR = re.compile(rf"({_QUOTED})(?:\s+#.*)?")
 _ITEM = re.compile(rf"""\s*+({_QUOTED}|[^,"'][^,]*+)\s*+(?:,|\Z)""")
-_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|.)")
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)")
 _NAMED = dict(zip('nrt0LP"\\', '\n\r\t\0\u2028\u2029"\\', strict=True))
 _NAMES = {character: name for name, character in _NAMED.items()}
 _UNSAFE = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029]')
@@ -78,7 +78,8 @@ def _value(text: str) -> Value:
 
 def _scalar(text: str) -> str:
     if not text.startswith(('"', "'")):
-        return text.partition(" #")[0].strip()
+        plain = f" {text}".partition(" #")[0].strip()
+        return "" if plain in ("null", "~") else plain
     if not (found := _SCALAR.fullmatch(text)):
         raise Malformed("a quote is not closed")
     inside = found[1][1:-1]

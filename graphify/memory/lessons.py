@@ -12,10 +12,9 @@ from typing import NamedTuple
 from graphify.memory.anchors import Symbols
 from graphify.memory.marks import CONTESTED, PREFERRED, TENTATIVE, Citation, Lesson
 from graphify.memory.results import USEFUL, Anchor, Result
-from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.query.graph import Graph
-from graphify.query.names import Ambiguous, NoMatch, resolve
+from graphify.query.names import Ambiguous, NoMatch, candidates
 
 
 class Policy(NamedTuple):
@@ -64,11 +63,13 @@ def reflect(
         if about is not None and not any(_may_be(cited, node) for node in about):
             return NoMatch.cause
         if isinstance(cited, Anchor):
-            return symbols.find(cited) or NoMatch.cause
-        try:
-            return resolve(graph, cited)
-        except (Ambiguous, NoMatch) as error:
-            return error.cause
+            node = symbols.find(cited)
+            # A bare graph.json has no code to compare, and perhaps another tool's ids.
+            if node or (cited.digest and graph.complete):
+                return node or NoMatch.cause
+            return locate(cited.cited)
+        nodes = candidates(graph, cited)
+        return nodes[0] if len(nodes) == 1 else Ambiguous.cause if nodes else NoMatch.cause
 
     found: dict[Node, dict[Result, Citation]] = defaultdict(dict)
     lost: dict[tuple[str, str], list[Result]] = defaultdict(list)
@@ -99,9 +100,10 @@ def _may_be(cited: Anchor | str, node: Node) -> bool:
             or cited.id == node.id
             or cited.name == node.name
             or cited.digest == node.digest
+            or _may_be(cited.cited, node)
         )
     name = node.name.rpartition(".")[0] if node.kind == "file" else ""
-    return ids.is_external(node.id) or _letters(name or node.name) in _letters(cited)
+    return _letters(name or node.name) in _letters(cited)
 
 
 @cache
@@ -115,13 +117,20 @@ def _lesson(node: Node, citations: Sequence[Citation], policy: Policy, now: date
     stale = False if current else any(each.stale for each in citations) or None
     counted = [each.result for each in citations if not (current and each.stale)]
     useful = sum(result.outcome == USEFUL for result in counted)
-    score = sum(
-        (1 if result.outcome == USEFUL else -1)
-        * 0.5 ** (max((now - result.date) / timedelta(days=1), 0) / policy.half_life_days)
-        for result in counted
-    )
+    # Today's score may be too small for a float, while that of the newest result's day is not.
+    then = _score(counted, min(counted[0].date, now), policy)
     if useful < len(counted):
         status = CONTESTED
     else:
         status = PREFERRED if useful >= policy.min_corroboration else TENTATIVE
-    return Lesson(node, status, score, useful, len(counted) - useful, stale, tuple(citations))
+    leaning = "" if not then else "useful" if then > 0 else "against"
+    score, against = _score(counted, now, policy), len(counted) - useful
+    return Lesson(node, status, score, leaning, useful, against, stale, tuple(citations))
+
+
+def _score(results: Iterable[Result], at: datetime, policy: Policy) -> float:
+    return sum(
+        (1 if result.outcome == USEFUL else -1)
+        * 0.5 ** (max((at - result.date) / timedelta(days=1), 0) / policy.half_life_days)
+        for result in results
+    )

@@ -27,6 +27,8 @@ class Lesson(NamedTuple):
     node: Node
     status: str
     score: float
+    #: The sign of the score, however small: `useful`, `against`, or "" for a tie.
+    leaning: str
     #: How many results count for the node, and how many against it.
     useful: int
     against: int
@@ -43,8 +45,8 @@ NO_LESSONS: Lessons = MappingProxyType({})
 def mark(lesson: Lesson) -> str:
     """Return `preferred`, or as much as `contested, leaning against, stale`."""
     words = [lesson.status]
-    if lesson.status == CONTESTED and lesson.score:
-        words.append("leaning useful" if lesson.score > 0 else "leaning against")
+    if lesson.status == CONTESTED and lesson.leaning:
+        words.append(f"leaning {lesson.leaning}")
     return ", ".join([*words, "stale"] if lesson.stale else words)
 
 
@@ -54,7 +56,7 @@ def suffix(lessons: Lessons, id: str) -> str:
 
 
 def tally(lesson: Lesson) -> str:
-    return f"{lesson.useful} useful, {lesson.against} against, score {lesson.score:+.2f}"
+    return f"{lesson.useful} useful, {lesson.against} against, score {lesson.score:+z.2f}"
 
 
 def details(lesson: Lesson | None) -> Iterator[str]:
@@ -86,7 +88,8 @@ def records(lessons: Lessons) -> dict[str, Any]:
 def record(lesson: Lesson) -> dict[str, Any]:
     return {
         "status": lesson.status,
-        "score": round(lesson.score, 6),
+        "score": round(lesson.score, 6) or 0.0,
+        "leaning": lesson.leaning,
         "uses": lesson.useful,
         "against": lesson.against,
         "stale": lesson.stale,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphify.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.query.explain import Link
@@ -20,6 +21,8 @@ class Route(NamedTuple):
     undirected: bool
     #: Each leads on to its `node`. None if there is no path.
     hops: list[Link] | None
+    #: What working memory says of the nodes in this answer.
+    lessons: Lessons = NO_LESSONS
 
 
 def shortest_path(

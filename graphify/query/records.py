@@ -82,6 +82,7 @@ def route(answer: Route) -> Record:
         "target": node(answer.target),
         "undirected": answer.undirected,
         "hops": None if answer.hops is None else [*map(_link, answer.hops)],
+        "memory": marks.records(answer.lessons),
     }
 
 

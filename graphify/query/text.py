@@ -195,8 +195,9 @@ def route(answer: Route) -> Iterator[str]:
         if not answer.undirected:
             yield "Swap the names, or use --undirected to follow edges backwards too."
         return
-    yield from (f"Shortest path ({_counted(len(answer.hops), 'hop')}):", located(answer.source))
-    yield from (f"  {_link(hop)}" for hop in answer.hops)
+    yield f"Shortest path ({_counted(len(answer.hops), 'hop')}):"
+    yield located(answer.source) + marks.suffix(answer.lessons, answer.source.id)
+    yield from (f"  {_link(hop)}{marks.suffix(answer.lessons, hop.node.id)}" for hop in answer.hops)
 
 
 def _link(link: Link) -> str:

@@ -35,9 +35,9 @@ def explain(reader: Reader, name: str) -> explanations.Explanation:
 
 def route(reader: Reader, source: str, target: str, undirected: bool = False) -> Route:
     answer = shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
-    nodes = 0 if answer.hops is None else len(answer.hops) + 1
-    log_query("path", f"{source} -> {target}", reader.root, nodes)
-    return answer
+    nodes = [] if answer.hops is None else [answer.source, *(hop.node for hop in answer.hops)]
+    log_query("path", f"{source} -> {target}", reader.root, len(nodes))
+    return answer._replace(lessons=lessons_about(reader, nodes))
 
 
 def stats(reader: Reader) -> statistics.Stats:
