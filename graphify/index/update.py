@@ -97,12 +97,12 @@ class Index:
         """Keep the store as it is between an update and whatever is done with its result."""
         return self.store.lock(timeout)
 
-    def overlay(self) -> Index:
+    def overlay(self, *, rendered: bool = True) -> Index:
         """Return an index on a throwaway copy of the graph, which shares the fact cache."""
         other = Index(None, None)
         other.facts = self.facts
         with suppress(StoreDamaged):
-            other.store = self.store.copy()
+            other.store = self.store.copy(rendered=rendered)
         return other
 
     def update(
@@ -191,7 +191,7 @@ class Index:
             writer.clear()
             return {}
         state, blobs = self._left
-        return blobs if state == self.store.state else writer.blobs()
+        return blobs if state == self.store.state else self.store.blobs()
 
     def _read(self, run: _Run, paths: list[str], changes: Changes) -> list[str]:
         """Apply changed files, and return those that had to be parsed."""

@@ -131,6 +131,15 @@ class Database:
         with self._explaining(), self.transaction(write=False):
             self._connect().backup(other._connect())
 
+    def copy_tables_to(self, other: Database, tables: Iterable[str]) -> None:
+        """Fill some tables of an empty database, from one state of this one's file."""
+        self._connect()
+        with self._explaining():
+            target = other._connect()
+            target.execute("ATTACH ? AS origin", (self.path,))
+            fill = "".join(f"INSERT INTO main.{t} SELECT * FROM origin.{t};" for t in tables)
+            target.executescript(f"BEGIN; {fill} COMMIT; DETACH origin")
+
     def close(self) -> None:
         self._await_copy()
         if self._connection:

@@ -35,6 +35,7 @@ CREATE TABLE rendered (
 );
 CREATE INDEX shards ON rendered (form, path, shard_id)
 """
+_COPIED = ("meta", "files", "sources", "published", "graphs", "postings", "externals")
 _FILE = (
     "SELECT path, blob, language, status, problem, nodes, edges, resolved, external, unknown"
     " FROM files"
@@ -98,10 +99,13 @@ class GraphStore:
         """Keep other writers out. Its holder may take it again."""
         return self.db.lock(timeout)
 
-    def copy(self) -> GraphStore:
-        """Return a throwaway copy in memory."""
+    def copy(self, *, rendered: bool = True) -> GraphStore:
+        """Return a throwaway copy in memory. The `rendered` text is half of its size."""
         other = GraphStore(None)
-        self.db.copy_to(other.db)
+        if self.db.path and not rendered:
+            self.db.copy_tables_to(other.db, _COPIED)
+        else:
+            self.db.copy_to(other.db)
         return other
 
     def close(self) -> None:
@@ -125,6 +129,10 @@ class GraphStore:
     def files(self) -> list[FileInfo]:
         """Return everything in scope, sorted by path."""
         return [*map(FileInfo._make, self.db.rows(f"{_FILE} ORDER BY path"))]
+
+    def blobs(self) -> dict[str, str]:
+        """Return path -> blob id, which is "" for what is no readable file."""
+        return dict(self.db.rows("SELECT path, blob FROM files"))
 
     def file(self, path: str) -> FileInfo | None:
         rows = self.db.rows(f"{_FILE} WHERE path = ?", path) if _storable(path) else []

@@ -97,10 +97,6 @@ class Writer:
 
     # Files
 
-    def blobs(self) -> dict[str, str]:
-        """Return path -> blob id, which is "" for what is no readable file."""
-        return dict(self._db.rows("SELECT path, blob FROM files"))
-
     def put_files(self, changes: Iterable[tuple[FileInfo | None, FileInfo]]) -> None:
         """Record files, each after its previous record. What was linked stays as it is."""
         rows = []

@@ -1,9 +1,9 @@
-"""`diff`: compare the graphs of two trees, on throwaway copies of the store."""
+"""`diff`: compare the graphs of two trees, on a throwaway copy of the store."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.analysis.diff import Diff, compare
@@ -14,10 +14,11 @@ from graphify.query.graph import Graph
 from graphify.snapshot.listing import Listing
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.trees import staged_snapshot
+from graphify.store import GraphStore, StoreDamaged
 from graphify.workflows.project import Effort, Project
 
 if TYPE_CHECKING:
-    from graphify.index import Progress
+    from graphify.index import Progress, Update
 
 WORK_TREE, STAGED = "work tree", "staged"
 
@@ -63,15 +64,31 @@ def comparing(
     old, new = _revisions(project.repository(), base, head, staged)
     settings, effort = project.settings, Effort(progress=progress)
     before, after = (_snapshot(project, settings, revision) for revision in (old, new))
-    first = project.index.overlay()
-    with closing(first.store):
-        project.build(before, settings, lambda *_: None, effort, first)
-        second = first.overlay()
-        with closing(second.store):
-            update = project.build(after, settings, lambda _, done: done, effort, second)
-            paths = {*update.relinked, *update.removed, *_differing(before, after)}
-            found = compare(first.store, second.store, paths, settings.forbid, depth)
-            yield Comparison(old, new, found), second.store
+    with ExitStack() as stack:
+        index = project.index.overlay(rendered=False)
+        stack.callback(index.store.close)
+
+        def move_to(snapshot: Snapshot) -> Update:
+            return project.build(snapshot, settings, lambda _, done: done, effort, index)
+
+        # The store usually holds one side already, and then only the other needs linking.
+        held = index.store.blobs().items()
+        backwards = len(held ^ after.files.items()) < len(held ^ before.files.items())
+        move_to(after if backwards else before)
+        near = _kept(index.store, project.index.store, stack)
+        update = move_to(before if backwards else after)
+        graphs = (index.store, near) if backwards else (near, index.store)
+        paths = {*update.relinked, *update.removed, *_differing(before, after)}
+        yield Comparison(old, new, compare(*graphs, paths, settings.forbid, depth)), graphs[1]
+
+
+def _kept(store: GraphStore, live: GraphStore, stack: ExitStack) -> GraphStore:
+    """Return the graph that `store` holds now, which stays as it is until the stack unwinds."""
+    with suppress(StoreDamaged), ExitStack() as attempt:
+        if attempt.enter_context(live.reading()).state == store.state:
+            stack.push(attempt.pop_all())
+            return live
+    return stack.enter_context(closing(store.copy()))
 
 
 def _differing(before: Snapshot, after: Snapshot) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -52,9 +52,9 @@ def impact(
     )
     possible, untested = [], []
     for node in sorted(routines) if has_tests else ():
-        if nearest := walk.nearest_tests(node, guess=False):
+        if nearest := walk.nearest_tests(node):
             tests += nearest
-        elif walk.nearest_tests(node, guess=True):
+        elif walk.may_be_tested(node):
             possible.append(node)
         else:
             untested.append(node)
@@ -80,8 +80,10 @@ class _Walk:
         self._side = side
         self._users: dict[str, set[str]] = {}
         self._namers: dict[str, set[str]] = {}
-        #: Ids from which a whole search has found no test, with guesses or without.
-        self._barren: dict[bool, set[str]] = {False: set(), True: set()}
+        #: Ids from which a whole search has found no test.
+        self._barren: set[str] = set()
+        #: What earlier searches have settled for `may_be_tested`.
+        self._may_reach: dict[str, bool] = {}
 
     def spread(self, seeds: list[Node], first: list[Reached], depth: int) -> list[Reached]:
         """Return the dependants of the seeds. `first` are known to be one step away."""
@@ -105,20 +107,38 @@ class _Walk:
                 break
         return found
 
-    def nearest_tests(self, subject: Node, guess: bool) -> list[Reached]:
-        """Search until a step finds tests. To `guess` is to follow names and dispatch too."""
+    def nearest_tests(self, subject: Node) -> list[Reached]:
+        """Search until a step finds tests."""
         seen, frontier, step = {subject.id}, [subject], 0
         while frontier:
             step += 1
             self._load(frontier)
-            level = {id for node in frontier for id in self._callers(node, guess)}
-            level -= seen | self._barren[guess]
+            level = {id for node in frontier for id in self._callers(node)}
+            level -= seen | self._barren
             if tests := sorted(filter(_in_test, level)):
                 return [Reached(self._side.node(id), step, subject.id) for id in tests]
             seen |= level
             frontier = [*map(self._side.node, level)]
-        self._barren[guess] |= seen
+        self._barren |= seen
         return []
+
+    def may_be_tested(self, subject: Node) -> bool:
+        """Follow names and dispatch too. That soon spans the project, so any one way will do."""
+        before, queue = {subject.id: ""}, deque([subject.id])
+        while queue:
+            id = queue.popleft()
+            node = self._side.node(id)
+            self._load([node])
+            callers = self._callers(node) | self._possible_callers(node)
+            if any(self._may_reach.get(each) or _in_test(each) for each in callers):
+                while id:
+                    self._may_reach[id], id = True, before[id]
+                return True
+            fresh = sorted(e for e in callers if e not in before and e not in self._may_reach)
+            before.update(dict.fromkeys(fresh, id))
+            queue += fresh
+        self._may_reach.update(dict.fromkeys(before, False))
+        return False
 
     def host(self, node: Node) -> Node | None:
         """Return the function in whose body a symbol is defined, if any."""
@@ -133,11 +153,15 @@ class _Walk:
             node = host
         return node
 
-    def _callers(self, node: Node, guess: bool) -> set[str]:
+    def _callers(self, node: Node) -> set[str]:
         found = set(self._users[node.id])
         if host := self.host(node):
             found.add(host.id)
-        if guess and node.kind != "file":
+        return found
+
+    def _possible_callers(self, node: Node) -> set[str]:
+        found: set[str] = set()
+        if node.kind != "file":
             if node.name not in self._namers:
                 uses = self._side.graph.unresolved(node.name)
                 self._namers[node.name] = {use.source for _, use in uses}
