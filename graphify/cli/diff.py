@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,8 @@ from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.progress import progress
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.query.graph import Graph
-from graphify.render.diff import markdown, outline, records, text
+from graphify.render.diff import markdown, records, text, verdict
+from graphify.render.folder import replace_file
 from graphify.render.markup import code
 from graphify.workflows.diff import Comparison, Revision, comparing
 from graphify.workflows.project import Project
@@ -50,14 +52,23 @@ def command(
     ):
         content = _render(format, found, graph, project)
     if out is not None:
-        Path(out).write_bytes(f"{content}\n".encode())
+        _write(out, f"{content}\n".encode())
     elif format == "html":
         sys.stdout.write(content)  # As it is: its policy holds a hash of each script.
     else:
         terminal.say(content)
-    if failed := [words for kind, words in outline.problems(found.diff).items() if kind in fatal]:
+    if failed := [words for kind, words in verdict.problems(found.diff).items() if kind in fatal]:
         sys.stdout.flush()
         raise GraphifyError(f"This change has {', '.join(failed)}.")
+
+
+def _write(out: str, content: bytes) -> None:
+    path = Path(out)
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        path.write_bytes(content)  # A rename would replace the link, the pipe or the device.
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(out, content, f"{out}.{os.getpid()}.tmp")
 
 
 def _one_of(choices: tuple[str, ...], word: str, flag: str) -> str:

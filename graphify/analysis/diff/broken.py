@@ -105,6 +105,8 @@ class _Suspects:
         return None
 
     def _is_broken(self, use: Unresolved, target: Node) -> bool:
+        if self._was_pushed_down(use, target):
+            return False
         if use.reason in _MISSING:
             return True
         # What is `dynamic` is bound, if only to a field that took a method's place.
@@ -114,6 +116,20 @@ class _Suspects:
             return not self._leads_outside(use, target)
         # A receiver whose type is no longer known may well have the member that moved.
         return target.id not in self._sides.moves or not self._was_edited(use.source)
+
+    def _was_pushed_down(self, use: Unresolved, target: Node) -> bool:
+        """Whether a class still uses a member that each of its subclasses has just gained."""
+        sides, owner = self._sides, owner_id(self._sides.head.node(use.source))
+        if use.relation in IMPORTING or not all(
+            ids.split_id(id)[1] for id in (owner, owner_id(target))
+        ):
+            return False
+        links = sides.head.graph.incoming([owner])
+        heirs = [edge.source for _, edge in links if edge.relation in graph.SUBTYPING]
+        members = [f"{heir}.{target.name}" for heir in heirs]
+        return bool(members) and all(
+            id in sides.head.nodes and id not in sides.base.nodes for id in members
+        )
 
     def _leads_outside(self, use: Unresolved, target: Node) -> bool:
         """Tell a library that took the target's place from a name that nothing binds.

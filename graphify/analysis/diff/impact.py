@@ -28,6 +28,8 @@ class Impact(NamedTuple):
     affected: list[Reached]
     #: The tests within `depth` steps of a changed or added symbol. Failing that, its nearest ones.
     tests: list[Reached]
+    #: (user, used), where both are changed or added.
+    links: list[tuple[str, str]]
     #: Changed and added functions that a test may reach, through a use that was not resolved.
     possibly_tested: list[Node]
     #: Those that no test reaches in any number of steps.
@@ -60,13 +62,18 @@ def impact(
             untested.append(node)
     cases: dict[str, Reached] = {}
     for each in sorted(tests, key=_order):
-        case = walk.outermost(each.node)
+        case = head.node(walk.enclosing(each.node)[-1])
         cases.setdefault(case.id, each._replace(node=case))
-    new = {node.id for node in added}
+    # What lies in the body of a changed function is part of the change, and no dependant.
+    own = {node.id for node in (*changed, *added)}
+    links = [(user, id) for id in own for user in walk.users(id) & own if user != id]
     return Impact(
         depth,
-        sorted((each for each in affected if each.node.id not in new), key=_order),
+        sorted(
+            (each for each in affected if own.isdisjoint(walk.enclosing(each.node))), key=_order
+        ),
         sorted(cases.values(), key=_order),
+        sorted(links),
         possible,
         untested,
         has_tests,
@@ -140,6 +147,10 @@ class _Walk:
         self._may_reach.update(dict.fromkeys(before, False))
         return False
 
+    def users(self, id: str) -> set[str]:
+        """Return the direct users of a symbol from which the walk has spread."""
+        return self._users[id]
+
     def host(self, node: Node) -> Node | None:
         """Return the function in whose body a symbol is defined, if any."""
         while owner := self._side.find(owner_id(node)):
@@ -148,10 +159,10 @@ class _Walk:
             node = owner
         return None
 
-    def outermost(self, node: Node) -> Node:
-        while host := self.host(node):
-            node = host
-        return node
+    def enclosing(self, node: Node) -> list[str]:
+        """Return the ids of a symbol and of the functions around it, the outermost last."""
+        host = self.host(node)
+        return [node.id, *(self.enclosing(host) if host else ())]
 
     def _callers(self, node: Node) -> set[str]:
         found = set(self._users[node.id])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphify.analysis.diff import Diff
-from graphify.render.diff import mermaid, outline
+from graphify.render.diff import mermaid, outline, verdict
 from graphify.render.markup import bullets, code
 
 #: GitHub takes 65,536 characters. Bytes are never fewer, and a caller may add a line or two.
@@ -18,8 +18,8 @@ _OPEN_LINES = 10
 
 def comment(diff: Diff, caption: str = "") -> str:
     """Return the Markdown. `caption` says what was compared, and is Markdown itself."""
-    mark = "❌" if outline.problems(diff) else "✅"
-    head = [f"{mark} **{outline.verdict(diff)}** {outline.summary(diff)}".rstrip()]
+    mark = "❌" if verdict.problems(diff) else "⚠️" if verdict.blind_spots(diff) else "✅"
+    head = [f"{mark} **{verdict.verdict(diff)}**", verdict.summary(diff, code)]
     sections, picture = outline.sections(diff, code), mermaid.picture(diff)
     for cap in _CAPS:
         blocks = [

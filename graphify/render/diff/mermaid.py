@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from graphify.analysis.diff import Diff
 from graphify.analysis.matching import owner_id
-from graphify.model import ids, kinds
+from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP
 from graphify.model.roles import is_test
-from graphify.render.diff.outline import short
+from graphify.render.diff import focus
+from graphify.render.diff.focus import short
 from graphify.render.markup import printable
 
 _NODES = 12
 _ARROWS = 16
 #: So that one much-used symbol does not fill the picture.
 _ARROWS_PER_TARGET = 4
-_LABEL = 48
+_ALONE = 4
+_LABEL = 56
 #: Text has its own colour, since GitHub's themes would make it white on these.
 _STYLES = {
     "added": "fill:#dafbe1,stroke:#1a7f37,color:#1f2328",
@@ -47,23 +49,17 @@ def picture(diff: Diff) -> str:
             crowd[target] += 1
             first, second = (names.setdefault(id, f"n{len(names)}") for id in (source, target))
             arrows[source, target] = f"  {first} {arrow} {second}"
-    if not arrows:
-        alone = (
-            *(p.new for p in diff.changed),
-            *diff.added,
-            *diff.removed,
-            *(p.new for p in diff.moved),
-        )
-        shown = [n.id for n in alone if n.kind != "file" and not _in_test(n.id)][
-            :_ARROWS_PER_TARGET
-        ]
-        names = {id: f"n{number}" for number, id in enumerate(dict.fromkeys(shown))}
+    # What changed is shown even if nothing uses it.
+    named = (*chain(*focus.edits(diff).values()), *(p.new for p in focus.own_moves(diff.moved)))
+    alone = [n.id for n in named if n.id not in names and not _in_test(n.id)]
+    for id in alone[: min(_ALONE, _NODES - len(names))]:
+        names.setdefault(id, f"n{len(names)}")
     if not names:
         return ""
     lines = ["```mermaid", "flowchart LR"]
     spellings = Counter(map(short, names))
     for id, name in names.items():
-        label = _label(short(id) if spellings[short(id)] == 1 else id)
+        label = _caption(id, spellings[short(id)])
         note, style = (f"<br>({marks[id]})", f":::{marks[id]}") if id in marks else ("", "")
         lines.append(f'  {name}["{label}{note}"]{style}')
     used = sorted({marks[id] for id in names if id in marks})
@@ -80,19 +76,35 @@ def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
             yield source, "== cycle ==>", target
     for _, use in diff.forbidden:
         yield use.edge.source, "== forbidden ==>", use.edge.target
-    classes = {pair.new.id for pair in diff.changed if pair.new.kind in kinds.CONTAINERS}
-    direct = [e for e in diff.impact.affected if e.depth == 1 and not _in_test(e.node.id)]
-    yield from ((each.node.id, "-->", each.origin) for each in direct if each.origin not in classes)
-    # A new class stands for its members, and a class for its constructor.
+    new = {(edge.source, edge.target) for _, edge in diff.added_edges}
+    loose = focus.retouched(diff)
+    # A new class stands for its members.
     added = {node.id for node in diff.added if node.kind != "file"}
     owners = {node.id: owner_id(node) for node in diff.added if owner_id(node) in added}
+    named = {node.id for nodes in focus.edits(diff).values() for node in nodes}
+    for link in sorted(diff.impact.links, key=lambda link: link not in new):
+        source, target = (owners.get(id, id) for id in link)
+        if source != target and target not in loose and {source, target} <= named:
+            yield source, "-- new -->" if link in new else "-->", target
+    for each in focus.dependants(diff):
+        if each.depth == 1 and each.origin not in loose:
+            yield each.node.id, "-->", each.origin
     made = {edge.target for _, edge in diff.added_edges if edge.relation == "instantiates"}
     for path, edge in diff.added_edges:
         source, target = (owners.get(id, id) for id in (edge.source, edge.target))
         telling = edge.relation not in OWNERSHIP | IMPORTING and not is_test(path)
-        if telling and source != target and target.rpartition(".")[0] not in made:
+        holder = target.rpartition(".")[0]  # A class stands for its constructor.
+        if telling and source not in (target, holder) and holder not in made:
             yield source, "-- new -->", target
-    yield from ((each.node.id, "-->", each.origin) for each in direct if each.origin in classes)
+
+
+def _caption(id: str, namesakes: int) -> str:
+    """A bare name says little without its file, and a shared one without its folder too."""
+    path, name = ids.split_id(id)
+    if not name or not path:
+        return _label(name or id)
+    place = "/".join(path.split("/")[-2 if namesakes > 1 or "/__init__." in path else -1 :])
+    return _label(name) + (f"<br>in {_label(place)}" if namesakes > 1 or "." not in name else "")
 
 
 def _in_test(id: str) -> bool:

@@ -1,28 +1,25 @@
-"""What a person is told about a diff: a verdict, and sections with the most urgent first."""
+"""What a person is told about a diff: sections, with the most urgent first."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from graphify.analysis.diff import Diff
-from graphify.analysis.diff.comparison import UNSUPPORTED, Pair, path_of
+from graphify.analysis.diff.comparison import UNSUPPORTED, path_of
 from graphify.analysis.diff.dependencies import Use
 from graphify.analysis.diff.impact import Reached
 from graphify.analysis.matching import owner_id
-from graphify.model import ids, kinds
+from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
 from graphify.model.roles import is_test
-from graphify.render.markup import count
-
-#: Makes a name from the source safe, and sets it apart from the prose.
-Quote = Callable[[str], str]
+from graphify.render.diff import focus
+from graphify.render.diff.focus import Quote, short
 
 _NAMES_PER_LINE = 6
 _FILES_PER_SYMBOL = 5
-_TEST_FILES = 12
-_LONGEST_NAME = 300
+_TEST_FILES = 8
 
 
 class Section(NamedTuple):
@@ -32,53 +29,14 @@ class Section(NamedTuple):
     urgent: bool = False
 
 
-def problems(diff: Diff) -> dict[str, str]:
-    """Return a phrase for each kind of problem found, by its name in --fail-on."""
-    tally = {
-        "broken": (len(diff.broken), "broken reference"),
-        "cycles": (len(diff.new_cycles), "new import cycle"),
-        "forbidden": (len(diff.forbidden), "forbidden edge"),
-    }
-    return {kind: count(*found) for kind, found in tally.items() if found[0]}
-
-
-def verdict(diff: Diff) -> str:
-    if found := problems(diff):
-        return f"{', '.join(found.values())}."
-    if not diff.files and not diff.removed and not diff.added_edges and not diff.removed_edges:
-        return "No change to the graph."
-    return "No broken references or new import cycles found."
-
-
-def summary(diff: Diff) -> str:
-    """Size up the change in a sentence or two; "" if there is none."""
-    tally = {
-        "changed": [pair.new for pair in diff.changed],
-        "added": diff.added,
-        "removed": diff.removed,
-        "moved": [pair.new for pair in diff.moved],
-    }
-    sizes = {verb: sum(map(_is_product, nodes)) for verb, nodes in tally.items()}
-    parts = [f"{number:,} {verb}" for verb, number in sizes.items() if number]
-    if not parts:
-        files = count(len(diff.files), "file")
-        return f"No symbol outside tests changed in {files}." if diff.files else ""
-    text = f"Symbols outside tests: {', '.join(parts)}."
-    if affected := _dependants(diff):
-        text += f" {count(len(affected), 'dependant')} within {count(diff.impact.depth, 'step')}."
-    if diff.impact.untested:
-        text += f" No test reaches {count(len(diff.impact.untested), 'function')}."
-    return text
-
-
 def sections(diff: Diff, quote: Quote) -> list[Section]:
     writer = _Writer(diff, quote)
-    impact, dependants = diff.impact, _dependants(diff)
+    impact, dependants = diff.impact, focus.dependants(diff)
     found = [
         Section("Broken references", [*writer.broken()], urgent=True),
         Section("New import cycles", [*writer.cycles()], urgent=True),
         Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
-        Section("Dependencies", [*writer.dependencies()], urgent=True),
+        Section("New dependencies", [*writer.dependencies()], urgent=True),
         Section("Changed signatures", [*writer.signatures()]),
         Section("Symbols", [*writer.symbols(tests=False)]),
         Section("Reached by no test", [*writer.by_file(impact.untested)]),
@@ -93,11 +51,6 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section("Not analysed", [*writer.unread()]),
     ]
     return [section for section in found if section.lines]
-
-
-def short(id: str) -> str:
-    """Return a symbol's qualified name, a package's name or a file's path."""
-    return ids.split_id(id)[1] or id
 
 
 class _Writer:
@@ -129,12 +82,10 @@ class _Writer:
         for each in self._diff.new_folder_dependencies:
             source, target = (self._code(f"{folder or '.'}/") for folder in each[:2])
             yield f"{source} now depends on {target}{self._example(each.uses)}"
-        if dropped := self._diff.dropped_packages:
-            yield f"No longer imported: {self._list([*map(self._package, dropped)])}"
 
     def signatures(self) -> Iterator[str]:
         for old, new, edit in self._diff.changed:
-            if edit == "signature" and _is_product(new):
+            if edit == "signature" and focus.is_product(new):
                 head = f"{self._code(short(new.id))} in {self._place(path_of(new), [new.line])}"
                 yield f"{head}\nwas {self._code(old.signature)}\nnow {self._code(new.signature)}"
 
@@ -142,7 +93,7 @@ class _Writer:
         """Yield a line for each file. What came, went or moved with its owner is not named."""
         diff = self._diff
         notes: dict[str, list[str]] = defaultdict(list)
-        for pair in _own_moves(diff.moved):
+        for pair in focus.own_moves(diff.moved):
             if pair.new.kind == "file":
                 notes[pair.new.id].append(f"moved from {self._code(pair.old.id)}")
         for verb, nodes in (("new", diff.added), ("deleted", diff.removed)):
@@ -166,19 +117,27 @@ class _Writer:
         groups: dict[str, list[Reached]] = defaultdict(list)
         for each in found:
             groups[each.origin].append(each)
-        for origin, users in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
+        loose = focus.retouched(self._diff)
+        for origin in sorted(groups, key=lambda id: (id in loose, -len(groups[id]), id)):
+            users = groups[origin]
             direct = sum(each.depth == 1 for each in users)
             sizes = {"directly": direct, "indirectly": len(users) - direct}
             tally = ", ".join(f"{number:,} {how}" for how, number in sizes.items() if number)
             places = _first([*self.by_file(each.node for each in users)], _FILES_PER_SYMBOL)
-            yield "\n".join((f"On {self._code(short(origin))}: {tally}", *places))
+            note = ", whose fields or documentation changed" if origin in loose else ""
+            yield "\n".join((f"On {self._code(short(origin))}{note}: {tally}", *places))
 
     def tests(self) -> list[str]:
-        """Put first the files with the most tests that use the change directly."""
-        tests = self._diff.impact.tests
+        """Put first the tests that the change wrote, then the files that use it most directly."""
+        diff, loose = self._diff, focus.retouched(self._diff)
+        written = {node.id for node in (*diff.added, *(pair.new for pair in diff.changed))}
+        tests = sorted(
+            diff.impact.tests, key=lambda e: (e.node.id not in written, e.origin in loose)
+        )
         weight: Counter[str] = Counter()
         for each in tests:
-            weight[path_of(each.node)] += 10 if each.depth == 1 else 1
+            direct = each.depth == 1 and each.origin not in loose
+            weight[path_of(each.node)] += 1000 if each.node.id in written else 30 if direct else 1
         ranked = sorted((each.node for each in tests), key=lambda node: -weight[path_of(node)])
         return _first([*self.by_file(ranked)], _TEST_FILES)
 
@@ -197,9 +156,13 @@ class _Writer:
                 if how == "uses" or ids.SEPARATOR not in edge.target:
                     source = moves.get(edge.source, edge.source)
                     targets[source][f"{verb} {how}"].add(short(edge.target))
-        for source, verbs in sorted(targets.items()):
+        for source, found in sorted(targets.items()):
+            if not (verbs := _telling(found, short(source))):
+                continue
             parts = (f"{v} {self._list([*map(self._code, sorted(t))])}" for v, t in verbs.items())
             yield f"{self._code(short(source))} {'; '.join(parts)}"
+        if dropped := diff.dropped_packages:
+            yield f"No longer imported anywhere: {self._list([*map(self._package, dropped)])}"
 
     def unread(self) -> Iterator[str]:
         reasons: dict[str, list[str]] = defaultdict(list)
@@ -213,19 +176,11 @@ class _Writer:
         """Yield (a path of the head, what happened to some of its symbols)."""
         diff = self._diff
         files = {pair.old.id: pair.new.id for pair in diff.moved if pair.old.kind == "file"}
-        edits = {
-            "changed": [pair.new for pair in diff.changed],
-            "added": _outermost(diff.added),
-            "removed": _outermost(diff.removed),
-        }
-        # A function that is named as changed stands for the functions in its body.
-        hosts = {n.id for pair in diff.changed for n in pair[:2] if n.kind in kinds.ROUTINES}
-        for verb, nodes in edits.items():
-            own = (node for node in nodes if owner_id(node) not in hosts)
-            for path, names in self._grouped(own).items():
+        for verb, nodes in focus.edits(diff).items():
+            for path, names in self._grouped(nodes).items():
                 yield files.get(path, path), f"{verb} {self._list(names)}"
         moved: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for old, new, _ in _own_moves(diff.moved):
+        for old, new, _ in focus.own_moves(diff.moved):
             if new.kind != "file":
                 before, after = self._code(short(old.id)), self._code(short(new.id))
                 if files.get(path_of(old), path_of(old)) == path_of(new):
@@ -269,33 +224,20 @@ class _Writer:
         return self._code(f"{path}:{','.join(f'L{line}' for line in lines)}" if lines else path)
 
     def _code(self, text: str) -> str:
-        return self._quote(text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…")
+        return self._quote(focus.cut(text))
+
+
+def _telling(targets: dict[str, set[str]], source: str) -> dict[str, set[str]]:
+    """Drop a source's own parts, members whose class is named, and names that only changed home."""
+    swapped = targets.get("now uses", set()) & targets.get("no longer uses", set())
+    kept = {
+        verb: {name for name in names - swapped if name.rpartition(".")[0] not in {*names, source}}
+        for verb, names in targets.items()
+    }
+    return {verb: names for verb, names in kept.items() if names}
 
 
 def _first(lines: list[str], files: int) -> list[str]:
     """Shorten a list that has one line for each file."""
     rest = len(lines) - files
     return [*lines[:files], f"and {rest:,} more files"] if rest > 1 else lines
-
-
-def _dependants(diff: Diff) -> list[Reached]:
-    return [each for each in diff.impact.affected if not is_test(path_of(each.node))]
-
-
-def _is_product(node: Node) -> bool:
-    return node.kind != "file" and not is_test(path_of(node))
-
-
-def _outermost(nodes: Iterable[Node]) -> list[Node]:
-    """Return the symbols that none of the others holds, with types and functions first."""
-    symbols = {node.id: node for node in nodes if node.kind != "file"}
-    found = (node for node in symbols.values() if owner_id(node) not in symbols)
-    return sorted(found, key=lambda node: node.kind in kinds.VARIABLES)
-
-
-def _own_moves(moved: Sequence[Pair]) -> Iterator[Pair]:
-    """Leave out what merely went along with its file or its class."""
-    moves = {pair.old.id: pair.new.id for pair in moved}
-    for pair in moved:
-        if pair.old.name != pair.new.name or moves.get(owner_id(pair.old)) != owner_id(pair.new):
-            yield pair
