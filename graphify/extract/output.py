@@ -24,6 +24,7 @@ MAX_SIGNATURE = 240
 References = dict[tuple[str | Expr, str, Expr, str], list[int]]
 
 _COMMENT_LINE = re.compile(rb"\n\s*(?:#|//).*")
+_COMMENT_MARK = re.compile(rb"#|//")
 _NAMING = (ex.NAME, ex.MEMBER, ex.DECLARED, ex.CALLABLE, ex.INSTANCE)
 
 
@@ -186,10 +187,16 @@ def _signature(b: FileBuilder, draft: Draft) -> str:
     assert draft.node is not None
     if draft.kind == "variable":
         return ""
-    # A decorator's line is no part of a signature, nor a comment before the body.
+    # A decorator's line is no part of a signature, nor is a comment.
     start = max(draft.node.start_byte, b.line_starts[draft.line - 1])
     end = draft.body.start_byte if draft.body is not None else draft.node.end_byte
-    kept = _COMMENT_LINE.sub(b"", b.source[start : min(end, start + 20 * MAX_SIGNATURE)])
+    header = b.source[start : min(end, start + 20 * MAX_SIGNATURE)]
+    for mark in reversed([*_COMMENT_MARK.finditer(header)]):
+        at = start + mark.start()
+        inner = draft.node.descendant_for_byte_range(at, at + 1)
+        if inner is not None and inner.start_byte == at and "comment" in inner.type:
+            header = header[: mark.start()] + header[inner.end_byte - start :]
+    kept = _COMMENT_LINE.sub(b"", header)
     text = b" ".join(kept.split()).decode(errors="replace")
     return (
         text.replace("( ", "(").replace(", )", ")").replace(" )", ")")[:MAX_SIGNATURE].rstrip(" :;")

@@ -83,6 +83,8 @@ def test_symbols_are_followed(check, before, after, moves):
 
 
 METHOD = "class A(Base):\n    def f(self): ...\n    def g(self):\n        self.f()\n"
+MEMBER, PARENT = "    def f(self): ...\n", METHOD.replace("(Base)", "")
+HEIR = "class B(A):\n    x = 1\n"
 BROKEN = {
     "removed": (PROJECT, {"util.py": OTHER}, {"util.py::slug"}),
     "renamed": (PROJECT, {"util.py": SLUG.replace("slug", "tidy")}, {"util.py::slug"}),
@@ -100,6 +102,16 @@ BROKEN = {
         {"a.py": METHOD.replace("(Base)", "")},
         {"a.py": METHOD.replace("(Base)", "").replace("def f(self): ...", "f: None = None")},
         set(),
+    ),
+    "pushed down to every subclass": (
+        {"a.py": PARENT + HEIR},
+        {"a.py": PARENT.replace(MEMBER, "") + HEIR + MEMBER},
+        set(),
+    ),
+    "pushed down to one of two": (
+        {"a.py": PARENT + HEIR},
+        {"a.py": PARENT.replace(MEMBER, "") + HEIR + MEMBER + HEIR.replace("B", "C")},
+        {"a.py::A.f"},
     ),
     "typescript": (
         {"a.ts": "export function f() {}", "b.ts": "import {f as g} from './a';\ng();"},
@@ -192,6 +204,41 @@ def test_a_callback_is_reached_through_the_variable_that_holds_it(check):
 def test_what_was_not_read_is_named(check):
     found = check(PROJECT, {"app.py": APP + "def (:\n", "data.xyz": "1"})
     assert [*found.unread] == ["app.py", "data.xyz"]
+    first = markdown.comment(found).splitlines()[0]
+    assert first.startswith("⚠️")
+    assert "1 changed file could not be read" in first
+
+
+def test_a_comment_names_a_small_change_and_draws_how_it_connects(check):
+    code = "def f():\n    def inner(): g(1)\n    g(1)\ndef g(x): return 1\ndef h(): f()\n"
+    comment = markdown.comment(check({"a.py": code}, {"a.py": code.replace("1", "2")}))
+    assert comment.split("\n\n")[1] == "Changed `f`, `g`. 1 dependant within 2 steps."
+    names = dict(re.findall(r'(n\d+)\["(\w+)', comment))
+    arrows = {names[a] + names[b] for a, b in re.findall(r"(n\d+) --> (n\d+)", comment)}
+    assert arrows == {"fg", "hf"}
+
+
+def test_a_comment_in_a_header_is_no_change_of_signature(check):
+    code = "def f(\n    a=4 // 2,  # one\n):  # one\n    pass\n"
+    (pair,) = check({"a.py": code}, {"a.py": code.replace("one", "two")}).changed
+    assert (pair.edit, pair.new.signature) == ("body", "def f(a=4 // 2)")
+
+
+def test_the_result_is_the_same_whichever_side_the_store_holds(repo):
+    def compared():
+        with Project.find(repo.path) as project:
+            return diff(project, "base", "head").diff
+
+    for tag, files in {"base": PROJECT, "head": {"util.py": OTHER}, "later": {"z.py": ""}}.items():
+        repo.commit(files)
+        repo.git("tag", tag)
+    cold = compared()
+    assert cold.broken
+    for tag in ("base", "head", "later"):
+        repo.git("checkout", "-q", tag)
+        with Project.find(repo.path) as project:
+            project.current()
+        assert compared() == cold
 
 
 def test_a_comment_fits_and_keeps_names_as_text(check):

@@ -42,7 +42,8 @@ def broken_references(sides: Sides) -> list[Broken]:
     for file in sides.head.files.values():
         suspects = _Suspects(sides, file, gone)
         for use in suspects.fresh_uses():
-            if target := suspects.former_target(use) or suspects.namesake(use):
+            target = suspects.former_target(use) or suspects.namesake(use)
+            if target and not suspects.was_pushed_down(use, target):
                 moved_to = sides.moves.get(target.id, "")
                 cause = "removed" if sides.is_gone(target.id) else "unreachable"
                 facts = (use.source, target.id, use.name, use.relation)
@@ -105,8 +106,6 @@ class _Suspects:
         return None
 
     def _is_broken(self, use: Unresolved, target: Node) -> bool:
-        if self._was_pushed_down(use, target):
-            return False
         if use.reason in _MISSING:
             return True
         # What is `dynamic` is bound, if only to a field that took a method's place.
@@ -117,7 +116,7 @@ class _Suspects:
         # A receiver whose type is no longer known may well have the member that moved.
         return target.id not in self._sides.moves or not self._was_edited(use.source)
 
-    def _was_pushed_down(self, use: Unresolved, target: Node) -> bool:
+    def was_pushed_down(self, use: Unresolved, target: Node) -> bool:
         """Whether a class still uses a member that each of its subclasses has just gained."""
         sides, owner = self._sides, owner_id(self._sides.head.node(use.source))
         if use.relation in IMPORTING or not all(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from os.path import commonprefix
 
 from graphify.analysis.diff import Diff
 from graphify.analysis.diff.comparison import Pair, path_of
@@ -48,8 +47,8 @@ def dependants(diff: Diff) -> list[Reached]:
     """Return those outside tests: the direct ones first, then those in the closest folders."""
 
     def distance(each: Reached) -> tuple[int, int]:
-        folders = [ids.split_id(id)[0].split("/") for id in (each.node.id, each.origin)]
-        return each.depth, -len(commonprefix(folders))
+        own, other = (ids.split_id(id)[0].split("/") for id in (each.node.id, each.origin))
+        return each.depth, -sum(own[:n] == other[:n] for n in range(1, len(own) + 1))
 
     return sorted((e for e in diff.impact.affected if not is_test(path_of(e.node))), key=distance)
 

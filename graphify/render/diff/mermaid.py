@@ -99,12 +99,12 @@ def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
 
 
 def _caption(id: str, namesakes: int) -> str:
-    """A bare name says little without its file, and a shared one without its folder too."""
+    """A bare or a shared name says little without its file."""
     path, name = ids.split_id(id)
     if not name or not path:
         return _label(name or id)
-    place = "/".join(path.split("/")[-2 if namesakes > 1 or "/__init__." in path else -1 :])
-    return _label(name) + (f"<br>in {_label(place)}" if namesakes > 1 or "." not in name else "")
+    place = "/".join(path.split("/")[-2:])
+    return _label(name) + (f"<br>{_label(place)}" if namesakes > 1 or "." not in name else "")
 
 
 def _in_test(id: str) -> bool:

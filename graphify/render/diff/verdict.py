@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from graphify.analysis.diff import Diff
 from graphify.analysis.diff.comparison import UNSUPPORTED
 from graphify.render.diff import focus
@@ -39,30 +41,30 @@ def verdict(diff: Diff) -> str:
 
 def summary(diff: Diff, quote: Quote) -> str:
     """Size up the change in a few sentences; "" if there is none."""
-    moves = [*focus.own_moves(diff.moved)]
-    found = {**focus.edits(diff), "moved": [pair.new for pair in moves]}
-    edits = {
-        verb: own for verb, nodes in found.items() if (own := [*filter(focus.is_product, nodes)])
-    }
-    if sum(map(len, edits.values())) <= _NAMED:
-        parts = [
-            f"{verb} {', '.join(quote(focus.cut(short(node.id))) for node in nodes)}"
-            for verb, nodes in edits.items()
-        ]
-    else:
-        parts = [f"{verb} {count(len(nodes), 'symbol')}" for verb, nodes in edits.items()]
-    if files := sum(pair.new.kind == "file" for pair in moves):
-        parts.append(f"moved {count(files, 'file')}")
-    if not parts:
-        edited = count(len(diff.files), "file")
-        return f"Edited {edited}, and no symbol outside tests." if diff.files else ""
-    text = "; ".join(parts)
-    sentences = [f"{text[0].upper()}{text[1:]}."]
-    if dependants := focus.dependants(diff):
-        steps = count(diff.impact.depth, "step")
-        sentences.append(f"{count(len(dependants), 'dependant')} within {steps}.")
+    sentences = [*_edits(diff, quote)]
+    if not sentences and diff.files:
+        sentences.append(f"Edited {count(len(diff.files), 'file')}, and no symbol outside tests")
+    dependants, loose = focus.dependants(diff), focus.retouched(diff)
+    users = sum(each.origin in loose for each in dependants)
+    if close := len(dependants) - users:
+        sentences.append(f"{count(close, 'dependant')} within {count(diff.impact.depth, 'step')}")
+    if users:
+        sentences.append(f"{count(users, 'user')} of a class whose fields or documentation changed")
     if diff.impact.untested:
-        sentences.append(
-            f"Found no test that reaches {count(len(diff.impact.untested), 'function')}."
-        )
-    return " ".join(sentences)
+        sentences.append(f"{count(len(diff.impact.untested), 'function')} reached by no test")
+    return " ".join(f"{sentence}." for sentence in sentences)
+
+
+def _edits(diff: Diff, quote: Quote) -> Iterator[str]:
+    moved = [pair.new for pair in focus.own_moves(diff.moved)]
+    found = {**focus.edits(diff), "moved": moved}
+    edits = {verb: [*filter(focus.is_product, nodes)] for verb, nodes in found.items()}
+    if sum(map(len, edits.values())) > _NAMED:
+        sizes = (f"{len(nodes):,} {verb}" for verb, nodes in edits.items() if nodes)
+        yield f"Symbols outside tests: {', '.join(sizes)}"
+    else:
+        for verb, nodes in edits.items():
+            if names := ", ".join(quote(focus.cut(short(node.id))) for node in nodes):
+                yield f"{verb.capitalize()} {names}"
+    if files := sum(node.kind == "file" for node in moved):
+        yield f"Moved {count(files, 'file')}"
