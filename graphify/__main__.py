@@ -43,7 +43,8 @@ def _dispatch(arguments: list[str]) -> int:
 
     # git waits for these, and importing typer would take longer than their work.
     for words, target in DIRECT.items():
-        if tuple(arguments[: len(words)]) == words and "--help" not in arguments:
+        for_typer = "--help" in arguments and words[0] in COMMANDS
+        if tuple(arguments[: len(words)]) == words and not for_typer:
             code: int = load(target)(arguments[len(words) :])
             return code
 

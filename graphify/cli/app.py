@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from graphify.agents.platforms import PLATFORMS
 from graphify.cli import plain, terminal
 from graphify.cli.commands import COMMANDS, PLAIN, load
 from graphify.model.errors import UsageError
@@ -19,7 +20,7 @@ _PROGRAM = "graphify"
 def run(arguments: list[str]) -> int:
     """Parse the arguments, run the command and return its exit code."""
     arguments = _with_command(arguments)
-    chosen = bool(arguments) and arguments[0] in COMMANDS
+    chosen = bool(arguments) and (arguments[0] in COMMANDS or arguments[0] in PLATFORMS)
     app = _application(arguments[:1] if chosen else COMMANDS, completion=not chosen)
     try:
         # Calling `app` itself would replace the interpreter's exception hook.
@@ -36,6 +37,11 @@ def _with_command(arguments: list[str]) -> list[str]:
     first = arguments[0]
     if first in COMMANDS or first.startswith("-"):
         return arguments
+    # `agents` is a platform, and also a likely name for a folder.
+    if first in PLATFORMS and (
+        {"install", "uninstall"} & {*arguments} or not os.path.exists(first)
+    ):
+        return arguments
     if os.path.exists(first) or first.startswith(".") or "/" in first or os.sep in first:
         return ["extract", *arguments]
     if first == "help":
@@ -45,7 +51,8 @@ def _with_command(arguments: list[str]) -> list[str]:
 
     from difflib import get_close_matches
 
-    near = " or ".join(f"`{name}`" for name in get_close_matches(first, COMMANDS, 2))
+    known = [*COMMANDS, *PLATFORMS]
+    near = " or ".join(f"`{name}`" for name in get_close_matches(first, known, 2, 0.7))
     mend = f"Did you mean {near}?" if near else f"`{_PROGRAM} --help` lists the commands."
     raise UsageError(f"`{first}` is neither a command nor a folder. {mend}")
 
@@ -59,7 +66,8 @@ def _application(names: Iterable[str], completion: bool) -> typer.Typer:
     )
     app.callback()(_root)
     for name in names:
-        entry = load(COMMANDS[name])
+        platform = PLATFORMS.get(name)
+        entry = load("install:for_platform")(platform) if platform else load(COMMANDS[name])
         if isinstance(entry, typer.Typer):
             app.add_typer(entry, name=name)
         else:

@@ -32,6 +32,8 @@ COMMANDS = {
     "status": "status",
     "init": "init",
     "hook": "hook",
+    "install": "install",
+    "uninstall": "install:uninstall",
     "check": "check",
     "resolve": "resolve",
     "merge-driver": "from_git:merge_driver_command",
@@ -58,10 +60,16 @@ PLAIN = frozenset(
 )
 
 #: Leading words -> a function from the remaining arguments to an exit code. These never load typer.
+#: One that is not also in `COMMANDS` is left out of `--help`.
 DIRECT: dict[tuple[str, ...], str] = {
     ("hook", "run"): "from_git:hook_run",
     ("save-result",): "save_result:direct",
     ("merge-driver",): "from_git:merge_driver",
+    ("hook-guard",): "from_agent:hook_guard",
+    ("hook-check",): "from_agent:hook_check",
+    ("provider",): "left_out:provider",
+    ("diagnose",): "left_out:diagnose",
+    ("check-update",): "left_out:check_update",
 }
 
 

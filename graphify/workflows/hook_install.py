@@ -118,6 +118,12 @@ def status(repo: Repository, prefix: str) -> HookStatus:
     )
 
 
+def serves(repo: Repository, prefix: str) -> bool:
+    """Whether our hooks, or Graphify's, are set up for this graph."""
+    found = status(repo, prefix)
+    return found.registered or (not prefix and "Graphify's" in found.hooks.values())
+
+
 def roots(repo: Repository) -> list[str]:
     """Return the folders whose graphs the hooks serve; "." is the top."""
     # The config spells them as git does, since the hooks' sh reads them too.

@@ -6,11 +6,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from graphify.agents.activity import Activity
+
 _DEFAULT = "~/.cache/graphify-queries.log"
 
 
 def log_query(kind: str, question: str, root: Path, nodes: int) -> None:
     """Note an answer about the graph at `root`. A log that cannot be written fails no answer."""
+    with suppress(OSError):
+        Activity(str(root)).note_query()  # Only the time, for the agents' guard.
     if os.environ.get("GRAPHIFY_QUERY_LOG_ENABLE", "").strip().lower() not in ("1", "true", "yes"):
         return
     from datetime import UTC, datetime

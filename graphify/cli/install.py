@@ -1,0 +1,117 @@
+"""`graphify install`, `graphify uninstall` and `graphify PLATFORM install|uninstall`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphify.agents import install
+from graphify.agents.plan import Plan
+from graphify.agents.platforms import PLATFORMS, Platform, platform_named
+from graphify.cli import terminal
+from graphify.model.errors import UsageError
+
+_NAMES = ", ".join(sorted(PLATFORMS))
+
+_Named = Annotated[str | None, typer.Argument(metavar="[PLATFORM]", hidden=True)]
+_DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
+_InProject = Annotated[
+    bool, typer.Option("--project", help="Install the skill, rules and hooks in this folder.")
+]
+_OnlyProject = Annotated[bool, typer.Option("--project", help="Leave the home folder alone.")]
+_Strict = Annotated[
+    bool | None,
+    typer.Option("--strict/--no-strict", help="Refuse one read until the graph has been asked."),
+]
+
+
+def command(
+    named: _Named = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--platform", metavar="PLATFORM", help=f"{_NAMES}. The default is claude."),
+    ] = None,
+    project: _InProject = False,
+    strict: _Strict = None,
+    dry_run: _DryRun = False,
+) -> None:
+    """Teach a coding agent to use the graph.
+
+    This installs the /graphify skill in your home folder. `graphify PLATFORM install`, such as
+    `graphify claude install`, adds rules and hooks to the project in this folder.
+    """
+    platform, plan = _chosen(named, name) or PLATFORMS["claude"], Plan(Path())
+    install.add_skill(plan, platform, "project" if project else "home")
+    if project or not platform.skills:
+        install.add_rules(plan, platform, strict)
+    elif strict:
+        raise UsageError("--strict is for a project's hooks. Add --project.")
+    _finish(plan, dry_run, "Already installed.")
+
+
+def uninstall(
+    named: _Named = None,
+    name: Annotated[
+        str | None, typer.Option("--platform", metavar="PLATFORM", help="Remove only this one.")
+    ] = None,
+    project: _OnlyProject = False,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also delete graphify-out/, saved results included.")
+    ] = False,
+    dry_run: _DryRun = False,
+) -> None:
+    """Remove the agents' skills, rules and hooks, and the git hooks."""
+    from graphify.workflows.uninstall import leave_project
+
+    platform, plan = _chosen(named, name), Plan(Path())
+    if platform and purge:
+        raise UsageError("--purge removes everything. Leave out the platform, or --purge.")
+    install.remove(plan, [platform] if platform else PLATFORMS.values(), home=not project)
+    gone = [] if platform else leave_project(purge, dry_run)
+    for what in gone:
+        terminal.say(f"{'Would remove' if dry_run else 'Removed'} {what}")
+    _finish(plan, dry_run, "" if gone else "Nothing to remove.")
+
+
+def for_platform(platform: Platform) -> typer.Typer:
+    """Return the subcommands of `graphify PLATFORM`."""
+    commands = typer.Typer(help=f"Set this project up for {platform.name}.", no_args_is_help=True)
+
+    @commands.command("install")
+    def add(project: _InProject = False, strict: _Strict = None, dry_run: _DryRun = False) -> None:
+        """Add rules and hooks to the project in this folder. Everything else is kept."""
+        plan = Plan(Path())
+        install.add_skill(plan, platform, "project" if project else platform.skill_scope)
+        install.add_rules(plan, platform, strict)
+        _finish(plan, dry_run, "Already installed.")
+
+    @commands.command("uninstall")
+    def remove(project: _OnlyProject = False, dry_run: _DryRun = False) -> None:
+        """Remove what `install` added."""
+        plan = Plan(Path())
+        install.remove(plan, [platform], home=platform.skill_scope == "home" and not project)
+        _finish(plan, dry_run, "Nothing to remove.")
+
+    return commands
+
+
+def _chosen(named: str | None, option: str | None) -> Platform | None:
+    chosen = {platform_named(name) for name in (named, option) if name is not None}
+    if len(chosen) > 1:
+        raise UsageError(f"Both {named} and {option} are named. Give one platform at a time.")
+    return chosen.pop() if chosen else None
+
+
+def _finish(plan: Plan, dry_run: bool, if_idle: str) -> None:
+    for line in plan.diff() if dry_run else plan.apply():
+        terminal.say(line)
+    if if_idle and not plan.changed() and not plan.problems:
+        terminal.say(if_idle)
+    for note in dict.fromkeys(plan.notes):
+        terminal.say(f"Note: {note}")
+    for problem in plan.problems:
+        terminal.warn(problem)
+    if plan.problems:
+        raise typer.Exit(1)
