@@ -57,18 +57,18 @@ def run(command, cwd=None, env=None):
         return log.read().decode(errors="replace")
 
 
-def timed(command, cwd, env):
+def timed(command, cwd, env, runner=run):
     before, start = os.times(), time.perf_counter()
-    run(command, cwd, env)
+    runner(command, cwd, env)
     wall, after = time.perf_counter() - start, os.times()
     cpu = after.children_user + after.children_system
     return Timing(wall, cpu - before.children_user - before.children_system)
 
 
-def peak_memory(command, cwd, env):
+def peak_memory(command, cwd, env, every=SAMPLE_SECONDS):
     """Return the most bytes that the command and its descendants held at one time.
 
-    Sampling takes processor time from the command, so this run is never also a timed one.
+    Sampling takes processor time from the command, so at the default rate the run is not timed.
     """
     peak = 0
     with _started(command, cwd, env) as (process, _):
@@ -76,7 +76,7 @@ def peak_memory(command, cwd, env):
         while process.poll() is None:
             with suppress(psutil.Error):  # A process may end between two looks at it.
                 peak = max(peak, sum(map(_memory, [root, *root.children(recursive=True)])))
-            time.sleep(SAMPLE_SECONDS)
+            time.sleep(every)
     return peak
 
 

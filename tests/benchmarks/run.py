@@ -33,8 +33,7 @@ def parse_arguments():
     add("--ours", metavar="PROGRAM", help="default: the graphify beside this Python")
     for peer in tools.PEERS:
         add(f"--{peer}", metavar="PROGRAM", help="compare with this installed copy")
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "graphify-benchmarks")
-    add("--cache", type=Path, default=cache, help="where peers and corpora are kept")
+    add("--cache", type=Path, default=tools.CACHE, help="where peers and corpora are kept")
     arguments = parser.parse_args()
     if arguments.repeats < 1:
         parser.error("--repeats must be 1 or more")

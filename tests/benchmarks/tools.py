@@ -11,6 +11,7 @@ from processes import BenchmarkError, run
 
 GRAPHIFY_VERSION = "0.9.113"
 CODEGRAPH_VERSION = "1.6.1"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "graphify-benchmarks")
 
 _EXTRACT = ("extract", ".", "--code-only", "--no-cluster")
 #: Question -> arguments, in which `{symbol}` and `{file}` stand for the corpus's.
