@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
 from graphify.analysis.growth import Tally
-from graphify.index import Index
+from graphify.index import Index, Update
 from graphify.index.lanes import in_lanes
 from graphify.index.pool import Death, cores
 from graphify.model.errors import GraphifyError
@@ -78,10 +78,19 @@ def replaying(common: tuple[str, str, tuple[Any, ...]]) -> Callable[[str], dict[
     index, tree, tally = Index(facts, None), recipe.tree(repo), Tally(recipe.only)
     languages = dict(recipe.languages)
 
-    def handle(id: str) -> dict[str, Any]:
-        changed = tree.move(id)
+    def catch_up(changed: Iterable[str]) -> Update:
         update = index.update(tree, languages=languages, code_only=recipe.code_only, workers=1)
-        tally.update(index.store, changed.union(update.relinked))
+        tally.update(index.store, {*changed, *update.relinked})
+        return update
+
+    def handle(id: str) -> dict[str, Any]:
+        update = catch_up(tree.move(id))
+        # An earlier version stands in for a file that timed out. A cold build would have none.
+        if stale := [path for path in update.timed_out if update.problems[path][0] == "partial"]:
+            blobs = {path: tree.files.pop(path) for path in stale}
+            catch_up(stale)
+            tree.files.update(blobs)
+            update = catch_up(stale)
         statuses = [status for status, _ in update.problems.values()]
         not_parsed = {
             "partial": statuses.count("partial"),

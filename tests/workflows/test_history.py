@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import shutil
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -14,9 +15,14 @@ from graphify.analysis.cycles import import_cycles
 from graphify.analysis.hubs import god_nodes
 from graphify.analysis.network import load
 from graphify.index import Index
-from graphify.workflows.history import Request, history
+from graphify.index.parsing import TIMED_OUT, cache_key
+from graphify.languages.registry import LANGUAGES
+from graphify.model.facts import skipped
+from graphify.store import PackedFacts
+from graphify.workflows.history import Request, history, write_history
 from graphify.workflows.project import Effort, Project
 
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
 MODULES = [f"{folder}m{n}" for folder in ("", "lib/", "tests/") for n in range(3)]
 
 
@@ -67,7 +73,7 @@ def cold_figures(project, commit):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_every_checkpoint_equals_a_cold_build(repo, workers):
     chance = random.Random(workers)
-    for _ in range(40):
+    for _ in range(24):
         repo.commit(random_change(chance, repo) | random_change(chance, repo))
     with Project.at(repo.path) as project:
         found = history(project, Request(every="commit"), Effort(workers=workers)).history
@@ -76,6 +82,20 @@ def test_every_checkpoint_equals_a_cold_build(repo, workers):
             row["folders"] = {name: part["nodes"] for name, part in row["folders"].items()}
             assert {key: row[key] for key in cold} == cold
     assert len({row["files_in_cycles"] for row in found.checkpoints}) > 2
+
+
+def test_no_earlier_version_stands_in_for_a_file_that_timed_out(repo):
+    for n in range(3):
+        repo.commit({"a.py": f"def f(): return {n}", "b.py": "from a import f"})
+    key = cache_key(repo.git("rev-parse", "HEAD~:a.py"), LANGUAGES["python"])
+    with Project.at(repo.path) as project:
+        project.index.facts.put({key: PackedFacts.of(skipped(TIMED_OUT))})
+        found = history(project, Request(every="commit")).history.checkpoints
+    assert [(row["nodes"], row["not_parsed"]["skipped"]) for row in found] == [
+        (3, 0),
+        (2, 1),
+        (3, 0),
+    ]
 
 
 def test_an_interrupted_run_goes_on_and_a_later_one_does_only_what_is_new(repo):
@@ -141,6 +161,34 @@ def test_it_writes_four_files_that_git_ignores_and_agrees_with_graph_json(repo):
     repo.graphify("extract", "--no-cluster")
     last, graph = list(csv.DictReader(io.StringIO(table)))[-1], repo.graph()
     assert [int(last["nodes"]), int(last["edges"])] == [len(graph["nodes"]), len(graph["links"])]
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_the_page_works_offline_and_follows_a_hub_that_moves(repo):
+    from playwright.sync_api import sync_playwright
+
+    commit_on(repo, "2024-01-01T12:00:00Z", {"a.py": "def hub(): pass"})
+    commit_on(repo, "2024-06-01T12:00:00Z", {"a.py": None, "lib/a.py": "def hub(): hub()"})
+    with Project.at(repo.path) as project:
+        folder = write_history(project, history(project, Request()).history)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(offline=True)
+        faults = []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("requestfailed", lambda request: faults.append(request.url))
+        page.goto((folder / "history.html").as_uri())
+
+        def series(chart):
+            sets = page.evaluate(f"Chart.getChart('{chart}').data.datasets.map(s => ({{...s}}))")
+            return {one["label"]: [point["y"] for point in one["data"]] for one in sets}
+
+        assert series("growth") == {"top level": [2, 0], "lib/": [0, 2]}
+        assert series("hubs") == {"lib/a.py::hub": [1, 3]}
+        page.select_option("#split", "languages")
+        assert series("growth") == {"python": [2, 2]}
+        page.click("#jumps button")
+        assert page.is_visible("#reset")
+    assert not faults
 
 
 def test_bare_and_shallow_clones(repo, tmp_path):

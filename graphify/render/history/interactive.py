@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+from graphify.model.ids import split_id
 from graphify.render.history.series import COLOURS, History, Row, layers
 from graphify.render.viewer.page import asset, page
 
@@ -40,7 +41,7 @@ def html(history: History) -> bytes:
 
 def _hubs(rows: list[Row]) -> list[dict[str, Any]]:
     """Today's three largest hubs and those that weighed most, with gaps where they were none."""
-    degrees = [{hub["id"]: hub["degree"] for hub in row["hubs"]} for row in rows]
+    degrees = _under_last_ids([{hub["id"]: hub["degree"] for hub in row["hubs"]} for row in rows])
     weights: Counter[str] = Counter()
     for found in degrees:
         weights.update(found)
@@ -49,6 +50,18 @@ def _hubs(rows: list[Row]) -> list[dict[str, Any]]:
         {"name": id, "colour": colour, "values": [found.get(id) for found in degrees]}
         for id, colour in zip(chosen, COLOURS, strict=False)
     ]
+
+
+def _under_last_ids(degrees: list[dict[str, int]]) -> list[dict[str, int]]:
+    """Make one line of a hub that leaves one file just as its namesake comes in another."""
+    last: dict[str, str] = {}
+    renamed = degrees[-1:]
+    for later, earlier in pairwise(reversed(degrees)):
+        came = {split_id(id)[1]: id for id in later if id not in earlier}
+        heirs = {id: id if id in later else came.pop(split_id(id)[1], id) for id in earlier}
+        last = {id: last.get(heir, heir) for id, heir in heirs.items()}
+        renamed.append({last[id]: degree for id, degree in earlier.items()})
+    return renamed[::-1]
 
 
 def _jumps(rows: list[Row]) -> list[dict[str, Any]]:

@@ -51,7 +51,7 @@ def _draw(axes: Any, history: History) -> None:
         if times[0] == times[-1]:
             shapes.append(axes.bar(last["date"], values[-1], 0.2, base[-1], color=colour))
         else:
-            shapes.append(axes.fill_between(times, base, top, color=colour, linewidth=0))
+            shapes.append(axes.fill_between(times, base, top, step="post", color=colour, lw=0))
         base = top
     sizes = f"{last['files']:,} files, {last['nodes']:,} nodes and {last['edges']:,} edges"
     title = f"{_printable(history.title)}: nodes by folder"

@@ -80,6 +80,7 @@ function plot(id, series, { stacked = false, format = { precision: 0 }, legend =
     borderColor: colour,
     backgroundColor: colour,
     borderWidth: stacked ? 0 : 1.8,
+    stepped: true, // A checkpoint holds until the next: a slope would be growth that never was.
     pointRadius: times.length < 30 ? 2.5 : 0,
     fill: stacked && (n ? "-1" : "origin"),
   }));
@@ -146,7 +147,7 @@ function jumpRow(jump) {
   const cells = [
     el("button", { className: "more", title: "Show it in the charts", onclick: show }, jump.date),
     ...[jump.nodes, jump.edges, jump.files].map(signed),
-    jump.folders.map(([name, nodes]) => `${name}/\u00a0${signed(nodes)}`).join(", "),
+    jump.folders.map(([name, nodes]) => `${name === "." ? "top level" : `${name}/`}\u00a0${signed(nodes)}`).join(", "),
   ];
   const range = el("code", {}, `${jump.after.slice(0, 8)}..${jump.commit.slice(0, 8)}`);
   return el("tr", {}, ...cells.map((cell) => el("td", {}, cell)), el("td", {}, range, ` ${jump.subject}`));
