@@ -13,7 +13,7 @@ from graphify.model.graph import EXTRACTED, OWNERSHIP
 
 DEFAULT_RESOLUTION = 1.0
 #: Raised whenever the same graph would get other communities or names.
-REVISION = 2
+REVISION = 3
 
 _SEED = 1
 #: A member is tied to its owner more firmly than to anything that it uses.
@@ -28,7 +28,7 @@ _SAME_FOLDER = 0.25
 
 
 class Community(NamedTuple):
-    #: Its place by size, from 0.
+    #: Its place by size, from 0; those of documents come after those of code.
     id: int
     name: str
     #: Of the edges within the project that touch it, the share with both ends inside.
@@ -68,19 +68,25 @@ def check_resolution(resolution: float) -> None:
 def communities(network: Network, resolution: float = DEFAULT_RESOLUTION) -> Partition:
     """Run Leiden. A higher resolution gives more and smaller communities."""
     check_resolution(resolution)
-    groups = _groups(network, resolution)
-    for members in groups:
-        members.sort(key=lambda id: (-network.degrees[id], id))
-    groups.sort(key=lambda members: (-len(members), members[0]))
-    rows = zip(naming.names(network, groups), _cohesions(network, groups), groups, strict=True)
+    # Outside packages would tie together everything that imports `os`.
+    inside = sorted(id for id, path in network.paths.items() if path)
+    rows: list[tuple[str, float, list[str]]] = []
+    # Documents are grouped on their own, so that writing about code never regroups it.
+    for prose in (False, True):
+        part = [id for id in inside if network.nodes[id].is_prose == prose]
+        groups = _groups(network, part, resolution) if part else []
+        for members in groups:
+            members.sort(key=lambda id: (-network.degrees[id], id))
+        groups.sort(key=lambda members: (-len(members), members[0]))
+        if groups:
+            names = naming.names(network, groups, [name for name, _, _ in rows])
+            rows += zip(names, _cohesions(network, groups), groups, strict=True)
     return Partition.of([Community(number, *row) for number, row in enumerate(rows)], resolution)
 
 
-def _groups(network: Network, resolution: float) -> list[list[str]]:
+def _groups(network: Network, inside: list[str], resolution: float) -> list[list[str]]:
     from graspologic_native import leiden
 
-    # Outside packages would tie together everything that imports `os`.
-    inside = sorted(id for id, path in network.paths.items() if path)
     weights = _weights(network, {id: number for number, id in enumerate(inside)})
     # The seed repeats a result only if the edges come in the same order.
     edges = [(str(one), str(other), weights[one, other]) for one, other in sorted(weights)]
@@ -94,7 +100,7 @@ def _groups(network: Network, resolution: float) -> list[list[str]]:
 def _weights(network: Network, numbers: dict[str, int]) -> dict[tuple[int, int], float]:
     """Return the undirected graph to cluster. Numbers past the nodes' stand for folders."""
     weights: dict[tuple[int, int], float] = defaultdict(float)
-    users = Counter([edge.target for edge in network.edges])
+    users = Counter([edge.target for edge in network.edges if edge.source in numbers])
     for source, target, relation, score, _, _ in network.edges:
         one, other = numbers.get(source), numbers.get(target)
         if one is not None and other is not None and one != other:

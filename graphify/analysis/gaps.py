@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import filterfalse
 from typing import NamedTuple
 
-from graphify.analysis.network import Network
+from graphify.analysis.network import Network, is_prose
 from graphify.model import ids, kinds
 from graphify.model.graph import AMBIGUOUS, EXTERNAL, OWNERSHIP, Edge, Node
 
@@ -32,7 +33,7 @@ def gaps(network: Network) -> Gaps:
     blind_files: Counter[str] = Counter()
     blind_names: Counter[str] = Counter()
     declared = {node.name for node in network.nodes.values() if node.kind in kinds.ROUTINES}
-    for file in network.files:
+    for file in filterfalse(is_prose, network.files):
         for edge in file.edges:
             if edge.relation not in OWNERSHIP and edge.source != edge.target:
                 used.add(edge.target)

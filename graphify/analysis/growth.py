@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from graphify.analysis.cycles import imports_at_load, tangles
+from graphify.analysis.network import is_prose
 from graphify.model import ids
 from graphify.model.roles import is_test
 from graphify.query.graph import Graph
@@ -100,8 +101,9 @@ class Tally:
                 sums[*split, size] = number
         for relation, number in Counter([edge.relation for edge in file.edges]).items():
             sums["relation", relation, "edges"] = number
-        degrees = Counter([edge.source for edge in file.edges])
-        degrees.update([edge.target for edge in file.edges])
+        edges = [] if is_prose(file) else file.edges
+        degrees = Counter([edge.source for edge in edges])
+        degrees.update([edge.target for edge in edges])
         return _Share(sums, degrees), set(imports_at_load(file))
 
     def _folder(self, path: str) -> str:

@@ -14,11 +14,12 @@ class Hub(NamedTuple):
 
 
 def god_nodes(network: Network, top: int = 10) -> list[Hub]:
-    """Return the symbols with the most edges. Files, outside packages and tests are none."""
+    """Return the symbols with the most edges. Files, packages, tests and documents are none."""
     found = [
         Hub(node, degree)
         for id, degree in network.degrees.items()
         if (node := network.nodes[id]).kind != "file"
+        and not node.is_prose
         and (path := network.paths[id])
         and path not in network.tests
     ]

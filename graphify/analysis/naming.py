@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 
 from graphify.analysis.network import Network, folder_of
@@ -24,7 +25,7 @@ _LOUDEST = 30
 _HOME = 0.6
 
 
-def names(network: Network, groups: list[list[str]]) -> list[str]:
+def names(network: Network, groups: list[list[str]], used: Iterable[str] = ()) -> list[str]:
     """Return a different name for each group of node ids, such as `db/models: query, lookup`."""
     split = cache(_words)
     homes, vocabularies = [], []
@@ -44,7 +45,7 @@ def names(network: Network, groups: list[list[str]]) -> list[str]:
     overall: Counter[str] = Counter()
     for words in vocabularies:
         overall.update(words)
-    taken: Counter[str] = Counter()
+    taken = Counter(used)
     found = []
     for home, words in zip(homes, vocabularies, strict=True):
         name = ": ".join(filter(None, (home, _distinctive(words, overall, home)))) or "top level"

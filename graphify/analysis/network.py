@@ -16,7 +16,8 @@ class Network(NamedTuple):
     #: By id, in graph.json's order: file by file, then outside packages. Has every edge's ends.
     nodes: dict[str, Node]
     edges: list[Edge]
-    #: How many edges of any relation touch a node; 0 for any other id.
+    #: How many edges of any relation touch a node; 0 for any other id. What a document says of
+    #: code does not count for the code.
     degrees: Counter[str]
     #: Node id -> the path of its file; "" for an outside package.
     paths: dict[str, str]
@@ -36,10 +37,18 @@ def of_files(files: list[FileGraph], externals: Iterable[str] = ()) -> Network:
     edges = [edge for file in files for edge in file.edges]
     degrees = Counter([edge.source for edge in edges])
     degrees.update([edge.target for edge in edges])
-    for id in sorted({*degrees, *externals} - nodes.keys()):
+    ends = {*degrees, *externals}
+    prose = {node.id for file in files if is_prose(file) for node in file.nodes}
+    if prose:
+        degrees.subtract([e.target for e in edges if e.source in prose and e.target not in prose])
+    for id in sorted(ends - nodes.keys()):
         nodes[id], paths[id] = implied_node(id), ids.split_id(id)[0]
     tests = frozenset(file.path for file in files if is_test(file.path))
     return Network(nodes, edges, degrees, paths, files, tests)
+
+
+def is_prose(file: FileGraph) -> bool:
+    return bool(file.nodes) and file.nodes[0].is_prose
 
 
 def folder_of(path: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphify.index.parsing import TIMED_OUT
 from graphify.languages.registry import Language
-from graphify.model.facts import FILES, Interface, Key
+from graphify.model.facts import FILES, SYMBOLS, Interface, Key, named
 from graphify.store import FileInfo, GraphStore, PackedFacts
 from graphify.store.writer import Writer
 
@@ -78,7 +78,11 @@ class Changes:
         if not self._cold:
             packed = self._writer.interface(path)
             before = marshal.loads(packed) if packed else {}
-            self._keys.update((path, name) for name in _differing(before, interface))
+            differing = _differing(before, interface)
+            self._keys.update((path, name) for name in differing)
+            if differing:
+                symbols = {*named(path, before)} ^ {*named(path, interface)}
+                self._keys.update((SYMBOLS, name) for name, _ in symbols)
             changed = _differing(self._writer.published_by(path), rows)
             rows = {key: rows.get(key, set()) for key in changed}
             for key in (key for key in rows if key not in self._published_before):

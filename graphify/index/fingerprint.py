@@ -12,7 +12,7 @@ from hashlib import sha256
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _DECIDING = ("model", "languages", "extract", "link")
-_PARSERS = ("tree_sitter", "sqlglot")
+_PARSERS = ("tree_sitter", "sqlglot", "markdown_it")
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import marshal
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from typing import Any
 
 from graphify.model.errors import GraphifyError
@@ -42,9 +42,24 @@ class ProjectView:
 
 
 def link(
-    writer: Writer, paths: list[str], workers: int | None
+    writer: Writer, paths: list[str], workers: int | None, prose: Collection[str] = ()
 ) -> Generator[tuple[str, PackedGraph], None, None]:
-    """Yield the graphs of these files, in any order."""
+    """Yield the graphs of these files, each to be stored before the next is asked for.
+
+    Those that are `prose` come last, since they look up what the others have stored.
+    """
+    yield from _link_code(writer, [path for path in paths if path not in prose], workers)
+    if prose:
+        from graphify.index.names import Names
+
+        handle = _handler(ProjectView(writer.language, writer.interface, Names(writer).published))
+        for path in sorted(prose):
+            yield path, PackedGraph(*handle((path, writer.facts(path))))
+
+
+def _link_code(
+    writer: Writer, paths: list[str], workers: int | None
+) -> Iterator[tuple[str, PackedGraph]]:
     if len(paths) >= 2 * FILES_PER_WORKER:
         from graphify.index.pool import cores
 

@@ -59,7 +59,7 @@ class _Run(NamedTuple):
 
     def language(self, path: str) -> Language | None:
         language = language_of(path, self.overrides)
-        if language and self.code_only and language.file_type not in ("code", ""):
+        if language and self.code_only and language.is_prose:
             return None
         return language
 
@@ -174,7 +174,8 @@ class Index:
             relinked = changes.finish()
             if run.force:  # This also mends what damage no checksum would reveal.
                 relinked = sorted({*relinked, *writer.unlink_all()})
-            with closing(link(writer, relinked, run.workers)) as graphs:
+            prose = {p for p in relinked if (kind := run.language(p)) and kind.is_prose}
+            with closing(link(writer, relinked, run.workers, prose)) as graphs:
                 for path, graph in run.counted("link", graphs, len(relinked)):
                     if writer.put_graph(path, graph) and run.linked:
                         run.linked(store, FileGraph.unpack(graph.graph))

@@ -21,6 +21,11 @@ class Language(NamedTuple):
     #: A type satisfies an interface by having its methods, without saying so.
     implicit_interfaces: bool = False
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is text for people: `--code-only` leaves it out, and it is linked last."""
+        return self.file_type not in ("code", "")
+
 
 def _manifest(name: str, folder: str, files: str) -> Language:
     return Language(name, folder, files, reader="manifest", file_type="")
@@ -45,6 +50,8 @@ LANGUAGES = {
         _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
         Language("go", "go", ".go", "go", implicit_interfaces=True),
         _manifest("gomod", "go", "go.mod go.work"),
+        Language("markdown", "prose", ".md .markdown .mdx .qmd .skill", "", "markdown", "document"),
+        Language("rst", "prose", ".rst", "", "rst", "document"),
         Language("c", "cfamily", ".c", "c"),
         # A `.h` file may be either language, and the grammar of C++ reads both.
         Language(

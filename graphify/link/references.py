@@ -116,7 +116,9 @@ class _File:
             make(Unresolved, (*key, _ordered(lines)))
             for key, lines in sorted(self._unresolved.items())
         ]
-        return FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
+        # A document's misses are dropped, so its hits alone would only flatter the coverage.
+        resolved = 0 if self._nodes[0].is_prose else self._resolved
+        return FileGraph(self._path, sorted(self._nodes), edges, unresolved, resolved)
 
     def _origin(self, source: str | Expr) -> tuple[str, str]:
         expression = None if isinstance(source, str) else source

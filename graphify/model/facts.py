@@ -6,6 +6,7 @@ and `Declaration._make` and its like give those their field names back.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol
 
 from graphify.model.expressions import Expr
@@ -18,6 +19,8 @@ Interface = dict[str, tuple[tuple[Any, ...], ...]]
 
 #: The space that says which paths exist.
 FILES = ":file"
+#: The space of the code's symbols by bare name. Only files that are not code can see into it.
+SYMBOLS = ":symbol"
 
 
 class View(Protocol):
@@ -28,6 +31,7 @@ class View(Protocol):
 
         - `(path, name)`: that entry of the file's `Interface`, or None.
         - `(FILES, path)`: the file's language, "" if it has none, None if there is no such file.
+        - `(SYMBOLS, name)`: a `Named`, as a plain tuple, for each node of code with that name.
         - `(":space", name)`: the distinct values that files published there, as a sorted tuple.
         """
 
@@ -104,6 +108,25 @@ class Facts(NamedTuple):
     status: str = "parsed"
     #: Why it is partial or skipped: a short cause, then optionally ": " and a detail.
     problem: str = ""
+
+
+class Named(NamedTuple):
+    """A symbol, as it is found by its bare name."""
+
+    path: str
+    key: str
+    node: str
+    kind: str
+
+
+def named(path: str, interface: Interface) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Yield a file's part of the space `SYMBOLS`: a bare name and a `Named` for each node."""
+    seen = {""}
+    for key in sorted(interface):
+        for kind, node, *_ in interface[key]:
+            if node not in seen:
+                seen.add(node)
+                yield node.rpartition(".")[2].partition("~")[0], (path, key, node, kind)
 
 
 def skipped(problem: str) -> Facts:

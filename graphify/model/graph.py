@@ -51,6 +51,11 @@ class Node(NamedTuple):
     file_type: str = "code"
 
     @property
+    def is_prose(self) -> bool:
+        """Whether it is part of a document or the like, whose edges make nothing depend on code."""
+        return self.file_type != "code"
+
+    @property
     def label(self) -> str:
         if self.kind in kinds.MEMBERS:
             return f".{self.name}()"

@@ -56,6 +56,8 @@ class Affected(NamedTuple):
     dispatched: list[Dependant]
     #: None if no source files were at hand.
     mentions: Mentions | None
+    #: The sections that link to the subject or name it, or one of its members.
+    documents: list[Dependant]
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
 
@@ -86,25 +88,27 @@ def affected(
         for other in others
         if other.role == "base"
         for use in _dependants(graph, other.node, [], 1, relations)
-        if use.node.id != subject.id
+        if use.node.id != subject.id and not use.node.is_prose
     ]
+    uses = _dependants(graph, subject, members, depth, relations)
     return Affected(
         subject,
         depth,
         tuple(sorted(set(relations))),
         tuple(sorted({edge.relation for _, edge in edges} - {*relations, *OWNERSHIP})),
-        _dependants(graph, subject, members, depth, relations),
+        [use for use in uses if not use.node.is_prose],
         _possible(graph, subject, members, relations),
         coverage(graph),
         others,
         dispatched,
         mentions(graph, subject.name, read) if read else None,
+        [use for use in uses if use.node.is_prose and use.depth == 1],
     )
 
 
 def _members(graph: Graph, subject: Node) -> list[Node]:
     """Return all that a file or a class holds, at any depth."""
-    if subject.kind != "file" and subject.kind not in kinds.CONTAINERS:
+    if subject.kind not in ("file", "heading", *kinds.CONTAINERS):
         return []
     held: set[str] = set()
     owners = {subject.id}
@@ -145,6 +149,8 @@ def _dependants(
 
 def _spreads(use: Dependant) -> bool:
     """Importing a symbol does nothing to the file's own importers. Its uses are other edges."""
+    if use.node.is_prose:
+        return False
     return use.relation not in IMPORTING or use.target.kind in ("file", "package")
 
 

@@ -23,7 +23,7 @@ class Link(NamedTuple):
 
 class Explanation(NamedTuple):
     subject: Node
-    #: Outgoing, then incoming. In each, uses come before ownership, and tests last.
+    #: Outgoing, then incoming. In each, uses come before ownership, then tests, then documents.
     links: list[Link]
     #: The node's own references that could not be resolved.
     unknown: list[Unresolved]
@@ -52,4 +52,5 @@ def explain(graph: Graph, subject: Node) -> Explanation:
 
 def _order(link: Link) -> tuple[object, ...]:
     owns = link.edge.relation in OWNERSHIP
-    return not link.outgoing, is_test(link.path), owns, link.path, link.edge.lines, link.edge
+    aside = (link.node.is_prose, is_test(link.path), owns)
+    return not link.outgoing, aside, link.path, link.edge.lines, link.edge

@@ -64,13 +64,26 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
         if node := graph.node(id):
             return [node]
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
-    found = _matches(text, nodes, str) or _matches(text, nodes, str.casefold)
+    # A heading that is named after a symbol must not make the symbol's name ambiguous.
+    code = [node for node in nodes if node.kind != "heading"]
+    headings = [node for node in nodes if node.kind == "heading"]
+    found = (
+        _matches(text, code, str)
+        or _matches(text, headings, str)
+        or _matches(text, code, str.casefold)
+    )
     if not found and (former := getattr(graph, "formerly", None)) and (node := former(text)):
         found = [node]
     if not found:
         # A module's name lacks its file's extension, so no index has it.
         paths = [file.path for file in graph.files()]
-        found = _modules(graph, text, paths) or _by_slug(graph, text, paths)
+        modules = _modules(graph, text, paths)
+        found = (
+            [node for node in modules if not node.is_prose]
+            or _matches(text, headings, str.casefold)
+            or modules
+            or _by_slug(graph, text, paths)
+        )
     return found
 
 

@@ -45,6 +45,7 @@ def affected(answer: Affected) -> Record:
         "counterparts": [{**o._asdict(), "node": node(o.node)} for o in answer.counterparts],
         "dispatched": [*map(_dependant, answer.dispatched)],
         "possible": [{**_use(u), "name": u.name, "reason": u.reason} for u in answer.possible],
+        "documents": [*map(_dependant, answer.documents)],
         "mentions": [{"source_file": path, "lines": list(lines)} for path, lines in named.found],
         "not_searched": named.unread,
         "tests": [{"source_file": path, "certain": sure} for path, sure in answer.tests.items()],

@@ -49,7 +49,7 @@ def affected(answer: Affected) -> Iterator[str]:
     yield from marks.details(answer.lessons.get(subject.id))
     if answer.left_out:
         yield f"Not followed: {', '.join(answer.left_out)}."
-    if not answer.dependants:
+    if not answer.dependants and not (subject.is_prose and answer.documents):
         yield from ("", f"No {'direct' if answer.dispatched else 'known'} dependants.")
         if not answer.possible and answer.coverage.known:
             yield "No unresolved reference has its name either."
@@ -59,6 +59,9 @@ def affected(answer: Affected) -> Iterator[str]:
         yield from _by_place(line for use in uses for line in _dependant(use, answer))
     yield from _dispatch(answer)
     yield from _possible(answer)
+    if answer.documents:
+        yield from ("", f"In documents ({_sites(answer.documents)}):")
+        yield from _by_place(line for use in answer.documents for line in _dependant(use, answer))
     if answer.mentions:
         yield from _mentions(answer.mentions)
     if tests := answer.tests:

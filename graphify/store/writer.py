@@ -184,6 +184,11 @@ class Writer:
         self._flush()
         return postings.paths_with(self._db, postings.READS, map(postings.key_text, keys))
 
+    def definers(self, name: str) -> set[str]:
+        """Return the linked files that may have a node of this name."""
+        self._flush()
+        return postings.paths_with(self._db, postings.DEFINES, [name.casefold()])
+
     def put_graph(self, path: str, new: PackedGraph) -> bool:
         """Store a file's graph, at most once for each file, and return whether it changed."""
         rows = self._db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)

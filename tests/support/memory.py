@@ -5,7 +5,7 @@ from collections import defaultdict
 from graphify.extract import extract
 from graphify.languages.registry import language_of
 from graphify.link import Linker, publish
-from graphify.model.facts import FILES
+from graphify.model.facts import FILES, SYMBOLS, named
 
 
 class Project:
@@ -21,6 +21,8 @@ class Project:
                 self.facts[path] = facts = extract(language, source)
                 for key, value in publish(path, language, facts.interface):
                     self.rows[key].add(value)
+                for name, row in () if language.is_prose else named(path, facts.interface):
+                    self.rows[SYMBOLS, name].add(row)
 
     def get(self, key):
         space, name = key

@@ -36,7 +36,7 @@ class Broken(NamedTuple):
 def broken_references(sides: Sides) -> list[Broken]:
     gone: dict[str, list[Node]] = defaultdict(list)
     for node in sides.base.nodes.values():
-        if sides.is_gone(node.id):
+        if sides.is_gone(node.id) and not node.is_prose:
             gone[_spelling(node)].append(node)
     found = []
     for file in sides.head.files.values():

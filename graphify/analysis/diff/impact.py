@@ -201,10 +201,14 @@ class _Walk:
                 if node.kind == "constructor":
                     wanted[owner_id(node)].append(node.id)
         for _, edge in self._side.graph.incoming(wanted) if wanted else ():
-            if edge.relation not in OWNERSHIP and edge.relation not in IMPORTING:
+            is_use = edge.relation not in OWNERSHIP and edge.relation not in IMPORTING
+            if is_use and not (edge.relation == "references" and self._is_prose(edge.source)):
                 for id in wanted[edge.target]:
                     if id == edge.target or edge.relation == "instantiates":
                         self._users[id].update(self._holders(edge))
+
+    def _is_prose(self, id: str) -> bool:
+        return self._side.node(id).is_prose
 
     def _holders(self, edge: Edge) -> set[str]:
         """Return an edge's source; for top-level code, the variables that it initialises."""
