@@ -8,7 +8,6 @@ from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
 from graphify.query import records, text
-from graphify.query.find import find
 from graphify.workflows import answers
 
 _LINKS = 20
@@ -59,9 +58,7 @@ def find_command(
 ) -> None:
     """List the symbols and files whose name holds some text."""
     with open_reader(as_json, graph_file, at) as reader:
-        nodes = find(reader.graph, name, kind or ())
-        if not nodes and not (kind and find(reader.graph, name)):
-            nodes = [node for node in [reader.node(name)] if not kind or node.kind in kind]
+        nodes = answers.named(reader, name, kind or ())
     if as_json:
         terminal.say_json({"total": len(nodes), "nodes": [*map(records.node, nodes[:top])]})
     else:

@@ -6,12 +6,14 @@ from collections.abc import Collection
 
 from graphify.model import ids
 from graphify.model.errors import UsageError
-from graphify.model.graph import Node
+from graphify.model.graph import FileGraph, Node
 from graphify.model.roles import is_test
 from graphify.query.graph import Graph, implied_node
 
 
-def find(graph: Graph, text: str, kinds: Collection[str] = ()) -> list[Node]:
+def find(
+    graph: Graph, text: str, kinds: Collection[str] = (), files: list[FileGraph] | None = None
+) -> list[Node]:
     """Return the nodes whose name holds the text in any case: whole names first, then prefixes.
 
     Text with a dot or a slash is also sought in qualified names and in the paths of files.
@@ -30,5 +32,5 @@ def find(graph: Graph, text: str, kinds: Collection[str] = ()) -> list[Node]:
         closeness = (node.name != text, name != wanted, test, not name.startswith(wanted))
         return *closeness, len(name), node.id
 
-    nodes = [node for file in graph.graphs() for node in file.nodes]
+    nodes = [node for file in files or graph.graphs() for node in file.nodes]
     return sorted(filter(fits, (*nodes, *map(implied_node, graph.externals()))), key=order)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from graphify.model.graph import Node
+from graphify.model.graph import FileGraph, Node
 from graphify.query import affected as dependants
 from graphify.query import explain as explanations
 from graphify.query import stats as statistics
+from graphify.query.find import find
 from graphify.query.path import Route, shortest_path
 from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
@@ -41,9 +42,26 @@ def route(reader: Reader, source: str, target: str, undirected: bool = False) ->
 
 
 def stats(reader: Reader) -> statistics.Stats:
-    known = _communities(reader, [node for file in reader.graph.graphs() for node in file.nodes])
+    return statistics.stats(reader.graph)._replace(communities=community_count(reader))
+
+
+def community_count(reader: Reader) -> int | None:
+    """Return how many communities there are, if that is known already."""
+    from graphify.workflows.clusters import cached_count
+
+    known: Mapping[str, tuple[int, str]] = getattr(reader.graph, "communities", {})
     count = len({number for number, _ in known.values()})
-    return statistics.stats(reader.graph)._replace(communities=count or None)
+    return count or cached_count(reader.project, reader.graph) or None
+
+
+def named(
+    reader: Reader, name: str, kinds: Collection[str] = (), files: list[FileGraph] | None = None
+) -> list[Node]:
+    """Search by name, and failing that resolve it. Pass the graph's `files` if they are at hand."""
+    nodes = find(reader.graph, name, kinds, files)
+    if not nodes and not (kinds and find(reader.graph, name, (), files)):
+        return [node for node in [reader.node(name)] if not kinds or node.kind in kinds]
+    return nodes
 
 
 def _communities(reader: Reader, nodes: list[Node]) -> Mapping[str, tuple[int, str]]:

@@ -73,6 +73,12 @@ def cached_communities(
     return found
 
 
+def cached_count(project: Project | None, graph: Graph) -> int:
+    """Return how many communities `partition` has found in this very graph; else 0."""
+    cache = _read(project)
+    return len(cache.rows) if cache and cache.key == _key(graph) else 0
+
+
 def _packed(ids: list[str]) -> bytes:
     return "\0".join(("", *ids, "")).encode()
 
