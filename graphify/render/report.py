@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from graphify.analysis.communities import Community
 from graphify.analysis.cycles import Cycle, import_cycles
@@ -26,7 +26,8 @@ _DESCRIBED = 25
 _FROM_FILE = "A graph file does not record what was left unread or unresolved."
 
 
-def report(subject: Subject) -> bytes:
+def report(subject: Subject, only: Collection[str] = ()) -> bytes:
+    """Return the whole report, or the sections with these titles."""
     network = subject.network
     hubs, cycles, unknown = god_nodes(network), import_cycles(network), gaps(network)
     odd = surprises(network, subject.partition, top=5)
@@ -50,7 +51,8 @@ def report(subject: Subject) -> bytes:
         sections["Work-memory lessons"] = report_section(subject.memory)
     lines = [f"# Graph Report: {code(subject.title)}"]
     for title, body in sections.items():
-        lines += ["", f"## {title}", "", *([*body] or ["None found."])]
+        if not only or title in only:
+            lines += ["", f"## {title}", "", *([*body] or ["None found."])]
     return document(lines)
 
 

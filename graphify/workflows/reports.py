@@ -13,6 +13,7 @@ from graphify.render.folder import write_files
 from graphify.snapshot.paths import escaped
 
 if TYPE_CHECKING:
+    from graphify.analysis.network import Network
     from graphify.render.subject import Subject
     from graphify.workflows.reader import Reader
 
@@ -26,13 +27,15 @@ class Clustering(NamedTuple):
     label: bool = True
 
 
-def subject_of(reader: Reader, how: Clustering, source: str = "work tree") -> Subject:
+def subject_of(
+    reader: Reader, how: Clustering, source: str = "work tree", network: Network | None = None
+) -> Subject:
     """Load a whole graph with its communities. `source` names the tree that the store holds."""
     from graphify.analysis.network import load
     from graphify.render.subject import Subject
     from graphify.workflows import clusters, recall
 
-    network, project = load(reader.graph), reader.project
+    network, project = network or load(reader.graph), reader.project
     keeper = None if reader.revision else project
     found = clusters.partition(keeper, reader.graph, network, how.resolution)
     home = reader.root.parent if reader.root.name == layout.FOLDER else reader.root

@@ -1,0 +1,146 @@
+"""The tables of tools and resources, and the server that is made from them."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ResourceError, ToolError
+from mcp.types import ToolAnnotations
+
+from graphify.cli.terminal import describe_os_error
+from graphify.mcp import changes, reading, upkeep
+from graphify.mcp.graphs import Graphs, View
+from graphify.mcp.parameters import ProjectPath
+from graphify.mcp.replies import reply
+from graphify.model.errors import GraphifyError
+from graphify.model.version import VERSION
+from graphify.query import text
+from graphify.query.names import NameNotResolved
+from graphify.render.report import report
+from graphify.workflows.reports import Clustering, subject_of
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ASKS_GITHUB = ToolAnnotations(read_only_hint=True, open_world_hint=True)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_REBUILDS = _ADDS.model_copy(update={"idempotent_hint": True})
+
+#: A tool has its function's name, docstring and parameters, but for the first. That one is a
+#: `View` or a `Project`, chosen by a `project_path` that is added here; or else all the `Graphs`.
+TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
+    reading.query_graph: _READS,
+    reading.find_symbol: _READS,
+    reading.get_node: _READS,
+    reading.get_neighbors: _READS,
+    reading.affected: _READS,
+    reading.shortest_path: _READS,
+    reading.get_community: _READS,
+    reading.god_nodes: _READS,
+    reading.graph_stats: _READS,
+    changes.graph_diff: _READS,
+    changes.list_prs: _ASKS_GITHUB,
+    changes.get_pr_impact: _ASKS_GITHUB,
+    changes.triage_prs: _ASKS_GITHUB,
+    upkeep.save_result: _ADDS,
+    upkeep.graph_status: _READS,
+    upkeep.graph_query: _READS,
+    upkeep.graph_update: _REBUILDS,
+}
+
+
+def _sections(*titles: str) -> Callable[[View], str]:
+    def read(view: View) -> str:
+        with view.kept.lock:
+            subject = subject_of(view.reader, Clustering(), network=view.network())
+        return report(subject, titles).decode()
+
+    return read
+
+
+_PLAIN, _MARKDOWN = "text/plain", "text/markdown"
+#: The name after `graphify://` -> what it is, its type, and how to read it.
+RESOURCES: dict[str, tuple[str, str, Callable[[View], str]]] = {
+    "report": ("What to know about the project before reading it.", _MARKDOWN, _sections()),
+    "stats": ("The numbers of files, nodes and edges.", _PLAIN, reading.graph_stats),
+    "god-nodes": ("The ten symbols with the most edges.", _PLAIN, reading.god_nodes),
+    "surprises": (
+        "Rare links between communities.",
+        _MARKDOWN,
+        _sections("Surprising Connections"),
+    ),
+    "audit": (
+        "How sure the edges are, and what was not resolved or read.",
+        _MARKDOWN,
+        _sections("Summary", "Ambiguous Edges", "Coverage"),
+    ),
+    "questions": ("Questions worth asking.", _MARKDOWN, _sections("Suggested Questions")),
+}
+
+_INSTRUCTIONS = (
+    "A graph of this project's code, always current with the files on disk. Use query_graph to "
+    "find where something is done, affected before changing a symbol, and graph_diff afterwards. "
+    "What an answer lists as possible or not parsed is unknown to it: check that in the source."
+)
+
+
+def build_server(graphs: Graphs) -> MCPServer[Any]:
+    server: MCPServer[Any] = MCPServer(
+        "graphify", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
+    )
+    for function, hints in TOOLS.items():
+        tool = _tool(function, graphs)
+        structured = inspect.signature(tool).return_annotation is not str
+        description = inspect.getdoc(function)
+        server.add_tool(
+            tool, description=description, annotations=hints, structured_output=structured
+        )
+    for name, (description, kind, read) in RESOURCES.items():
+        add = server.resource(
+            f"graphify://{name}", name=name, description=description, mime_type=kind
+        )
+        add(_resource(read, graphs))
+    return server
+
+
+def _tool(function: Callable[..., Any], graphs: Graphs) -> Callable[..., Any]:
+    signature = inspect.signature(function, eval_str=True)
+    first, *parameters = signature.parameters.values()
+
+    def call(**arguments: Any) -> Any:
+        with _told_as(ToolError):
+            if first.annotation is Graphs:
+                return function(graphs, **arguments)
+            opener = graphs.view if first.annotation is View else graphs.project
+            try:
+                with opener(arguments.pop("project_path")) as subject:
+                    return function(subject, **arguments)
+            except NameNotResolved as miss:  # That is an answer, and holds names to try.
+                return reply(text.name_not_resolved(miss))
+
+    if first.annotation is not Graphs:
+        parameters.append(first.replace(name="project_path", default="", annotation=ProjectPath))
+    call.__name__ = function.__name__
+    call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return call
+
+
+def _resource(read: Callable[[View], str], graphs: Graphs) -> Callable[[], str]:
+    def call() -> str:
+        with _told_as(ResourceError), graphs.view() as view:
+            return read(view)
+
+    return call
+
+
+@contextmanager
+def _told_as(kind: type[Exception]) -> Iterator[None]:
+    """The SDK keeps the text of any other exception from the client."""
+    try:
+        yield
+    except GraphifyError as error:
+        raise kind(reply(str(error).split("\n"))) from None
+    except OSError as error:
+        raise kind(reply([describe_os_error(error)])) from None

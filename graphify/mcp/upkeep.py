@@ -1,0 +1,111 @@
+"""The tools that orchestrators call, which answer in JSON, and the one that saves a result."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from graphify.cli.terminal import json_path
+from graphify.mcp.graphs import Graphs, View
+from graphify.mcp.parameters import ProjectPath, Question, Text, Words
+from graphify.mcp.replies import reply
+from graphify.model.errors import GraphifyError
+from graphify.render import layout
+from graphify.workflows import memory
+from graphify.workflows.choices import Choices
+from graphify.workflows.project import Effort
+from graphify.workflows.search import relevant_files
+from graphify.workflows.update import update
+
+
+class Status(BaseModel):
+    installed: bool
+    graphPath: str | None
+    nodeCount: int
+    edgeCount: int
+    lastUpdated: str | None
+
+
+class Files(BaseModel):
+    files: list[str]
+
+
+class Updated(BaseModel):
+    nodeCount: int
+    edgeCount: int
+    durationMs: int
+
+
+def graph_status(
+    graphs: Graphs, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
+) -> Status:
+    """Give the graph's size, and where and when its graph.json was written."""
+    where = projectCwd or project_path
+    if isinstance(found := graphs.locate(where), Path):
+        file = found
+    else:
+        file = found.out / layout.GRAPH
+        with found, suppress(GraphifyError, OSError):  # A read-only checkout has a graph too.
+            if not file.exists() and not found.settings.track:
+                update(found, Choices(), Effort())
+    with graphs.view(where) as view:
+        counts = view.reader.graph.counts()
+    written = datetime.fromtimestamp(file.stat().st_mtime, UTC) if file.exists() else None
+    return Status(
+        installed=True,
+        graphPath=json_path(file) if written else None,
+        nodeCount=counts.nodes + counts.packages,
+        edgeCount=counts.edges,
+        lastUpdated=written.isoformat(timespec="milliseconds") if written else None,
+    )
+
+
+def graph_query(
+    graphs: Graphs, question: Question, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
+) -> Files:
+    """Name the two to four files that are most relevant to a question."""
+    with graphs.view(projectCwd or project_path) as view:
+        return Files(files=relevant_files(view.reader, question))
+
+
+def graph_update(
+    graphs: Graphs, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
+) -> Updated:
+    """Write graph.json and its shards. The other tools follow the work tree without this."""
+    started = time.monotonic()
+    with graphs.project(projectCwd or project_path) as project:
+        counts = update(project, Choices(), Effort()).counts
+    return Updated(
+        nodeCount=counts.nodes + counts.packages,
+        edgeCount=counts.edges,
+        durationMs=round(1000 * (time.monotonic() - started)),
+    )
+
+
+def save_result(
+    view: View,
+    question: Annotated[str, Field(description="What was asked.")],
+    answer: Annotated[str, Field(description="What was found.")],
+    nodes: Annotated[Words, Field(description="The symbols and files that it rests on.")] = (),
+    outcome: Annotated[
+        Literal["useful", "dead_end", "corrected"] | None, Field(description="Whether they helped.")
+    ] = None,
+    correction: Annotated[Text, Field(description="The right answer, if that was wrong.")] = "",
+    type: Annotated[str, Field(description="What kind of question it was.")] = "query",
+) -> str:
+    """Remember an answer and whether its nodes helped. Later answers show that beside them."""
+    saved = memory.save_result(
+        view.reader,
+        question,
+        answer,
+        nodes=nodes,
+        outcome=outcome,
+        correction=correction,
+        type=type,
+    )
+    return reply([f"Saved to {saved.file}", *saved.notes()])
