@@ -60,7 +60,8 @@ def reflect(
 
     @cache
     def locate(cited: Anchor | str) -> Node | str:
-        if about is not None and not any(_may_be(cited, node) for node in about):
+        # A bare graph.json may have ids of any form.
+        if about is not None and graph.complete and not any(_may_be(cited, node) for node in about):
             return NoMatch.cause
         if isinstance(cited, Anchor):
             node = symbols.find(cited)
@@ -102,13 +103,15 @@ def _may_be(cited: Anchor | str, node: Node) -> bool:
             or cited.digest == node.digest
             or _may_be(cited.cited, node)
         )
-    name = node.name.rpartition(".")[0] if node.kind == "file" else ""
-    return _letters(name or node.name) in _letters(cited)
+    # Every form of a name ends with the node's own, a file's perhaps without its extension.
+    stem = node.name.rpartition(".")[0] if node.kind == "file" else ""
+    return _letters(cited).endswith((_letters(node.name), _letters(stem or node.name)))
 
 
 @cache
 def _letters(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
+    """Return a name without what its spellings differ in, such as a namesake's number."""
+    return re.sub(r"[\W\d_]+", "", name).casefold()
 
 
 def _lesson(node: Node, citations: Sequence[Citation], policy: Policy, now: datetime) -> Lesson:
