@@ -6,6 +6,7 @@ import marshal
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from graphify.model.graph import EXTERNAL, Edge, FileGraph, Node, Unresolved
@@ -229,7 +230,7 @@ class GraphStore:
 
     def _table(self, path: str, table: int) -> Any:
         packed = self._packed(path)
-        return marshal.loads(packed)[table] if packed else ()
+        return _loaded(packed)[table] if packed else ()
 
     def _packed(self, path: str) -> bytes | None:
         sql = "SELECT graph FROM graphs WHERE path = ?"
@@ -275,6 +276,12 @@ class GraphStore:
     def _chunks(self, column: str, form: str) -> Iterator[bytes]:
         sql = f"SELECT {column} FROM rendered WHERE form = ? ORDER BY path"
         return (self.db.unseal(chunk) for (chunk,) in self.db.stream(sql, form))
+
+
+@lru_cache(maxsize=96)
+def _loaded(packed: bytes) -> Any:
+    """A walk along edges comes back to the same large files at every step."""
+    return marshal.loads(packed)
 
 
 def _storable(path: str) -> bool:
