@@ -109,9 +109,10 @@ def test_the_lock_admits_one_holder(store, path):
         put(other, A)
 
 
-def test_a_copy_goes_its_own_way(store):
+@pytest.mark.parametrize("rendered", [True, False])
+def test_a_copy_goes_its_own_way(store, rendered):
     store.set_meta("note", "kept")
-    copy = store.copy()
+    copy = store.copy(rendered=rendered)
     put(copy, A._replace(edges=[]))
     assert (copy.meta("note"), copy.graph("b.py"), copy.externals()) == ("kept", B, [])
     assert store.graph("a.py") == A
