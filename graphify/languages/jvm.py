@@ -168,7 +168,7 @@ class JvmRules(Rules):
         # An import that leads nowhere still hides the package's class of that name.
         if found or (name[:1].isupper() and want != AS_CALLEE and linker.declares(path, name)):
             return found
-        return self.visible(linker, path, name, want) or self.foreign(
+        return self.visible(linker, path, name, want) or self.outsider(
             linker, path, scope, name, want
         )
 
@@ -216,7 +216,7 @@ class JvmRules(Rules):
                 return found
         return ()
 
-    def foreign(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
+    def outsider(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
         """A name that the project does not declare: an outside one, or the start of a full name."""
         if name in self.implicit_names:
             return linker.external(path, "", name)

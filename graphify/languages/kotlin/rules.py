@@ -122,7 +122,7 @@ class Kotlin(JvmRules):
         for wanted in (want, AS_VALUE) if want == AS_CALLEE else (want,):
             if found := self._in_scope(linker, path, scope, name, wanted, count):
                 return (want == AS_CALLEE and _factory(linker, path, found[0], count)) or found
-        return opaque or self.foreign(linker, path, scope, name, want)
+        return opaque or self.outsider(linker, path, scope, name, want)
 
     def _in_scope(
         self, linker: Linker, path: str, scope: str, name: str, want: int, count: int | None
