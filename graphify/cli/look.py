@@ -1,4 +1,4 @@
-"""`graphify explain`, `path`, `find`, `god-nodes` and `stats`."""
+"""`graphify explain`, `section`, `path`, `find`, `god-nodes` and `stats`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
 from graphify.query import records, text
+from graphify.query.section import MAX_CHARS
 from graphify.workflows import answers
 
 _LINKS = 20
@@ -27,6 +28,24 @@ def explain_command(
         terminal.say_json(records.explanation(answer))
     else:
         say_lines(text.explanation(answer, None if everything else _LINKS))
+
+
+def section_command(
+    name: Name,
+    max_chars: Annotated[
+        int, Option("--max-chars", "How much text to print.", "N", least=1)
+    ] = MAX_CHARS,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
+) -> None:
+    """Print the text under a heading, or the source of a symbol."""
+    with open_reader(as_json, graph_file, at) as reader:
+        answer = answers.section(reader, name, max_chars)
+    if as_json:
+        terminal.say_json(records.section(answer))
+    else:
+        terminal.say(text.section(answer))
 
 
 def path_command(

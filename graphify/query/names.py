@@ -63,6 +63,8 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
     for id in (text, *_spelt_out(name.strip(), folder)):
         if node := graph.node(id):
             return [node]
+    if "#" in text and (anchored := _anchored(graph, text, folder)):
+        return anchored
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
     # A heading that is named after a symbol must not make the symbol's name ambiguous.
     code = [node for node in nodes if node.kind != "heading"]
@@ -97,6 +99,15 @@ def _spelt_out(name: str, folder: str) -> Iterator[str]:
     path = ids.escape_path(raw.encode(errors="surrogateescape"))
     for start in (folder,) if path.startswith("./") else ("", folder):
         yield ids.node_id(normpath(join(start, path)), symbol.removesuffix("()"))
+
+
+def _anchored(graph: Graph, text: str, folder: str) -> list[Node]:
+    """Return the headings that a link such as `README.md#getting-started` may mean."""
+    from graphify.languages.prose.page import slug
+
+    path, _, anchor = text.partition("#")
+    nodes = (node for file in graph.graphs(_spelt_out(path, folder)) for node in file.nodes)
+    return [node for node in nodes if node.kind == "heading" and slug(node.name) == slug(anchor)]
 
 
 def _words(text: str) -> list[str]:

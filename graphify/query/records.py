@@ -13,6 +13,7 @@ from graphify.query.explain import Explanation, Link
 from graphify.query.mentions import Mentions
 from graphify.query.names import NameNotResolved
 from graphify.query.path import Route
+from graphify.query.section import Section
 from graphify.query.stats import Stats
 
 Record = dict[str, Any]
@@ -85,6 +86,10 @@ def route(answer: Route) -> Record:
         "hops": None if answer.hops is None else [*map(_link, answer.hops)],
         "memory": marks.records(answer.lessons),
     }
+
+
+def section(answer: Section) -> Record:
+    return {**answer._asdict(), "node": node(answer.node), "end_line": answer.node.end_line}
 
 
 def stats(answer: Stats) -> Record:

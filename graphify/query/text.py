@@ -15,6 +15,7 @@ from graphify.query.explain import Explanation, Link
 from graphify.query.mentions import Mentions
 from graphify.query.names import Ambiguous, NameNotResolved
 from graphify.query.path import Route
+from graphify.query.section import Section
 from graphify.query.stats import Stats
 
 _CANDIDATES = 50
@@ -211,6 +212,16 @@ def _link(link: Link) -> str:
         return line + located(link.node)
     sites = _examples([f"L{number}" for number in edge.lines])
     return f"{line}{located(link.node)} (at {link.path}:{sites})"
+
+
+def section(answer: Section) -> str:
+    """Return the whole answer, since its text has line breaks and tabs of its own."""
+    node = answer.node
+    where = f"{place(ids.split_id(node.id)[0], node.line)}-L{answer.last_line}"
+    parts = [where if node.kind == "file" else f"{label(node)} {where}", answer.text]
+    if answer.omitted:
+        parts.append(f"Cut: {answer.omitted:,} more characters follow, up to L{node.end_line}.")
+    return "\n\n".join(parts)
 
 
 def found(nodes: Sequence[Node], limit: int) -> Iterator[str]:

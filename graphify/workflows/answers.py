@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
+from graphify.model import ids
+from graphify.model.errors import GraphifyError
 from graphify.model.graph import FileGraph, Node
 from graphify.query import affected as dependants
 from graphify.query import explain as explanations
+from graphify.query import section as sections
 from graphify.query import stats as statistics
 from graphify.query.find import find
 from graphify.query.path import Route, shortest_path
@@ -39,6 +42,20 @@ def route(reader: Reader, source: str, target: str, undirected: bool = False) ->
     nodes = [] if answer.hops is None else [answer.source, *(hop.node for hop in answer.hops)]
     log_query("path", f"{source} -> {target}", reader.root, len(nodes))
     return answer._replace(lessons=lessons_about(reader, nodes))
+
+
+def section(reader: Reader, name: str, max_chars: int = sections.MAX_CHARS) -> sections.Section:
+    if reader.project is None:
+        raise GraphifyError("A graph file holds no text. Ask in the project, without --graph.")
+    node = reader.node(name)
+    path = ids.split_id(node.id)[0]
+    if not path:
+        raise GraphifyError(f"{node.id} is outside the project, and so is its text.")
+    ((_, content),) = reader.read([path])
+    if content is None:
+        raise GraphifyError(f"{path} is too large or unreadable. Open the file itself.")
+    log_query("section", name, reader.root, 1)
+    return sections.section(node, content, max_chars)
 
 
 def stats(reader: Reader) -> statistics.Stats:

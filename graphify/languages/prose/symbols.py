@@ -34,7 +34,9 @@ def _candidates(linker: Linker, name: str) -> list[Named]:
     found = [row for row in rows if _fits(words, row)]
     # Tests make stand-ins for everything, under any name that comes to hand.
     product = [row for row in found if not is_test(row.path)]
-    return product or (found if is_compound(words[-1]) else [])
+    if product or not is_compound(words[-1]):
+        return product
+    return [row for row in found if row.kind not in kinds.VARIABLES]
 
 
 def _fits(words: list[str], row: Named) -> bool:

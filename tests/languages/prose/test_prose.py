@@ -15,7 +15,7 @@ CODE = {
         "def checkout(): ...\ndef total(): ...\n"
     ),
     "src/shop/tax.py": "def total(): ...\nrate = 1\n",
-    "tests/test_cart.py": "class Cart: ...\ndef app(): ...\ndef make_cart(): ...\n",
+    "tests/test_cart.py": "class Cart: ...\ndef app(): ...\ndef make_cart(): ...\nA_KEY = 1\n",
     "Till.java": "class Till { Till() {} void open() {} }",
 }
 CART = "src/shop/cart.py::"
@@ -107,7 +107,7 @@ def test_markdown_links(link, target):
         ("make_cart", "tests/test_cart.py::make_cart"),
         ("Till", "Till.java::Till"),
         *((code, None) for code in ("total", "save()", "empty", "rate", "app", "os.checkout")),
-        *((code, None) for code in ("git checkout", "cart", "Cart.gone")),
+        *((code, None) for code in ("git checkout", "cart", "Cart.gone", "A_KEY")),
     ],
 )
 def test_a_code_span_mentions_only_a_unique_symbol(code, target):
