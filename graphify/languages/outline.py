@@ -15,6 +15,7 @@ class Outline:
         self._lines = text.removesuffix("\n").split("\n")
         self._rows: dict[str, list[tuple[Any, ...]]] = {}
         self._definitions = {"": Definition("", "", "file", "", 1, len(self._lines))}
+        self._ordinals: dict[str, int] = {}
         self._references: dict[tuple[str | Expr, str, Expr, str], list[int]] = {}
 
     def define(
@@ -33,9 +34,8 @@ class Outline:
         A second definition of a name shares the first one's node, unless it is `distinct`.
         """
         qualified = plain = f"{owner}.{name}" if owner else name
-        ordinal = 1
         while distinct and qualified in self._definitions:
-            ordinal += 1
+            ordinal = self._ordinals[plain] = self._ordinals.get(plain, 1) + 1
             qualified = ids.namesake(plain, ordinal)
         if qualified not in self._definitions:
             end_line = max(line, end_line)

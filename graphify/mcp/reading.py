@@ -21,10 +21,11 @@ from graphify.mcp.parameters import (
     Words,
     either,
 )
-from graphify.mcp.replies import reply
+from graphify.mcp.replies import reply, verbatim
 from graphify.model.graph import Node
 from graphify.model.roles import is_test
 from graphify.query import search_text, text
+from graphify.query.section import MAX_CHARS
 from graphify.query.stats import stats
 from graphify.workflows import answers, clusters
 from graphify.workflows.search import ask
@@ -76,6 +77,16 @@ def get_neighbors(
     if others := sorted({link.edge.relation for link in answer.links if wanted}):
         lines += ["", f"Only `{wanted}` is shown. Its relations: {', '.join(others)}."]
     return reply(lines, token_budget)
+
+
+def get_section(
+    view: View,
+    label: Label = "",
+    node_id: NodeId = "",
+    max_chars: Annotated[int, Field(ge=1, description="How much text to return.")] = MAX_CHARS,
+) -> str:
+    """Read the text under a document's heading, or the source of a symbol."""
+    return verbatim(text.section(answers.section(view.reader, either(label, node_id), max_chars)))
 
 
 def get_community(

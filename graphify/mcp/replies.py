@@ -34,6 +34,11 @@ def reply(lines: Iterable[str], budget: int | None = None) -> str:
     return "\n".join(shown)
 
 
+def verbatim(text: str) -> str:
+    """Return a file's text with its line breaks and tabs, and other controls spelt out."""
+    return re.sub(r"[^\n\t]+", lambda found: printable(found[0]), text)
+
+
 def _advised(line: str) -> str:
     for ending, advice in _ADVICE.items():
         if line.endswith(ending):

@@ -35,6 +35,7 @@ TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     reading.find_symbol: _READS,
     reading.get_node: _READS,
     reading.get_neighbors: _READS,
+    reading.get_section: _READS,
     reading.affected: _READS,
     reading.shortest_path: _READS,
     reading.get_community: _READS,

@@ -46,7 +46,7 @@ def route(reader: Reader, source: str, target: str, undirected: bool = False) ->
 
 def section(reader: Reader, name: str, max_chars: int = sections.MAX_CHARS) -> sections.Section:
     if reader.project is None:
-        raise GraphifyError("A graph file holds no text. Ask in the project, without --graph.")
+        raise GraphifyError("A graph file holds no text. Ask the project that it was made of.")
     node = reader.node(name)
     path = ids.split_id(node.id)[0]
     if not path:
