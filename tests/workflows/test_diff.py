@@ -218,6 +218,15 @@ def test_a_comment_names_a_small_change_and_draws_how_it_connects(check):
     assert arrows == {"fg", "hf"}
 
 
+def test_documents_are_kept_apart_from_code(check):
+    before = {**PROJECT, "NEWS.md": "# One\nSee `slug`.\n"}
+    after = {"util.py": SLUG + OTHER.replace("1", "2"), "NEWS.md": "# Two\nSee `other`.\n"}
+    code, documents = markdown.comment(check(before, after)).split("Changes to documents")
+    assert "NEWS.md" in documents
+    assert "Changed `other`.\n" in code
+    assert not re.search("NEWS|One|Two", code)
+
+
 def test_a_comment_in_a_header_is_no_change_of_signature(check):
     code = "def f(\n    a=4 // 2,  # one\n):  # one\n    pass\n"
     (pair,) = check({"a.py": code}, {"a.py": code.replace("one", "two")}).changed

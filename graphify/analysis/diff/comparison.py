@@ -44,6 +44,8 @@ class Diff(NamedTuple):
     removed_edges: list[Use]
     #: The files of the graph whose content or path differs.
     files: list[str]
+    #: The files, among those compared, that are not code.
+    documents: set[str]
     new_folder_dependencies: list[Dependency]
     new_packages: list[Dependency]
     dropped_packages: list[str]
@@ -83,6 +85,11 @@ def compare(
         added_edges=new_edges,
         removed_edges=lost,
         files=sorted(edited - sides.moves.keys()),
+        documents={
+            node.id
+            for node in (*before.values(), *after.values())
+            if node.kind == "file" and node.file_type != "code"
+        },
         new_folder_dependencies=dependencies.between_folders(sides, new_edges),
         new_packages=new_packages,
         dropped_packages=dropped_packages,

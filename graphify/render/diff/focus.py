@@ -44,17 +44,22 @@ def retouched(diff: Diff) -> set[str]:
 
 
 def dependants(diff: Diff) -> list[Reached]:
-    """Return those outside tests: the direct ones first, then those in the closest folders."""
+    """Return those in code: the direct ones first, then those in the closest folders."""
 
     def distance(each: Reached) -> tuple[int, int]:
         own, other = (ids.split_id(id)[0].split("/") for id in (each.node.id, each.origin))
         return each.depth, -sum(own[:n] == other[:n] for n in range(1, len(own) + 1))
 
-    return sorted((e for e in diff.impact.affected if not is_test(path_of(e.node))), key=distance)
+    return sorted((each for each in diff.impact.affected if is_code(each.node)), key=distance)
+
+
+def is_code(node: Node) -> bool:
+    """Whether a node is neither of a test nor of a document."""
+    return node.file_type == "code" and not is_test(path_of(node))
 
 
 def is_product(node: Node) -> bool:
-    return node.kind != "file" and not is_test(path_of(node))
+    return node.kind != "file" and is_code(node)
 
 
 def _outermost(nodes: Iterable[Node]) -> list[Node]:

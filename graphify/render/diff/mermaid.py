@@ -51,7 +51,7 @@ def picture(diff: Diff) -> str:
             arrows[source, target] = f"  {first} {arrow} {second}"
     # What changed is shown even if nothing uses it.
     named = (*chain(*focus.edits(diff).values()), *(p.new for p in focus.own_moves(diff.moved)))
-    alone = [n.id for n in named if n.id not in names and not _in_test(n.id)]
+    alone = [n.id for n in named if n.id not in names and focus.is_code(n)]
     for id in alone[: min(_ALONE, _NODES - len(names))]:
         names.setdefault(id, f"n{len(names)}")
     if not names:
@@ -93,6 +93,7 @@ def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
     for path, edge in diff.added_edges:
         source, target = (owners.get(id, id) for id in (edge.source, edge.target))
         telling = edge.relation not in OWNERSHIP | IMPORTING and not is_test(path)
+        telling = telling and path not in diff.documents
         holder = target.rpartition(".")[0]  # A class stands for its constructor.
         if telling and source not in (target, holder) and holder not in made:
             yield source, "-- new -->", target
@@ -105,10 +106,6 @@ def _caption(id: str, namesakes: int) -> str:
         return _label(name or id)
     place = "/".join(path.split("/")[-2:])
     return _label(name) + (f"<br>{_label(place)}" if namesakes > 1 or "." not in name else "")
-
-
-def _in_test(id: str) -> bool:
-    return is_test(ids.split_id(id)[0])
 
 
 def _label(name: str) -> str:

@@ -38,7 +38,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
         Section("New dependencies", [*writer.dependencies()], urgent=True),
         Section("Changed signatures", [*writer.signatures()]),
-        Section("Symbols", [*writer.symbols(tests=False)]),
+        Section("Symbols", [*writer.symbols("code")]),
         Section("Reached by no test", [*writer.by_file(impact.untested)]),
         Section(f"Dependants ({len(dependants):,})", [*writer.dependants(dependants)]),
         Section(f"Tests that reach the change ({len(impact.tests):,})", [*writer.tests()]),
@@ -46,8 +46,9 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
             "Perhaps reached by a test, through a call that was not resolved",
             [*writer.by_file(impact.possibly_tested)],
         ),
-        Section("Changes to tests", [*writer.symbols(tests=True)]),
-        Section("Edges outside tests", [*writer.edges()]),
+        Section("Changes to tests", [*writer.symbols("test")]),
+        Section("Changes to documents", [*writer.symbols("document")]),
+        Section("Edges in code", [*writer.edges()]),
         Section("Not analysed", [*writer.unread()]),
     ]
     return [section for section in found if section.lines]
@@ -89,7 +90,7 @@ class _Writer:
                 head = f"{self._code(short(new.id))} in {self._place(path_of(new), [new.line])}"
                 yield f"{head}\nwas {self._code(old.signature)}\nnow {self._code(new.signature)}"
 
-    def symbols(self, tests: bool) -> Iterator[str]:
+    def symbols(self, role: str) -> Iterator[str]:
         """Yield a line for each file. What came, went or moved with its owner is not named."""
         diff = self._diff
         notes: dict[str, list[str]] = defaultdict(list)
@@ -106,7 +107,7 @@ class _Writer:
             if path not in notes:
                 notes[path].append("edited, but no symbol changed")
         for path in sorted(notes):
-            if is_test(path) == tests:
+            if self._role(path) == role:
                 yield f"{self._code(path)}: {'; '.join(notes[path])}"
 
     def by_file(self, nodes: Iterable[Node]) -> Iterator[str]:
@@ -149,7 +150,11 @@ class _Writer:
         targets: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for verb, uses in (("now", diff.added_edges), ("no longer", diff.removed_edges)):
             for path, edge in uses:
-                if edge.relation in OWNERSHIP or edge.source in passing or is_test(path):
+                if (
+                    edge.relation in OWNERSHIP
+                    or edge.source in passing
+                    or self._role(path) != "code"
+                ):
                     continue
                 how = "imports" if edge.relation in IMPORTING else "uses"
                 # An imported symbol is named again where it is used.
@@ -171,6 +176,9 @@ class _Writer:
         for reason, paths in reasons.items():
             why = "in no supported language" if reason == UNSUPPORTED else self._code(reason)
             yield f"{self._list(paths)}: {why}"
+
+    def _role(self, path: str) -> str:
+        return "test" if is_test(path) else "document" if path in self._diff.documents else "code"
 
     def _names(self) -> Iterator[tuple[str, str]]:
         """Yield (a path of the head, what happened to some of its symbols)."""

@@ -43,7 +43,9 @@ def summary(diff: Diff, quote: Quote) -> str:
     """Size up the change in a few sentences; "" if there is none."""
     sentences = [*_edits(diff, quote)]
     if not sentences and diff.files:
-        sentences.append(f"Edited {count(len(diff.files), 'file')}, and no symbol outside tests")
+        sentences.append(
+            f"Edited {count(len(diff.files), 'file')}, and no symbol outside tests and documents"
+        )
     dependants, loose = focus.dependants(diff), focus.retouched(diff)
     users = sum(each.origin in loose for each in dependants)
     if close := len(dependants) - users:
@@ -61,7 +63,7 @@ def _edits(diff: Diff, quote: Quote) -> Iterator[str]:
     edits = {verb: [*filter(focus.is_product, nodes)] for verb, nodes in found.items()}
     if sum(map(len, edits.values())) > _NAMED:
         sizes = (f"{len(nodes):,} {verb}" for verb, nodes in edits.items() if nodes)
-        yield f"Symbols outside tests: {', '.join(sizes)}"
+        yield f"Symbols in code: {', '.join(sizes)}"
     else:
         for verb, nodes in edits.items():
             if names := ", ".join(quote(focus.cut(short(node.id))) for node in nodes):
