@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graphify.analysis.triage import Entry, Overlap, Proposal, Queue, dependants, risk
-from graphify.render.diff import outline, records, text
+from graphify.render.diff import records, text, verdict
 from graphify.render.markup import count, printable
 
 _NAMED = 3
@@ -59,7 +59,7 @@ def _record(entry: Entry, analysed: bool) -> dict[str, Any]:
         "risk": risk(diff),
         "not_analysed": entry.problem or None,
         "dependants": diff and dependants(diff),
-        "problems": diff and [*outline.problems(diff)],
+        "problems": diff and [*verdict.problems(diff)],
         "overlaps": [overlap._asdict() for overlap in entry.overlaps],
     }
 
@@ -80,9 +80,9 @@ def _assessment(entry: Entry) -> Iterator[str]:
     if (diff := entry.diff) is None:
         yield f"Risk: {risk(None)}. Not analysed: {entry.problem}"
     else:
-        problems = outline.verdict(diff) if outline.problems(diff) else ""
+        problems = verdict.verdict(diff) if verdict.problems(diff) else ""
         unread = f"Not analysed: {count(len(diff.unread), 'file')}." if diff.unread else ""
-        parts = f"Risk: {risk(diff)}.", problems, outline.summary(diff), unread
+        parts = f"Risk: {risk(diff)}.", problems, verdict.summary(diff, printable), unread
         yield " ".join(filter(None, parts))
     closest = sorted(entry.overlaps, key=lambda each: (not each.undermined, not each.symbols))
     yield from map(_overlap, closest[:_OVERLAPS])
