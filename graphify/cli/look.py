@@ -51,7 +51,9 @@ def section_command(
 def path_command(
     source: Annotated[str, Argument("FROM", "The name to start at.")],
     target: Annotated[str, Argument("TO", "The name to reach.")],
-    undirected: Annotated[bool, Option("--undirected", "Follow edges backwards too.")] = False,
+    undirected: Annotated[
+        bool, Option("--undirected/--directed", "Follow edges backwards too.")
+    ] = False,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
