@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from graphify.index.fingerprint import computed_hashes, recorded_hashes
+
 CHECKOUT = Path(__file__).parents[1]
 
 
@@ -48,6 +50,11 @@ def test_the_wheel_holds_every_source_and_data_file(installed):
     assert [path.name for path in installed.iterdir() if path.suffix != ".dist-info"] == [
         "graphify"
     ]
+
+
+def test_the_wheel_has_the_checkouts_fingerprint_without_reading_its_files(installed):
+    assert sorted(recorded_hashes(str(installed))) == sorted(computed_hashes(str(CHECKOUT)))
+    assert recorded_hashes(str(CHECKOUT)) == []
 
 
 def test_the_installed_program_keeps_a_tracked_graph(installed, repo, monkeypatch):

@@ -20,6 +20,8 @@ class Changes:
         # An empty store has no readers to find, so nothing needs comparing.
         self._cold = cold
         self._records: list[tuple[FileInfo | None, FileInfo]] = []
+        #: The paths whose record was set or removed.
+        self.touched: list[str] = []
         self._relink: set[str] = set()
         self._keys: set[Key] = set()
         self._published_before: dict[Key, tuple[Any, ...]] = {}
@@ -61,6 +63,7 @@ class Changes:
 
     def _replace(self, path: str, new: FileInfo | None) -> FileInfo | None:
         """Return the path's record if it stays in its language. Otherwise forget all about it."""
+        self.touched.append(path)
         if self._cold:
             return None
         old = self._store.file(path)

@@ -5,38 +5,63 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+from binascii import b2a_base64
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_DECIDING = ("model", "languages", "extract", "link")
+_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_DECIDING = tuple(f"graphify/{name}/" for name in ("model", "languages", "extract", "link"))
 _PARSERS = ("tree_sitter", "sqlglot", "markdown_it")
+_URL_SAFE = bytes.maketrans(b"+/", b"-_")
 
 
 @cache
 def fingerprint() -> str:
     """Hash the code and queries that decide what the graph holds, and the parsers' versions."""
-    digest = sha256(f"{marshal.version} {_parser_versions()}".encode())
-    for folder in _DECIDING:
-        for path in _files(os.path.join(_PACKAGE, folder)):
-            with open(path, "rb", buffering=0) as file:
-                digest.update(os.fsencode(path[len(_PACKAGE) :]) + b"\0" + file.read())
-    return digest.hexdigest()[:16]
+    parsers = sorted({name for folder in sys.path for name in _distributions(folder, _PARSERS)})
+    # Only a checkout, whose files may be edited at any time, pays for each language in each run.
+    files = "\n".join(sorted(recorded_hashes(_HOME) or computed_hashes(_HOME)))
+    return sha256(os.fsencode(f"{marshal.version} {parsers} {files}")).hexdigest()[:16]
 
 
-def _files(top: str) -> Iterator[str]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        yield from (os.path.join(folder, name) for name in sorted(names) if name[0] != ".")
+def recorded_hashes(home: str) -> list[str]:
+    """Return the installer's lines about the deciding files; none if no wheel put them there."""
+    with suppress(OSError, ValueError):
+        (name,) = _distributions(home, ("graphify_git-",))
+        with open(os.path.join(home, name, "RECORD"), encoding="utf-8") as record:
+            lines = record.read().splitlines()
+        found = [line for line in lines if line.startswith(_DECIDING) and ".pyc," not in line]
+        if all(",sha256=" in line for line in found):
+            return found
+    return []
 
 
-def _parser_versions() -> list[str]:
+def computed_hashes(home: str) -> Iterator[str]:
+    """Yield the lines that an installer would record, so that a checkout agrees with its wheel."""
+    folders = [*_DECIDING]
+    for folder in folders:
+        for entry in [*os.scandir(os.path.join(home, folder))]:
+            if entry.name[0] == "." or entry.name == "__pycache__":
+                continue
+            if entry.is_dir():
+                folders.append(f"{folder}{entry.name}/")
+                continue
+            with open(entry, "rb", buffering=0) as file:
+                content = file.read()
+            digest = b2a_base64(sha256(content).digest()).translate(_URL_SAFE, b"=\n").decode()
+            yield f"{folder}{entry.name},sha256={digest},{len(content)}"
+
+
+@cache
+def _listed(folder: str) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if name.endswith(".dist-info")]
+    except OSError:
+        return []
+
+
+def _distributions(folder: str, prefixes: tuple[str, ...]) -> list[str]:
     # Importing importlib.metadata alone would take ten times as long as this whole module.
-    found: set[str] = set()
-    for folder in sys.path:
-        with suppress(OSError):
-            names = os.listdir(folder)
-            found.update(n for n in names if n.startswith(_PARSERS) and n.endswith(".dist-info"))
-    return sorted(found)
+    return [name for name in _listed(folder) if name.startswith(prefixes)]

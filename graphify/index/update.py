@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
+from graphify.index import base
 from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
@@ -15,7 +16,7 @@ from graphify.index.parsing import TIMED_OUT, cache_key, parse
 from graphify.languages.registry import Language, language_of
 from graphify.model.graph import FileGraph
 from graphify.model.inputs import joined
-from graphify.model.snapshot import Snapshot
+from graphify.model.snapshot import Part, Snapshot
 from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
 from graphify.store.database import PATIENCE
 from graphify.store.writer import Writer, writing
@@ -121,7 +122,7 @@ class Index:
         `languages` maps extensions to language names. `force` parses every file again, even those
         that timed out.
         """
-        run = _Run(joined(snapshot), languages or {}, code_only, force, workers, progress, linked)
+        run = _Run(snapshot, languages or {}, code_only, force, workers, progress, linked)
         with self.lock(), _without_gc():
             try:
                 return self._update(run)
@@ -150,18 +151,23 @@ class Index:
             return sum(1 for _ in run.counted("parse", results, len(missing)))
 
     def _update(self, run: _Run) -> Update:
-        store, files = self.store, run.snapshot.files
+        store, whole = self.store, run.snapshot
         options = repr((sorted(run.overrides.items()), run.code_only))
         with writing(store, f"{fingerprint()} {options}") as writer:
-            before = self._stored_blobs(writer)
+            self._drop_foreign(writer)
+            same_options = store.meta(_OPTIONS) == options
+            part = base.part_to_update(store, whole) if same_options and not run.force else None
+            run = run._replace(snapshot=joined(part.snapshot if part else whole))
+            files = run.snapshot.files
+            before = self._stored_blobs(writer, part)
             after = {**dict.fromkeys(run.snapshot.skipped, ""), **files}
             changed = {p for p, blob in files.items() if run.force or before.get(p) != blob}
-            if store.meta(_OPTIONS) != options:
+            if not same_options:
                 store.set_meta(_OPTIONS, options)
                 changed.update(_in_another_language(run, writer))
             removed = sorted(before.keys() - after.keys())
 
-            changes = Changes(store, writer, cold=not before)
+            changes = Changes(store, writer, cold=not (before or part))
             for path in removed:
                 changes.remove(path)
             known = store.problems()
@@ -179,20 +185,27 @@ class Index:
                 for path, graph in run.counted("link", graphs, len(relinked)):
                     if writer.put_graph(path, graph) and run.linked:
                         run.linked(store, FileGraph.unpack(graph.graph))
+            base.note_update(store, whole, part, changes.touched)
             problems, unsupported = store.problems(), store.unsupported()
-        self._left = (store.state, after)
-        reused = len(files) - sum(unsupported.values()) - len(parsed)
+            total = writer.count_files() if part else len(files)
+        self._left = ("", {}) if part else (store.state, after)
+        reused = total - sum(unsupported.values()) - len(parsed)
         timed_out = [path for path, (_, why) in problems.items() if why.startswith(TIMED_OUT)]
         return Update(parsed, reused, relinked, removed, problems, timed_out, unsupported)
 
-    def _stored_blobs(self, writer: Writer) -> dict[str, str]:
-        """Return the store's files, after emptying it if other code has filled it."""
+    def _drop_foreign(self, writer: Writer) -> None:
+        """Empty the store if other code has filled it."""
         if self.store.meta(_EXTRACTOR) != fingerprint():
             self.store.set_meta(_EXTRACTOR, fingerprint())
             writer.clear()
-            return {}
+            base.forget(self.store)
+            self._left = ("", {})
+
+    def _stored_blobs(self, writer: Writer, part: Part | None) -> dict[str, str]:
+        if part:
+            return {file.path: file.blob for file in map(self.store.file, part.paths) if file}
         state, blobs = self._left
-        return blobs if state == self.store.state else self.store.blobs()
+        return blobs if state and state == self.store.state else self.store.blobs()
 
     def _read(self, run: _Run, paths: list[str], changes: Changes) -> list[str]:
         """Apply changed files, and return those that had to be parsed."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Protocol
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple, Protocol
 
 #: A larger file is skipped without being read.
 MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -22,3 +23,24 @@ class Snapshot(Protocol):
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
         """Yield (path, content) lazily, in order; None if it exceeds `MAX_FILE_BYTES`."""
+
+
+class Part(NamedTuple):
+    """Some paths of a tree. Those that `snapshot` lacks are not in the tree, or not in scope."""
+
+    paths: set[str]
+    snapshot: Snapshot
+    #: The whole tree's.
+    label: str
+
+
+class StoredTree(Snapshot):
+    """A snapshot that can tell how it differs from an earlier one without being listed."""
+
+    @abstractmethod
+    def label(self) -> str:
+        """Return what another's `since` takes to mean this one."""
+
+    @abstractmethod
+    def since(self, label: str, also: Collection[str]) -> Part | None:
+        """Return the paths that may differ from that snapshot, and `also`; None if any may."""

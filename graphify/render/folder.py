@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from graphify.model.errors import GraphifyError
 from graphify.render import layout
@@ -39,10 +39,26 @@ def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]
             elif _write(root, name, content, real_folders):
                 changed.append(name)
         except OSError as error:
-            raise GraphifyError(
-                f"cannot write {os.path.join(root, name)}: {error.strerror or error}"
-            ) from error
+            raise _cannot_write(root, name, error) from error
     return changed
+
+
+def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> None:
+    """Replace one of our own files at the top of `out_dir`, without holding it in memory."""
+    root = _checked(out_dir)
+    try:
+        replace_file(os.path.join(root, name), blocks, _temporary(root))
+    except OSError as error:
+        raise _cannot_write(root, name, error) from error
+
+
+def _cannot_write(root: str, name: str, error: OSError) -> GraphifyError:
+    return GraphifyError(f"cannot write {os.path.join(root, name)}: {error.strerror or error}")
+
+
+def _temporary(root: str) -> str:
+    # At the top of the folder git ignores it, should a killed run leave it behind.
+    return os.path.join(root, f".{os.getpid()}.tmp")
 
 
 def read_file(out_dir: Folder, name: str, limit: int = -1) -> bytes | None:
@@ -63,7 +79,7 @@ def fingerprint(out_dir: Folder, name: str) -> str:
         found = os.lstat(os.path.join(out_dir, name))
     except OSError:
         return ""
-    return f"{found.st_ino}:{found.st_mtime_ns}"
+    return f"{found.st_ino}:{found.st_size}:{found.st_mtime_ns}"
 
 
 def shards_on_disk(out_dir: Folder) -> Iterator[str]:
@@ -111,18 +127,19 @@ def _write(root: str, name: str, content: bytes, real_folders: set[str]) -> bool
     with contextlib.suppress(FileNotFoundError):
         if os.lstat(path).st_size == len(content) and read_file(root, name) == content:
             return False
-    # At the top of the folder git ignores it, should a killed run leave it behind.
-    replace_file(path, content, os.path.join(root, f".{os.getpid()}.tmp"))
+    replace_file(path, content, _temporary(root))
     return True
 
 
-def replace_file(path: str, content: bytes, temporary: str, mode: int | None = None) -> None:
+def replace_file(
+    path: str, content: bytes | Iterable[bytes], temporary: str, mode: int | None = None
+) -> None:
     """Put a file in place by renaming `temporary`, so that readers see the old one or the new."""
     try:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)
         with open(temporary, "xb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
         if mode is not None:
             os.chmod(temporary, mode)
         os.replace(temporary, path)

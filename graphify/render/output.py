@@ -6,15 +6,15 @@ Callers hold the store's lock.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Mapping
 from functools import partial
-
-import orjson
 
 from graphify.model.graph import FileGraph
 from graphify.render import layout, records, shipped, stamp
 from graphify.render.folder import Folder, fingerprint, read_file, shards_on_disk, write_files
 from graphify.render.records import LOCAL, TRACKED, is_foreign
+from graphify.render.splice import Outline, Plan
 from graphify.store.graph import GraphStore
 
 __all__ = [
@@ -93,12 +93,14 @@ def write_local(
 ) -> list[str]:
     """Write a local graph, and return the paths under `out_dir` that changed.
 
-    With `verify` every shard is compared with the disk. Without, the shards are trusted to be as
+    With `verify` every file is compared with the disk. Without, the files are trusted to be as
     they were last written, unless there is a sign that something else has been at the folder.
     """
     refresh(store, LOCAL, blob_id)
-    shard_ids = _shard_ids(store, LOCAL)
-    written = None if verify else _last_written(out_dir)
+    renderings = store.renderings(LOCAL)
+    shard_ids = {path: id for path, id, _, _, _ in renderings if id}
+    plan = None if fields else Plan(store, LOCAL, renderings)
+    written, last = (None, None) if verify else _last_written(out_dir)
     files: dict[str, bytes | None] = {layout.IGNORE: layout.LOCAL_IGNORE, layout.ATTRIBUTES: None}
     if written is None:
         files |= dict.fromkeys(shards_on_disk(out_dir))
@@ -108,12 +110,18 @@ def write_local(
         if written.get(path) != id:
             files[layout.shard_name(path)] = store.shard(LOCAL, path)
     files[layout.STAMP] = stamp.CURRENT
-    files[layout.GRAPH] = graph_json(store, LOCAL, fields)
+    if not (plan and last):
+        files[layout.GRAPH] = graph_json(store, LOCAL, fields)
 
     # The record is gone while files change, so the run after an interrupted one verifies.
     write_files(out_dir, {_WRITTEN: None})
     changed = write_files(out_dir, files)
-    write_files(out_dir, {_WRITTEN: orjson.dumps([_marks(out_dir), shard_ids])})
+    if plan and last and plan.outline != last:
+        plan.write(out_dir, last)
+        changed.append(layout.GRAPH)
+    graph = fingerprint(out_dir, layout.GRAPH)
+    record = [_marks(out_dir), shard_ids, graph, plan.outline if plan else None]
+    write_files(out_dir, {_WRITTEN: json.dumps(record).encode()})
     return changed
 
 
@@ -131,9 +139,13 @@ def _marks(out_dir: Folder) -> list[str]:
     return [fingerprint(out_dir, name) for name in (layout.IGNORE, layout.SHARDS, layout.STAMP)]
 
 
-def _last_written(out_dir: Folder) -> dict[str, str] | None:
+def _last_written(out_dir: Folder) -> tuple[dict[str, str] | None, Outline | None]:
+    """Return the shards' ids and the outline of graph.json, each if it can still be trusted."""
     try:
-        marks, shard_ids = orjson.loads(read_file(out_dir, _WRITTEN) or b"")
-    except (ValueError, TypeError):
-        return None
-    return shard_ids if marks == _marks(out_dir) and isinstance(shard_ids, dict) else None
+        marks, shard_ids, graph, outline = json.loads(read_file(out_dir, _WRITTEN) or b"")
+        if marks != _marks(out_dir) or not isinstance(shard_ids, dict):
+            return None, None
+        untouched = outline and graph == fingerprint(out_dir, layout.GRAPH)
+        return shard_ids, Outline(*outline) if untouched else None
+    except (ValueError, TypeError, RecursionError):
+        return None, None

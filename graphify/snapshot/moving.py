@@ -11,9 +11,9 @@ from graphify.snapshot.paths import escaped, plain_folder, records
 from graphify.snapshot.process import Git, GitError
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import Rules, Scope, is_ignore_file
+from graphify.snapshot.tree_cache import ABSENT
 from graphify.snapshot.trees import tree_rules
 
-_ABSENT = "000000"
 _OPTIONS = ("--stdin", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
 # diff-tree echoes a line that names no object, and flushes. No path starts with a slash.
 _END = b"/\n"
@@ -56,7 +56,7 @@ class MovingTree(Listing):
                 changed.add(name)
                 self.files.pop(name, None)
                 self.skipped.pop(name, None)
-                if mode != _ABSENT and (
+                if mode != ABSENT and (
                     self._rules.is_open(f"{path}/") if mode == GITLINK else selected(path)
                 ):
                     self.add_entries([(path, mode, id)])

@@ -54,6 +54,7 @@ def records(output: bytes) -> list[str]:
     return to_plain(output).split("\0")[:-1]
 
 
-def pathspec(plain: str) -> list[str]:
-    """Return the arguments that narrow a git command to a path, whatever characters it holds."""
-    return ["--", f":(literal){os.fsdecode(to_bytes(plain))}"] if plain else []
+def pathspec(*plain: str) -> list[str]:
+    """Return the arguments that narrow a git command to paths, whatever characters they hold."""
+    specs = [f":(literal){os.fsdecode(to_bytes(path))}" for path in plain]
+    return ["--", *specs] if all(plain) else []

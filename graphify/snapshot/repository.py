@@ -118,9 +118,9 @@ class Repository(NamedTuple):
             raise git.error()  # The file exists, but a partial clone could not fetch it.
         return None if git.failed else content
 
-    def tree_entries(self, treeish: str, plain: str) -> list[tuple[str, str, str]]:
-        """Return (plain path, mode, id) of everything at or under a plain path."""
-        output = self.run("ls-tree", "-r", "-z", "--full-tree", treeish, *pathspec(plain))
+    def tree_entries(self, treeish: str, *plain: str) -> list[tuple[str, str, str]]:
+        """Return (plain path, mode, id) of everything at or under some plain paths."""
+        output = self.run("ls-tree", "-r", "-z", "--full-tree", treeish, *pathspec(*plain))
         rows = (record.partition("\t") for record in records(output))
         return [(path, head[:6], head[head.rindex(" ") + 1 :]) for head, _, path in rows]
 

@@ -1,7 +1,7 @@
 """Listing a tree by its difference from the last one listed.
 
-`ls-tree -r` opens every folder's object, which on a large project is the slowest step of a commit
-hook. `diff-tree` opens only those that changed.
+`ls-tree -r` opens every folder's object, which on a large project is slow. `diff-tree` opens
+only those that changed.
 """
 
 from __future__ import annotations
@@ -15,6 +15,8 @@ from zlib import crc32
 from graphify.snapshot.paths import pathspec, records
 from graphify.snapshot.repository import Repository
 
+#: The new mode of a path that is gone.
+ABSENT = "000000"
 #: Plain path -> (plain path, mode, id).
 _Entries = dict[str, tuple[str, str, str]]
 
@@ -23,27 +25,30 @@ def cached_entries(repo: Repository, id: str, root: str, cache: Path) -> list[tu
     """Return `repo.tree_entries(id, root)` in any order. `id` must be an object id, not a name."""
     last, entries = _load(cache, root)
     if last != id:
-        if not (last and _advance(repo, entries, last, id, root)):
-            entries = {entry[0]: entry for entry in repo.tree_entries(id, root)}
+        changes = tree_changes(repo, last, id, root) if last else None
+        if changes is None:
+            entries, changes = {}, repo.tree_entries(id, root)
+        for entry in changes:
+            if entry[1] == ABSENT:
+                entries.pop(entry[0], None)
+            else:
+                entries[entry[0]] = entry
         _save(cache, marshal.dumps((root, id, entries)))
     return [*entries.values()]
 
 
-def _advance(repo: Repository, entries: _Entries, old: str, new: str, root: str) -> bool:
-    """Apply the changes between two trees. Fails if git has pruned the old one."""
+def tree_changes(
+    repo: Repository, old: str, new: str, root: str
+) -> list[tuple[str, str, str]] | None:
+    """Return (plain path, new mode, new id) of what differs; None if git has pruned a tree."""
     options = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
     offline = {"GIT_NO_LAZY_FETCH": "1"}
     git = repo.start("diff-tree", *options, old, new, *pathspec(root), env=offline)
     fields = records(git.output(check=False))
     if git.failed:
-        return False
-    for change, path in zip(fields[::2], fields[1::2], strict=True):
-        _, mode, _, id, kind = change.split()
-        if kind == "D":
-            entries.pop(path, None)
-        else:
-            entries[path] = path, mode, id
-    return True
+        return None
+    changes = zip(map(str.split, fields[::2]), fields[1::2], strict=True)
+    return [(path, change[1], change[3]) for change, path in changes]
 
 
 def _load(cache: Path, root: str) -> tuple[str, _Entries]:

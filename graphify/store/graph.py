@@ -32,9 +32,10 @@ CREATE TABLE graphs (path TEXT PRIMARY KEY, graph BLOB, terms BLOB);
 CREATE TABLE postings (posting INTEGER PRIMARY KEY);
 CREATE TABLE externals (path TEXT, id TEXT, PRIMARY KEY (path, id)) WITHOUT ROWID;
 CREATE TABLE rendered (
-    path TEXT, form TEXT, shard_id TEXT, nodes BLOB, links BLOB, shard BLOB, UNIQUE (path, form)
+    path TEXT, form TEXT, shard_id TEXT, digest TEXT, node_bytes INTEGER, link_bytes INTEGER,
+    nodes BLOB, links BLOB, shard BLOB, UNIQUE (path, form)
 );
-CREATE INDEX shards ON rendered (form, path, shard_id)
+CREATE INDEX shards ON rendered (form, path, shard_id, digest, node_bytes, link_bytes)
 """
 _COPIED = ("meta", "files", "sources", "published", "graphs", "postings", "externals")
 _FILE = (
@@ -45,6 +46,8 @@ _FILE = (
 _NODES, _EDGES, _UNRESOLVED = 1, 2, 3
 #: The `meta` key of `GraphStore.state`. Keys that start with a colon are the store's own.
 STATE = ":state"
+#: A path, its shard's blob id, a digest of its nodes and links, and the length of each of those.
+Rendering = tuple[str, str, str, int, int]
 
 
 class FileInfo(NamedTuple):
@@ -248,9 +251,15 @@ class GraphStore:
         """Keep (path, shard's blob id, shard, nodes, links). Hold the lock since reading them."""
         with self.db.transaction(write=True):
             self.db.each(
-                "INSERT OR REPLACE INTO rendered VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO rendered VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (path, form, shard_id, seal(nodes), seal(links), seal(shard))
+                    (
+                        path,
+                        form,
+                        shard_id,
+                        *_measured(nodes, links),
+                        *map(seal, (nodes, links, shard)),
+                    )
                     for path, shard_id, shard, nodes, links in rows
                 ),
             )
@@ -259,6 +268,18 @@ class GraphStore:
         """Return path -> blob id as given to `put_rendered`, in path order."""
         sql = "SELECT path, shard_id FROM rendered WHERE form = ? ORDER BY path"
         return dict(self.db.rows(sql, form))
+
+    def renderings(self, form: str) -> list[Rendering]:
+        """Describe each rendered file, in path order, without reading its text."""
+        columns = "path, shard_id, digest, node_bytes, link_bytes"
+        return self.db.rows(f"SELECT {columns} FROM rendered WHERE form = ? ORDER BY path", form)
+
+    def chunks(self, form: str, path: str) -> tuple[bytes, bytes]:
+        """Return the nodes and the links of a file that `renderings` has named."""
+        sql = "SELECT nodes, links FROM rendered WHERE form = ? AND path = ?"
+        for nodes, links in self.db.rows(sql, form, path):
+            return self.db.unseal(nodes), self.db.unseal(links)
+        raise self.db.discard()
 
     def shard(self, form: str, path: str) -> bytes:
         """Return a rendered file's shard. Raises `KeyError` for any other file."""
@@ -282,6 +303,14 @@ class GraphStore:
 def _loaded(packed: bytes) -> Any:
     """A walk along edges comes back to the same large files at every step."""
     return marshal.loads(packed)
+
+
+def _measured(nodes: bytes, links: bytes) -> tuple[str, int, int]:
+    from hashlib import sha1
+
+    digest = sha1(nodes, usedforsecurity=False)
+    digest.update(links)
+    return digest.hexdigest()[:20], len(nodes), len(links)
 
 
 def _storable(path: str) -> bool:

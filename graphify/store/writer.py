@@ -97,6 +97,11 @@ class Writer:
 
     # Files
 
+    def count_files(self) -> int:
+        """Count the readable files, by the indexes alone."""
+        unreadable = "SELECT count(*) FROM files WHERE problem != '' AND blob = ''"
+        return int(self._db.value(f"SELECT (SELECT count(*) FROM files) - ({unreadable})"))
+
     def put_files(self, changes: Iterable[tuple[FileInfo | None, FileInfo]]) -> None:
         """Record files, each after its previous record. What was linked stays as it is."""
         rows = []

@@ -1,6 +1,7 @@
 """The files of graphify-out/, rendered from a real store."""
 
 import json
+import random
 import shutil
 
 import networkx
@@ -176,3 +177,32 @@ def test_a_hook_mends_a_write_that_broke_off(tmp_path):
     put(store, module("build/a.py", "f", line=3))
     output.write_local(store, tmp_path, blob_id, verify=False)
     assert on_disk(tmp_path) == whole
+
+
+def test_a_spliced_graph_json_equals_a_joined_one(tmp_path, monkeypatch):
+    chance, store = random.Random(1), project()
+    joined = output.graph_json
+    output.write_local(store, tmp_path, blob_id, verify=False)
+    monkeypatch.setattr(output, "graph_json", None)
+    for _ in range(80):
+        path = chance.choice(["a.py", "b.py", "build/a.py", "empty.py", "é.py"])
+        if chance.random() < 0.5:
+            put(store, remove=[path] if store.file(path) else [])
+        else:
+            names = chance.sample("fgh", chance.randrange(3))
+            put(store, module(path, *names, line=chance.randrange(1, 4)))
+        before = (tmp_path / "graph.json").read_bytes()
+        changed = output.write_local(store, tmp_path, blob_id, verify=False)
+        after = (tmp_path / "graph.json").read_bytes()
+        assert after == joined(store, output.LOCAL)
+        assert ("graph.json" in changed) == (after != before)
+
+
+def test_an_edited_graph_json_is_not_copied_from(tmp_path):
+    store = project()
+    output.write_local(store, tmp_path, blob_id, verify=False)
+    file = tmp_path / "graph.json"
+    file.write_bytes(file.read_bytes().replace(b"build/a.py", b"edited.py"))
+    put(store, module("b.py", "h"))
+    output.write_local(store, tmp_path, blob_id, verify=False)
+    assert file.read_bytes() == output.graph_json(store, output.LOCAL)
