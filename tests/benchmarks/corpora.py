@@ -1,6 +1,8 @@
 """The code that is measured: a git repository, a function to ask about, and a file to edit."""
 
+import itertools
 import re
+import shutil
 import sys
 import tempfile
 import zipfile
@@ -25,6 +27,8 @@ class Corpus(NamedTuple):
     symbol: str
     #: The file that each commit adds a function to.
     file: str
+    #: The most imported Python module's file, and the name most often taken from it.
+    hub: tuple[str, str] | None = None
 
 
 def prepare(source, cache, env, symbol=None, file=None):
@@ -43,13 +47,37 @@ def prepare(source, cache, env, symbol=None, file=None):
     if Path(file).suffix not in FUNCTIONS or not (repository / file).is_file():
         raise BenchmarkError(f"--file must name a {', '.join(FUNCTIONS)} file of the corpus")
     name = source if "==" in source else Path(source).name
-    return Corpus(name, repository, symbol, file)
+    return Corpus(name, repository, symbol, file, _most_imported(repository))
+
+
+def multiplied(corpus, copies, env):
+    """Return a corpus with this many of each top-level Python package, none importing another."""
+    repository = Path(env["HOME"]).with_name("multiplied")
+    run(["git", "clone", "--quiet", "--", corpus.repository, repository])
+    packages = sorted(file.parent.name for file in repository.glob("*/__init__.py"))
+    if not packages:
+        raise BenchmarkError("--copies needs a Python package at the top of the corpus")
+    # The subject is renamed too, so that it still has no namesake.
+    names = re.compile(rf"\b({'|'.join(map(re.escape, [*packages, corpus.symbol]))})\b".encode())
+    for number, package in itertools.product(range(1, copies), packages):
+        copy = repository / f"{package}_{number}"
+        shutil.copytree(repository / package, copy, symlinks=True)
+        for file in (file for file in copy.rglob("*.py") if not file.is_symlink()):
+            # The comment keeps equal files from being parsed only once.
+            text = names.sub(rb"\1_%d" % number, file.read_bytes())
+            file.write_bytes(text + b"\n# Copy %d\n" % number)
+    for command in (["add", "--all", "--force"], ["commit", "-m", "Add copies"]):
+        run(["git", *command], repository, env)
+    return corpus._replace(name=f"{corpus.name}, {copies} copies", repository=repository)
+
+
+def function_text(path, name, callee):
+    return FUNCTIONS[Path(path).suffix].format(name=name, callee=callee).encode()
 
 
 def add_function(corpus, clone, name):
-    template = FUNCTIONS[Path(corpus.file).suffix]
     with (clone / corpus.file).open("ab") as file:
-        file.write(template.format(name=name, callee=corpus.symbol).encode())
+        file.write(function_text(corpus.file, name, corpus.symbol))
 
 
 def _commit_wheel(requirement, repository, env):
@@ -63,6 +91,22 @@ def _commit_wheel(requirement, repository, env):
         for command in (["init"], ["add", "--all", "--force"], ["commit", "-m", requirement]):
             run(["git", *command], tree, env)
         tree.rename(repository)
+
+
+def _most_imported(repository):
+    modules, names = Counter(), Counter()
+    for file in sorted(repository.rglob("*.py")):
+        text = file.read_text("utf-8", "replace")
+        for module, listed in re.findall(r"^from (\w[\w.]*) import (\([^)]*|.*)", text, re.M):
+            modules[module] += 1
+            names.update((module, name) for name in re.findall(r"\w+", listed))
+    for module, _ in modules.most_common():
+        stem = module.replace(".", "/")
+        taken = [name for (home, name), _ in names.most_common() if home == module and name != "as"]
+        for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            if taken and (repository / path).is_file():
+                return path, taken[0]
+    return None
 
 
 def _most_called_function(repository):

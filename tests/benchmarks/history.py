@@ -10,12 +10,10 @@ from pathlib import Path
 from statistics import mean, median
 
 import tools
-from processes import BenchmarkError, Timing, clean_environment, peak_memory, run, timed
+from processes import BenchmarkError, Timing, clean_environment, run, sampled, timed
 
 MOST_COLD_BUILDS, LEAST_SPEEDUP, MOST_BYTES = 100, 25, 10**9
 COLD_BUILDS = 3
-# The run takes minutes and memory grows slowly, so rare looks suffice, and leave the time true.
-MEMORY_SECONDS = 0.5
 
 
 def parse_arguments():
@@ -56,11 +54,9 @@ def replay(clones, ours, since):
     """Return the checkpoints, and the time and peak memory of the run that made them."""
     clones.fresh("HEAD")
     command = [ours.program, "history", "--code-only", *(["--since", since] if since else [])]
-    peaks = []
-    timing = timed(
-        command, clones.folder, clones.env, lambda *a: peaks.append(peak_memory(*a, MEMORY_SECONDS))
-    )
-    return clones.read("history/history.json"), timing, peaks[0]
+    # The run takes minutes and memory grows slowly, so rare looks suffice.
+    timing, peak = sampled(command, clones.folder, clones.env, gently=True)
+    return clones.read("history/history.json"), timing, peak
 
 
 def cold_build(clones, ours, row):

@@ -29,6 +29,8 @@ GIT_CONFIG = """\
     auto = false
 """
 SAMPLE_SECONDS = 0.005
+#: How much of one core gentle sampling takes.
+GENTLE_SHARE = 0.02
 
 
 class BenchmarkError(Exception):
@@ -57,27 +59,39 @@ def run(command, cwd=None, env=None):
         return log.read().decode(errors="replace")
 
 
-def timed(command, cwd, env, runner=run):
-    before, start = os.times(), time.perf_counter()
-    runner(command, cwd, env)
-    wall, after = time.perf_counter() - start, os.times()
-    cpu = after.children_user + after.children_system
-    return Timing(wall, cpu - before.children_user - before.children_system)
+def timed(command, cwd, env):
+    start = _clock()
+    run(command, cwd, env)
+    return _since(start)
 
 
-def peak_memory(command, cwd, env, every=SAMPLE_SECONDS):
-    """Return the most bytes that the command and its descendants held at one time.
+def sampled(command, cwd, env, gently):
+    """Return the timing, and the most bytes that the command and its descendants held at one time.
 
-    Sampling takes processor time from the command, so at the default rate the run is not timed.
+    Sampling takes processor time from the command, so the timing is good only for a long run that
+    is sampled `gently`.
     """
-    peak = 0
+    peak, start = 0, _clock()
     with _started(command, cwd, env) as (process, _):
         root = psutil.Process(process.pid)
         while process.poll() is None:
+            began = time.process_time()
             with suppress(psutil.Error):  # A process may end between two looks at it.
                 peak = max(peak, sum(map(_memory, [root, *root.children(recursive=True)])))
-            time.sleep(every)
-    return peak
+            rests = gently and _since(start).wall > 1
+            pause = (time.process_time() - began) / GENTLE_SHARE if rests else SAMPLE_SECONDS
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(pause, SAMPLE_SECONDS))
+    return _since(start), peak
+
+
+def _clock():
+    times = os.times()
+    return Timing(time.perf_counter(), times.children_user + times.children_system)
+
+
+def _since(start):
+    return Timing(*(now - then for now, then in zip(_clock(), start, strict=True)))
 
 
 def _memory(process):

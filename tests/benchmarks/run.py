@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import corpora
 import tools
-from processes import BenchmarkError, Timing, clean_environment, peak_memory, run, timed
-from scenarios import SCENARIOS, Workspace
+from processes import BenchmarkError, Timing, clean_environment, run, sampled, timed
+from scenarios import SAME_FOR_PEERS, SCENARIOS, Workspace
 
 
 class Result(NamedTuple):
@@ -29,6 +29,8 @@ def parse_arguments():
     add("--file", help="the file that commits edit (default: that function's)")
     add("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
     add("--repeats", type=int, default=5, help="timed runs of each (default: 5)")
+    add("--slow", type=float, default=8, help="a peer that takes more seconds runs once (8)")
+    add("--copies", type=int, default=1, help="multiply the corpus's Python packages")
     add("--peers", nargs="*", choices=tools.PEERS, default=["graphify"], help="default: graphify")
     add("--ours", metavar="PROGRAM", help="default: the graphify beside this Python")
     for peer in tools.PEERS:
@@ -40,30 +42,40 @@ def parse_arguments():
     return arguments
 
 
-def measure(scenario, spaces, repeats):
+def measure(scenario, spaces, repeats, slow):
     """Return each tool's result. The tools take turns, so that a slow spell hits them alike."""
-    entrants = []
+    results, repeated = [], []
     for space in spaces:
         steps = scenario(space)
-        if command := next(steps, None):
-            peak = peak_memory(command, space.folder, space.env)  # The warm-up too.
-            entrants.append((space, steps, Result(space.tool.name, [], peak)))
+        if step := next(steps, None):
+            timing, peak = sampled(step.command, space.folder, space.env, gently=space.is_peer)
+            step.check()
+            results.append(Result(space.tool.name, [], 0 if step.times_itself else peak))
+            if space.is_peer and timing.wall > slow:
+                results[-1].timings.append(timing)
+            else:  # That was the warm-up.
+                repeated.append((space, steps, results[-1]))
     for _ in range(repeats):
-        for space, steps, result in entrants:
-            result.timings.append(timed(next(steps), space.folder, space.env))
-    for _, steps, _ in entrants:
-        next(steps)  # Checks the last run.
-    return [result for _, _, result in entrants]
+        for space, steps, result in repeated:
+            step = next(steps)
+            if step.times_itself:
+                timing = Timing(*map(float, run(step.command, space.folder, space.env).split()))
+            else:
+                timing = timed(step.command, space.folder, space.env)
+            step.check()
+            result.timings.append(timing)
+    return results
 
 
 def rows(scenario, results):
-    ours = median(timing.wall for timing in results[0].timings)
     for result in results:
+        ours = median(timing.wall for timing in results[0].timings)
         walls, cpus = zip(*result.timings, strict=True)
+        spread = f"{min(walls):.3f} to {max(walls):.3f} s" if len(walls) > 1 else "one run"
+        memory = f"{result.peak_bytes / 1e6:.0f} MB" if result.peak_bytes else ""
         yield (
-            f"| {scenario} | {result.tool} | {median(walls):.3f} s "
-            f"| {min(walls):.3f} to {max(walls):.3f} s | {median(cpus):.2f} s "
-            f"| {result.peak_bytes / 1e6:.0f} MB | {median(walls) / ours:.1f}x |"
+            f"| {scenario} | {result.tool} | {median(walls):.3f} s | {spread} "
+            f"| {median(cpus):.2f} s | {memory} | {median(walls) / ours:.1f}x |"
         )
 
 
@@ -72,8 +84,9 @@ def heading(corpus, entrants, repeats, env):
         f"{tool.name} {run([tool.program, '--version'], env=env).split()[-1]}" for tool in entrants
     )
     git = run(["git", "--version"]).split()[2]
+    hub = " and `{1}` of `{0}`".format(*corpus.hub) if corpus.hub else ""
     return (
-        f"{corpus.name}: asking about `{corpus.symbol}`, editing `{corpus.file}`. "
+        f"{corpus.name}: asking about `{corpus.symbol}`, editing `{corpus.file}`{hub}. "
         f"Medians of {repeats}.\n{versions}.\n"
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, git {git}.\n\n"
@@ -90,11 +103,18 @@ def benchmark(arguments, scratch):
         if (program := getattr(arguments, name)) or name in arguments.peers:
             entrants.append(peer(cache, program))
     corpus = corpora.prepare(arguments.corpus, cache, env, arguments.symbol, arguments.file)
+    if arguments.copies > 1:
+        corpus = corpora.multiplied(corpus, arguments.copies, env)
     spaces = [Workspace(tool, corpus, scratch / tool.name, env) for tool in entrants]
     print(heading(corpus, entrants, arguments.repeats, env), flush=True)
-    for name in arguments.scenarios:
-        results = measure(SCENARIOS[name], spaces, arguments.repeats)
-        print(*rows(name, results), sep="\n", flush=True)
+    of_peers = {}
+    for name in (name for name in SCENARIOS if name in arguments.scenarios):
+        known = of_peers.get(job := SAME_FOR_PEERS.get(name, name), [])
+        taking_part = spaces[:1] if known else spaces
+        results = measure(SCENARIOS[name], taking_part, arguments.repeats, arguments.slow) + known
+        of_peers[job] = results[1:]
+        for row in rows(name, results):
+            print(row, flush=True)
 
 
 def main():

@@ -1,25 +1,40 @@
-"""What is measured. A scenario is a generator that prepares a run and yields its command.
+"""What is measured. A scenario is a generator that prepares a run and yields it as a `Step`.
 
-When it is resumed, it first checks that the command did its job: a hook always exits 0, and
-failing is fast.
+One that yields nothing for a tool is sat out by it.
 """
 
 import itertools
 import os
 import shutil
+import sys
 import time
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
-from corpora import add_function
+from corpora import add_function, function_text
 from processes import BenchmarkError, run
 from tools import QUESTIONS
 
 
+class Step(NamedTuple):
+    command: list
+    #: Raises unless the command did its job: a hook always exits 0, and failing is fast.
+    check: Callable[[], None] = lambda: None
+    #: The command times one part of its work, and prints the elapsed and the CPU seconds.
+    times_itself: bool = False
+
+
 class Workspace:
-    """One tool's own clone of the corpus."""
+    """One tool's own clone of the corpus. Its graph is kept from one scenario to the next."""
 
     def __init__(self, tool, corpus, folder, env):
         self.tool, self.corpus, self.folder, self.env = tool, corpus, folder, env
+        self.is_peer = bool(tool.update)
+        #: None without a graph, "" for a local one, or else what is tracked.
+        self.track = None
+        self.probes = (f"benchmark_probe_{number:03}" for number in itertools.count())
 
     def reset(self):
         """Clone afresh, which also drops whatever a tool keeps in the git directory."""
@@ -32,6 +47,18 @@ class Workspace:
             if (file := self.folder / name).is_file() and not file.is_symlink():
                 os.utime(file, (earlier, earlier))
         self.git("status")
+        self.track = None
+
+    def built(self, track=""):
+        """See to a current graph of this kind, building it only if there is none."""
+        if self.track is None or (self.track and not track):
+            self.reset()
+            self.call(*self.tool.build)
+            self.track = ""
+        if track != self.track and not self.is_peer:
+            self.call("init", "--code-only", "--track", track)
+            self.git("commit", "-m", "Track the graph")
+            self.track = track
 
     def git(self, *arguments):
         return run(["git", *arguments], self.folder, self.env)
@@ -39,71 +66,124 @@ class Workspace:
     def call(self, *arguments):
         return run([self.tool.program, *arguments], self.folder, self.env)
 
-    def expect_in_graph(self, name):
-        if not any(name.encode() in f.read_bytes() for f in self.folder.glob(self.tool.output)):
-            raise BenchmarkError(f"{self.tool.name} left no graph that holds {name}")
+    def expect_in_graph(self, text):
+        shard = f"graphify-out/shards/{self.corpus.file}.json"
+        files = self.folder.glob(shard if self.track == "shards" else self.tool.output)
+        if not any(text.encode() in file.read_bytes() for file in files):
+            raise BenchmarkError(f"{self.tool.name} left no graph that holds {text}")
 
 
 def cold(space):
+    def check():
+        space.expect_in_graph(space.corpus.symbol)
+        space.track = ""
+
     while True:
         space.reset()
-        yield [space.tool.program, *space.tool.build]
-        space.expect_in_graph(space.corpus.symbol)
+        yield Step([space.tool.program, *space.tool.build], check)
 
 
-def commit(space, tracked):
-    space.reset()
-    if tracked and not space.tool.update:
-        space.call("init", "--code-only")
-        space.git("commit", "-m", "Track the graph")
-    else:
-        space.call(*space.tool.build)
-        if not space.tool.update:
-            space.call("hook", "install")
-    for number in itertools.count():
-        name = f"benchmark_probe_{number:03}"
+def new_functions(space):
+    """Each of these edits the clone, and yields what the graph must then hold."""
+    for name in space.probes:
         add_function(space.corpus, space.folder, name)
-        space.git("add", "--", space.corpus.file)
-        if space.tool.update:
-            space.git("commit", "-m", name)
-            yield [space.tool.program, *space.tool.update]
-        else:
-            yield ["git", "commit", "-m", name]
-        space.expect_in_graph(name)
+        yield name
+
+
+def body_edits(space):
+    corpus, callees = space.corpus, [next(space.probes), next(space.probes)]
+    for name in callees:
+        add_function(corpus, space.folder, name)
+    file = space.folder / corpus.file
+    rest = file.read_bytes()
+    # The first run, which is not timed, adds the function.
+    for callee in itertools.cycle(callees):
+        file.write_bytes(rest + function_text(corpus.file, "benchmark_body", callee))
+        edge = f'::benchmark_body","target":"{corpus.file}::{callee}"'
+        yield "benchmark_body" if space.is_peer else edge
+
+
+def hub_edits(space):
+    """Rebind and restore the name that is most often imported, which all its users must follow."""
+    path, imported = space.corpus.hub
+    file = space.folder / path
+    rest = file.read_bytes()
+    for rebind, name in zip(itertools.cycle((True, False)), space.probes):
+        added = [name, imported] if rebind else [name]
+        file.write_bytes(rest + b"".join(function_text(path, each, "object") for each in added))
+        yield name
+
+
+def commit(space, edits=new_functions, track=""):
+    if edits is hub_edits and not space.corpus.hub:
+        return
+    space.built(track)
+    if not space.is_peer:
+        space.call("hook", "install")
+    for expected in edits(space):
+        space.git("add", "--update")
+        command = ["git", "commit", "-m", "Edit a file"]
+        if space.is_peer:
+            space.git(*command[1:])
+            command = [space.tool.program, *space.tool.update]
+        yield Step(command, partial(space.expect_in_graph, expected))
+
+
+def graph_json(space):
+    if not space.is_peer:
+        space.built()
+        script = Path(__file__).with_name("rewrite.py")
+        yield from itertools.repeat(Step([sys.executable, script], times_itself=True))
 
 
 def answer(space, question):
     if question not in space.tool.questions:
         return
-    space.reset()
-    space.call(*space.tool.build)
+    space.built()
     words = [word.format(**space.corpus._asdict()) for word in space.tool.questions[question]]
-    if space.corpus.symbol not in space.call(*words):
+    symbol = space.corpus.symbol
+    if symbol not in space.call(*words) and symbol in words:
         raise BenchmarkError(f"{space.tool.name} did not answer `{' '.join(words)}`")
-    yield from itertools.repeat([space.tool.program, *words])
+    yield from itertools.repeat(Step([space.tool.program, *words]))
+
+
+def first_query(space):
+    for step in () if space.is_peer else answer(space, "query"):
+        for file in space.folder.glob(".git/graphify/text.db*"):
+            file.unlink()
+        yield step
 
 
 def diff(space):
     """Compare two commits that differ in ten files, each with a new caller of the subject."""
-    if space.tool.update:  # The peers have no such command.
+    if space.is_peer:  # The peers have no such command.
         return
-    space.reset()
+    space.built()
     suffix = os.path.splitext(space.corpus.file)[1]
     callers = space.git("grep", "-lzF", f"{space.corpus.symbol}(", "--", f"*{suffix}").split("\0")
     others = [file for file in callers[:-1] if file != space.corpus.file]
-    for number, file in enumerate([space.corpus.file, *others][:10]):
-        add_function(space.corpus._replace(file=file), space.folder, f"benchmark_probe_{number:03}")
+    added = dict(zip([space.corpus.file, *others][:10], space.probes, strict=False))
+    for file, name in added.items():
+        add_function(space.corpus._replace(file=file), space.folder, name)
     space.git("commit", "--all", "-m", "Change ten files")
     space.call(*space.tool.build)
-    if "benchmark_probe_000" not in space.call("diff", "HEAD~", "HEAD"):
+    if not any(map(space.call("diff", "HEAD~", "HEAD").__contains__, added.values())):
         raise BenchmarkError(f"{space.tool.name} did not report the change")
-    yield from itertools.repeat([space.tool.program, "diff", "HEAD~", "HEAD"])
+    yield from itertools.repeat(Step([space.tool.program, "diff", "HEAD~", "HEAD"]))
 
 
+#: In this order, one build serves them all.
 SCENARIOS = {
     "cold": cold,
-    "commit-local": partial(commit, tracked=False),
-    "commit-tracked": partial(commit, tracked=True),
     **{question: partial(answer, question=question) for question in QUESTIONS},
+    "first-query": first_query,
     "diff": diff,
+    "commit-local": commit,
+    "commit-body": partial(commit, edits=body_edits),
+    "commit-hub": partial(commit, edits=hub_edits),
+    "graph-json": graph_json,
+    "commit-tracked": partial(commit, track="graph"),
+    "commit-shards": partial(commit, track="shards"),
 }
+#: A peer does the same in these as in another scenario, so it is measured only once.
+SAME_FOR_PEERS = {"commit-tracked": "commit-local", "commit-shards": "commit-local"}

@@ -11,16 +11,19 @@ RUN = Path(__file__).with_name("run.py")
 
 @pytest.fixture
 def benchmark(repo):
-    repo.commit({"lib.py": "def work(): ...\n", "app.py": "from lib import work\n\nwork()\n"})
+    app = "from pkg.lib import work\n\nwork()\n"
+    repo.commit({"pkg/__init__.py": "", "pkg/lib.py": "def work(): ...\n", "pkg/app.py": app})
     command = (sys.executable, RUN, "--corpus", repo.path, "--repeats", "1", "--peers")
     return lambda *options, check=True: repo.run(*command, *options, check=check)
 
 
 def test_every_scenario_gets_a_row(benchmark):
-    output = benchmark().stdout
-    assert "asking about `work`, editing `lib.py`" in output
+    output = benchmark("--copies", "2").stdout
+    assert "asking about `work`, editing `pkg/lib.py` and `work` of `pkg/lib.py`" in output
     scenarios = [line.split()[1] for line in output.splitlines() if "| graphify-git |" in line]
-    assert scenarios[:4] == ["cold", "commit-local", "commit-tracked", "affected"]
+    assert {"cold", "path", "first-query", "commit-hub", "graph-json", "commit-shards"} < {
+        *scenarios
+    }
 
 
 @pytest.mark.skipif(not shutil.which("echo"), reason="needs a program that takes any arguments")

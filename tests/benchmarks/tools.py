@@ -21,6 +21,7 @@ QUESTIONS = {
     "explain": ("explain", "{symbol}"),
     "path": ("path", "{file}", "{symbol}"),
     "query": ("query", "{symbol}"),
+    "question": ("query", "how are errors handled"),
 }
 
 
