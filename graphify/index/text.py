@@ -8,7 +8,7 @@ from posixpath import splitext
 from graphify.index.fingerprint import fingerprint
 from graphify.model import ids
 from graphify.model.graph import FileGraph, Node
-from graphify.model.inputs import joined
+from graphify.model.inputs import has_text, joined
 from graphify.model.snapshot import Snapshot
 from graphify.model.terms import terms
 from graphify.model.text import decode
@@ -18,7 +18,7 @@ from graphify.store.text import Document, TextStore
 #: Files that programs write, and translations. They are found by their path alone.
 _UNREAD = (
     *(".min.js", ".min.css", ".map", ".svg", ".lock", "-lock.json", "-lock.yaml", ".sum"),
-    *(".po", ".pot", ".mo", ".pdf", ".png", ".jpg", ".gif", ".ico", ".woff", ".woff2", ".gz"),
+    *(".po", ".pot", ".mo", ".ico", ".woff", ".woff2", ".gz"),
 )
 #: How much is read of a file that has no nodes.
 _PLAIN_BYTES = 128 * 1024
@@ -43,10 +43,12 @@ def update_text(
     fresh = [path for path in wanted if held.get(path) != wanted[path] and path not in moved]
 
     def documents() -> Iterable[Document]:
+        read = []
         for path in fresh:
-            if path.endswith(_UNREAD):
+            if has_text(path, snapshot.files[path]) and not path.endswith(_UNREAD):
+                read.append(path)
+            else:
                 yield document(path, wanted[path], _nodes(graph, path), "")
-        read = [path for path in fresh if not path.endswith(_UNREAD)]
         for done, (path, content) in enumerate(snapshot.read(read)):
             if progress:
                 progress("Indexing text", done, len(read))

@@ -15,7 +15,8 @@ from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
 from graphify.languages.registry import Language, language_of
 from graphify.model.graph import FileGraph
-from graphify.model.inputs import joined
+from graphify.model.inputs import PENDING, Parts, joined
+from graphify.model.media import is_media
 from graphify.model.snapshot import Part, Snapshot
 from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
 from graphify.store.database import PATIENCE
@@ -63,6 +64,20 @@ class _Run(NamedTuple):
         if language and self.code_only and language.is_prose:
             return None
         return language
+
+    def read_as(self, path: str) -> Language | None:
+        """The language of a file of the snapshot, if there is something to read in it."""
+        language = self.language(path)
+        if language and language.stored and not any(Parts.of(self.snapshot.files[path])[1:]):
+            return None
+        return language
+
+    def unread(self, path: str) -> FileInfo:
+        """The record of a file with nothing to read. Most images are never meant to have nodes."""
+        language, blob = self.language(path), self.snapshot.files[path]
+        if language and language.file_type != "image":
+            return FileInfo(path, blob, "", "skipped", PENDING)
+        return FileInfo(path, blob, "", "unsupported")
 
     def counted(self, stage: str, items: Iterable[_Item], total: int) -> Iterator[_Item]:
         if self.progress and total:
@@ -212,7 +227,7 @@ class Index:
         files = run.snapshot.files
         groups = _by_content(run, paths)
         for path in sorted(set(paths).difference(*(twins for _, twins in groups.values()))):
-            changes.put_unread(FileInfo(path, files[path], "", "unsupported"))
+            changes.put_unread(run.unread(path))
         missing: dict[str, Language] = {}
         parsed: list[str] = []
         for key, (language, twins) in groups.items():
@@ -236,16 +251,17 @@ def _by_content(run: _Run, paths: Iterable[str]) -> dict[str, tuple[Language, li
     groups: dict[str, tuple[Language, list[str]]] = {}
     files = run.snapshot.files
     for path in paths:
-        if language := run.language(path):
+        if language := run.read_as(path):
             groups.setdefault(cache_key(files[path], language), (language, []))[1].append(path)
     return groups
 
 
 def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
     for path, stored in writer.languages().items():
-        language = run.language(path)
-        if path in run.snapshot.files and stored != (language.name if language else ""):
-            yield path
+        if path in run.snapshot.files:
+            language = run.language(path)
+            if stored != (language.name if language else "") or is_media(path):
+                yield path
 
 
 @contextmanager

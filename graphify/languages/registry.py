@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from graphify.model import media
+
 
 class Language(NamedTuple):
     name: str
@@ -20,6 +22,8 @@ class Language(NamedTuple):
     file_type: str = "code"
     #: A type satisfies an interface by having its methods, without saying so.
     implicit_interfaces: bool = False
+    #: Its files are binary, and have nodes only once they have stored inputs.
+    stored: bool = False
 
     @property
     def is_prose(self) -> bool:
@@ -29,6 +33,10 @@ class Language(NamedTuple):
 
 def _manifest(name: str, folder: str, files: str) -> Language:
     return Language(name, folder, files, reader="manifest", file_type="")
+
+
+def _stored(name: str, extensions: tuple[str, ...], file_type: str) -> Language:
+    return Language(name, "prose", " ".join(extensions), "", "extracted", file_type, stored=True)
 
 
 LANGUAGES = {
@@ -52,6 +60,11 @@ LANGUAGES = {
         _manifest("gomod", "go", "go.mod go.work"),
         Language("markdown", "prose", ".md .markdown .mdx .qmd .skill", "", "markdown", "document"),
         Language("rst", "prose", ".rst", "", "rst", "document"),
+        _stored("pdf", media.PDF, "paper"),
+        _stored("docx", media.DOCX, "document"),
+        _stored("xlsx", media.XLSX, "document"),
+        _stored("recording", media.RECORDINGS, "document"),
+        _stored("image", media.IMAGES, "image"),
         Language("c", "cfamily", ".c", "c"),
         # A `.h` file may be either language, and the grammar of C++ reads both.
         Language(

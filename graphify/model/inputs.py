@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from graphify.model.media import is_media
 from graphify.model.snapshot import Snapshot
 
 #: Under the output folder.
@@ -17,8 +18,12 @@ NAME = "semantic"
 #: How paths of stored inputs start in a snapshot, wherever the output folder really is.
 FOLDER = f"graphify-out/{NAME}/"
 
+#: Why a document or a recording is skipped for as long as it has no stored text.
+PENDING = "text pending: `graphify update` extracts it"
+
 _TEXT = f"{FOLDER}text/"
 _CONCEPTS = f"{FOLDER}concepts/"
+_SHORTFALL = ("<!-- partial: ", " -->\n")
 
 
 def text_path(blob: str) -> str:
@@ -29,6 +34,16 @@ def text_path(blob: str) -> str:
 def concepts_path(blob: str) -> str:
     """Where a model's reading of a document, an image or a recording is kept."""
     return f"{_CONCEPTS}{blob}.json"
+
+
+def with_shortfall(text: str, problem: str) -> str:
+    """Return a text whose last line says what it lacks of its source."""
+    return f"{text}\n{problem.join(_SHORTFALL)}" if problem else text
+
+
+def shortfall(text: str) -> str:
+    last, (start, end) = text[text.rfind("\n", 0, -1) + 1 :], _SHORTFALL
+    return last[len(start) : -len(end)] if last.startswith(start) and last.endswith(end) else ""
 
 
 class Parts(NamedTuple):
@@ -45,6 +60,11 @@ class Parts(NamedTuple):
     @property
     def id(self) -> str:
         return "+".join(self).rstrip("+")
+
+
+def has_text(path: str, id: str) -> bool:
+    """Whether there is anything to read of a file, which is never so of media's own bytes."""
+    return not is_media(path) or bool(Parts.of(id).text)
 
 
 def joined(snapshot: Snapshot) -> Snapshot:
@@ -66,8 +86,9 @@ class _Joined:
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
         paths = list(paths)
-        contents = self._whole.read([self._place(path) for path in paths])
-        return ((path, content) for path, (_, content) in zip(paths, contents, strict=True))
+        places = {p: self._place(p) for p in paths if has_text(p, self.files.get(p, ""))}
+        contents = self._whole.read([places[path] for path in paths if path in places])
+        return ((path, next(contents)[1] if path in places else b"") for path in paths)
 
     def _place(self, path: str) -> str:
         parts = Parts.of(self.files.get(path, ""))

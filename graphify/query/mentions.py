@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from graphify.model.media import is_media
 from graphify.query.graph import Graph
 
 #: From paths to (path, content), where None stands for a file that cannot be read.
@@ -13,8 +14,8 @@ Read = Callable[[Iterable[str]], Iterable[tuple[str, bytes | None]]]
 
 #: Media, archives, compiled files and translations. They are many and large, and use no code.
 _NOT_CODE = (
-    ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".svg", ".pdf", ".mp3", ".mp4", ".ttf",
-    ".otf", ".eot", ".woff", ".woff2", ".zip", ".gz", ".jar", ".whl", ".so", ".pyc", ".mo", ".po",
+    ".ico", ".svg", ".ttf", ".otf", ".eot", ".woff", ".woff2", ".zip", ".gz", ".jar", ".whl",
+    ".so", ".pyc", ".mo", ".po",
 )  # fmt: skip
 
 
@@ -34,7 +35,7 @@ def mentions(graph: Graph, name: str, read: Read) -> Mentions:
     """Search the skipped, partly read and unsupported files for a whole word."""
     word = name.encode()
     pattern = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(word))
-    paths = {*graph.problems(), *graph.unsupported_files()}
+    paths = {path for path in (*graph.problems(), *graph.unsupported_files()) if not is_media(path)}
     found, searched, unread = [], 0, []
     for path, content in read(sorted(p for p in paths if not p.lower().endswith(_NOT_CODE))):
         if content is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import stat
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError
+from graphify.model.media import is_media
 from graphify.model.snapshot import MAX_FILE_BYTES
 from graphify.snapshot.listing import SPECIAL, SYMLINK, UNREADABLE
 from graphify.snapshot.paths import escaped, parent, to_bytes
@@ -37,6 +39,15 @@ def fingerprint(status: os.stat_result) -> str:
     """Return text that changes whenever the file does, within the clock's resolution."""
     times = f"{status.st_mtime_ns} {status.st_ctime_ns}"
     return f"{status.st_mode} {status.st_size} {status.st_ino} {times}"
+
+
+def is_large_media(path: str, status: os.stat_result) -> bool:
+    """Whether a file is never read, but needs its true id to be found by its stored inputs."""
+    return status.st_size > MAX_FILE_BYTES and stat.S_ISREG(status.st_mode) and is_media(path)
+
+
+def too_large(id: str) -> DiskFile:
+    return DiskFile(id, lambda: None)
 
 
 def is_link(status: os.stat_result) -> bool:
@@ -95,10 +106,12 @@ class Disk:
             return SYMLINK
         if not stat.S_ISREG(status.st_mode):
             return SPECIAL
+        if is_large_media(path, status):
+            return too_large(id) if (id := self.hash(path)) else UNREADABLE
         if status.st_size > MAX_FILE_BYTES:
             # It is never read, so it gets a stand-in for an id, which changes when it does.
             stand_in = to_bytes(f"\0too large\0{path}\0{fingerprint(status)}")
-            return DiskFile(blob_id(stand_in, self._format), lambda: None)
+            return too_large(blob_id(stand_in, self._format))
         content = self.content(path)
         if content is None:
             return UNREADABLE
@@ -107,6 +120,16 @@ class Disk:
             return self.expect(path, id)
         self._room -= len(content)
         return DiskFile(id, lambda: content)
+
+    def hash(self, path: str) -> str:
+        """Return the blob id of a regular file of any size; "" if it cannot be read."""
+        try:
+            with open(os.open(self.locate(path), _OPEN), "rb") as file:
+                header = b"blob %d\0" % os.fstat(file.fileno()).st_size
+                digest = hashlib.new(self._format, header, usedforsecurity=False)
+                return hashlib.file_digest(file, lambda: digest).hexdigest()
+        except OSError:
+            return ""
 
     def expect(self, path: str, id: str) -> DiskFile:
         """Return a file that is read on demand, and must then still have this id."""

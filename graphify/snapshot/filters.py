@@ -14,7 +14,7 @@ def as_stored(repo: Repository, files: Mapping[str, DiskFile]) -> dict[str, Disk
     """Return those of the files that git would convert, with their converted content."""
     converted = {}
     filtered = []
-    for path, id in _hash(repo, [*files]).items():
+    for path, id in stored_ids(repo, [*files]).items():
         if id == files[path].id:
             continue
         content = (files[path].read() or b"").replace(b"\r\n", b"\n")
@@ -33,7 +33,7 @@ def _run_filters(repo: Repository, paths: Sequence[str]) -> dict[str, DiskFile]:
 
     with tempfile.TemporaryDirectory(prefix="graphify-") as folder:
         scratch = repo._replace(env={**repo.env, "GIT_OBJECT_DIRECTORY": folder})
-        ids = _hash(scratch, paths, "-w")
+        ids = stored_ids(scratch, paths, "-w")
         contents = zip(ids, read_blobs(scratch, [*ids.values()]), strict=True)
         return {path: _held(ids[path], content) for path, content in contents}
 
@@ -42,7 +42,7 @@ def _held(id: str, content: bytes | None) -> DiskFile:
     return DiskFile(id, lambda: content)
 
 
-def _hash(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
+def stored_ids(repo: Repository, paths: Sequence[str], *options: str) -> dict[str, str]:
     """Return the ids that git computes. It stops at a file that vanished or whose filter fails."""
     ids: dict[str, str] = {}
     while paths:

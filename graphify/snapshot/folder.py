@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import stat
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from graphify.model.errors import GraphifyError
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
-from graphify.snapshot.disk import Disk, fingerprint, is_link
+from graphify.snapshot.disk import Disk, DiskFile, is_link, too_large
 from graphify.snapshot.listing import NESTED_REPOSITORY, UNREADABLE, Listing
 from graphify.snapshot.paths import to_plain
 from graphify.snapshot.patterns import Matcher, parse
@@ -27,30 +24,27 @@ from graphify.snapshot.scope import (
     Rules,
     Scope,
 )
-
-#: A file younger than this could change again without its times showing it. FAT counts in 2 s.
-SETTLING_NS = 2_000_000_000
+from graphify.snapshot.stat_cache import StatCache
 
 
 def folder_snapshot(root: Path, scope: Scope, stat_cache: Path | None = None) -> Snapshot:
     """List a plain folder. With a file for `stat_cache`, unchanged files are not hashed again."""
     disk = Disk(root)
     listing = Listing(None, "")
-    known = _load(stat_cache)
-    settled: dict[str, tuple[str, str]] = {}
-    settled_before = time.time_ns() - SETTLING_NS
+    known = StatCache(stat_cache)
     for path, status in _walk(disk, scope, listing):
-        mark, id = known.get(path, ("", ""))
-        file = disk.expect(path, id) if mark == fingerprint(status) else disk.examine(path, status)
+        small = status.st_size <= MAX_FILE_BYTES
+        file: DiskFile | str
+        if id := known.get(path, status):
+            file = disk.expect(path, id) if small else too_large(id)
+        else:
+            file = disk.examine(path, status)
         if isinstance(file, str):
             listing.skip(path, file)
             continue
         listing.add_loose(path, file)
-        changed_at = max(status.st_mtime_ns, status.st_ctime_ns)
-        if changed_at < settled_before and status.st_size <= MAX_FILE_BYTES:
-            settled[path] = fingerprint(status), file.id
-    if stat_cache and settled != known:
-        _save(stat_cache, settled)
+        known.put(path, status, file.id)
+    known.save()
     return listing
 
 
@@ -105,20 +99,3 @@ def _first_verdict(matchers: tuple[Matcher, ...], path: str) -> bool:
         if (verdict := matcher.ignores(path)) is not None:
             return verdict
     return False
-
-
-def _load(stat_cache: Path | None) -> dict[str, tuple[str, str]]:
-    """Return {path: (fingerprint, blob id)}. A damaged cache is an empty one."""
-    with suppress(OSError, ValueError, EOFError, TypeError, AttributeError):
-        if stat_cache:
-            rows = marshal.loads(stat_cache.read_bytes())
-            return {path: (mark, id) for path, (mark, id) in rows.items()}
-    return {}
-
-
-def _save(stat_cache: Path, rows: dict[str, tuple[str, str]]) -> None:
-    draft = stat_cache.with_name(f"{stat_cache.name}.{os.getpid()}")
-    with suppress(OSError):  # A read-only folder only costs time.
-        stat_cache.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(marshal.dumps(rows))
-        draft.replace(stat_cache)

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
-from graphify.snapshot.disk import Disk, DiskFile, fingerprint
-from graphify.snapshot.filters import as_stored
+from graphify.snapshot.disk import Disk, DiskFile, fingerprint, is_large_media, too_large
+from graphify.snapshot.filters import as_stored, stored_ids
 from graphify.snapshot.listing import GITLINK, NESTED_REPOSITORY, SUBMODULE, UNREADABLE, Listing
 from graphify.snapshot.paths import plain_folder, to_bytes
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import Scope
+from graphify.snapshot.stat_cache import StatCache
 from graphify.snapshot.survey import Survey, start_survey
 
 #: The token reads this many of the most recently changed files.
 _NEWEST = 16
 
 
-def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
-    """List the folder `prefix` as `git add --all` would stage it."""
+def work_tree_snapshot(
+    repo: Repository, prefix: str, scope: Scope, stat_cache: Path | None = None
+) -> Snapshot:
+    """List the folder `prefix` as `git add --all` would stage it.
+
+    With a file for `stat_cache`, large media that git has not staged are hashed only once.
+    """
     root = plain_folder(prefix)
     disk = Disk(repo.top, repo.object_format)
     found = start_survey(repo, root, scope, disk)()
@@ -35,6 +43,7 @@ def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
             clean.append((path, mode, id))
 
     edited: dict[str, DiskFile] = {}
+    media: dict[str, os.stat_result] = {}
     for path in found.suspects:
         tag, mode, id = staged.get(path, ("?", "", ""))
         status = disk.status(path)
@@ -46,6 +55,8 @@ def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
                 listing.skip(path, SUBMODULE)
             elif disk.status(f"{path.rstrip('/')}/.git"):
                 listing.skip(path, NESTED_REPOSITORY)
+        elif is_large_media(path, status):
+            media[path] = status
         elif isinstance(file := disk.examine(path, status), str):
             listing.skip(path, file)
         elif file.id == id:
@@ -60,7 +71,24 @@ def work_tree_snapshot(repo: Repository, prefix: str, scope: Scope) -> Snapshot:
         listing.add_loose(path, file)
     for folder in found.unreadable:
         listing.skip(folder, UNREADABLE)
+    if media:
+        _add_media(repo, listing, media, StatCache(stat_cache))
     return listing
+
+
+def _add_media(
+    repo: Repository, listing: Listing, media: Mapping[str, os.stat_result], known: StatCache
+) -> None:
+    """Git does the hashing, since under Git LFS a file's id is that of its pointer."""
+    ids = {path: id for path, status in media.items() if (id := known.get(path, status))}
+    ids |= stored_ids(repo, [path for path in media if path not in ids])
+    for path, status in media.items():
+        if path in ids:
+            listing.add_loose(path, too_large(ids[path]))
+            known.put(path, status, ids[path])
+        else:
+            listing.skip(path, UNREADABLE)
+    known.save()
 
 
 def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:

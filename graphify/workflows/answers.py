@@ -53,7 +53,7 @@ def section(reader: Reader, name: str, max_chars: int = sections.MAX_CHARS) -> s
         raise GraphifyError(f"{node.id} is outside the project, and so is its text.")
     ((_, content),) = reader.read([path])
     if content is None:
-        raise GraphifyError(f"{path} is too large or unreadable. Open the file itself.")
+        raise GraphifyError(f"{path} is too large, unreadable or no text. Open the file itself.")
     log_query("section", name, reader.root, 1)
     return sections.section(node, content, max_chars)
 

@@ -145,7 +145,8 @@ class Project:
             return self.with_inputs(folder_snapshot(self.root, self.scope(settings), cache))
         from graphify.snapshot.worktree import work_tree_snapshot
 
-        return self.with_inputs(work_tree_snapshot(self.repo, self.prefix, self.scope(settings)))
+        scope, cache = self.scope(settings), self.cache_file("times")
+        return self.with_inputs(work_tree_snapshot(self.repo, self.prefix, scope, cache))
 
     def tree(self, id: str, settings: Settings) -> Snapshot:
         """List a commit or a tree, given by its object id."""

@@ -46,7 +46,7 @@ class Reader(NamedTuple):
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
         """Yield (path, content) for paths of the graph, lazily and in order.
 
-        The content is None if it is too large or unreadable, and always for a bare file.
+        The content is None if it is too large, unreadable or no text, and always for a bare file.
         """
         if self.project is None:
             yield from ((path, None) for path in paths)
@@ -71,6 +71,8 @@ class Reader(NamedTuple):
         """Return the path, and either where on disk its text lies or the blob that holds it."""
         file = self.graph.file(path)
         parts = inputs.Parts.of(file.blob if file else "")
+        if not inputs.has_text(path, parts.id):
+            return path, "", ""
         place = inputs.text_path(parts.source) if parts.text else path
         # No revision holds a local graph's stored inputs.
         if not self.revision or (place.startswith(inputs.FOLDER) and not project.settings.track):

@@ -5,7 +5,6 @@ from support.repo import Repo
 from support.snapshots import contents, posix_only
 
 from graphify.model.errors import GraphifyError
-from graphify.snapshot import folder
 from graphify.snapshot.disk import Disk
 from graphify.snapshot.folder import folder_snapshot
 from graphify.snapshot.scope import Scope
@@ -43,7 +42,7 @@ def test_a_missing_folder_is_an_error(tmp_path):
     ("settling", "hashed"), [(-(10**9), ["a.py"]), (10**12, ["a.py", "sub/b.py"])]
 )
 def test_the_cache_spares_files_that_have_settled(plain, tmp_path, monkeypatch, settling, hashed):
-    monkeypatch.setattr(folder, "SETTLING_NS", settling)
+    monkeypatch.setattr("graphify.snapshot.stat_cache.SETTLING_NS", settling)
     cache = tmp_path / "state" / "stat"
     folder_snapshot(plain.path, Scope(), cache)
     plain.write({"a.py": "edited"})

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.languages.outline import Outline
-from graphify.languages.prose.mentions import LANGUAGE, WORD, mention_code
+from graphify.languages.prose.mentions import LANGUAGE, WORD, mention_code, mention_words
 from graphify.model import expressions as ex
 
 # How a link names its target.
@@ -22,6 +22,7 @@ PATH = "path"  # Text that looks like a path.
 
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z\d+.-]*:|//")
 _PATH = re.compile(r"[\w./@+-]*\w\.[A-Za-z]\w{0,7}")
+_QUOTED = re.compile(r"`([^`]+)`")
 _LONGEST_NAME = 120
 
 
@@ -77,6 +78,17 @@ class Page:
         if how == WORD and len(text) < _LONGEST_NAME and _PATH.fullmatch(text):
             self.link(PATH, text, line, "mention")
         mention_code(self.outline, self.section_at(line), text, line, how, module)
+
+    def words(self, text: str, line: int) -> None:
+        """Take in a line of plain text, in which only spelling tells a name from a word."""
+        for code in _QUOTED.findall(text):
+            self.code(code, line)
+        text = _QUOTED.sub(lambda found: found[1] if " " in found[1] else " ", text)
+        for word in text.split():
+            word = word.lstrip("([\"'").rstrip(".,:;!?)]\"'")
+            if "." in word and len(word) < _LONGEST_NAME and _PATH.fullmatch(word):
+                self.link(PATH, word, line, "mention")
+        mention_words(self.outline, self.section_at(line), text, line)
 
 
 def slug(title: str) -> str:

@@ -65,7 +65,7 @@ PAGES = {
     **CODE,
     "docs/set up.md": "# Setup\n## Q & A\n## Q & A\n## Old {#new}\n<a name='spot'></a>\n",
     "docs/api/index.md": "",
-    "logo.png": "",
+    "logo.ico": "",
 }
 SETUP = "docs/set up.md"
 
@@ -86,7 +86,7 @@ SETUP = "docs/set up.md"
         ('<a href="../src/shop/tax.py#L2">x</a>', "src/shop/tax.py"),
         ("`src/shop/tax.py`", "src/shop/tax.py"),
         ("`[x](api/)` `[[set up]]` <!-- <a href='api/'> -->", None),
-        ("[x](https://example.org/api) [x](../../Till.java) [x](gone.md) [x](../logo.png)", None),
+        ("[x](https://example.org/api) [x](../../Till.java) [x](gone.md) [x](../logo.ico)", None),
     ],
 )
 def test_markdown_links(link, target):
