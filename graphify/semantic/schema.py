@@ -1,0 +1,127 @@
+"""The shape of a model's reply, and the way from replies to the file that is stored."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import orjson
+
+from graphify.model import concepts
+from graphify.model.concepts import Reading
+from graphify.model.errors import GraphifyError
+
+Reply = dict[str, Any]
+
+MAX_REPLY_CHARS = 2_000_000
+_LISTS = ("concepts", "relations", "hyperedges")
+_WORDS = {score: word for word, score in concepts.SCORES.items()}
+_THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)", re.S)
+_START = re.compile(r'\{\s*"')
+_STARTS_TRIED = 50
+
+
+def _object(**fields: Any) -> dict[str, Any]:
+    closed = {"required": [*fields], "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def _list(item: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": item}
+
+
+def _string(choices: Iterable[str] = ()) -> dict[str, Any]:
+    return {"type": "string", **({"enum": [*choices]} if choices else {})}
+
+
+#: It has only the keywords that every provider's structured output takes, so no size limits.
+SCHEMA = _object(
+    concepts=_list(
+        _object(name=_string(), kind=_string(concepts.KINDS), summary=_string(), quote=_string())
+    ),
+    relations=_list(
+        _object(
+            source=_string(),
+            relation=_string(concepts.RELATIONS),
+            target=_string(),
+            confidence=_string(concepts.SCORES),
+        )
+    ),
+    hyperedges=_list(
+        _object(
+            label=_string(),
+            members=_list(_string()),
+            relation=_string(concepts.GROUPINGS),
+            confidence=_string(concepts.SCORES),
+        )
+    ),
+)
+
+
+class BadReply(GraphifyError):
+    """A reply of which nothing can be used. Asking again may help."""
+
+
+def parse(text: str) -> Reply:
+    """Return the reply's object, whatever fence, chatter or reasoning surrounds it."""
+    if len(text) > MAX_REPLY_CHARS:
+        raise BadReply(f"the reply is longer than {MAX_REPLY_CHARS:,} characters")
+    text = _THINKING.sub("", text)
+    decoder = json.JSONDecoder(strict=False)
+    for _, start in zip(range(_STARTS_TRIED), _START.finditer(text), strict=False):
+        try:
+            value: Reply = decoder.raw_decode(text, start.start())[0]
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(value.get("concepts"), list):
+            return value
+    raise BadReply('the reply holds no complete JSON object with a list "concepts"')
+
+
+def merge(replies: Iterable[Reply], text: str = "") -> Reading:
+    """Validate the replies for the parts of one source as one, and place concepts in its text."""
+    whole: Reply = {key: [] for key in _LISTS}
+    for reply in replies:
+        for key in _LISTS:
+            listed = reply.get(key) or []
+            whole[key] += listed if isinstance(listed, list) else [None]
+    quotes: dict[str, Any] = {}
+    for item in whole["concepts"]:
+        if isinstance(item, dict) and isinstance(item.get("name"), str):
+            quotes.setdefault(concepts.fold(item["name"]), item.get("quote"))
+    reading = concepts.checked(whole)
+    placed = [
+        concept._replace(
+            line=_line(text, quotes.get(concepts.fold(concept.name))) or _line(text, concept.name)
+        )
+        for concept in reading.concepts
+    ]
+    return reading._replace(concepts=placed)
+
+
+def _line(text: str, phrase: Any) -> int:
+    """Find a phrase's first words, across markup and line breaks. Models cannot count lines."""
+    words = re.findall(r"\w+", phrase[:200])[:8] if isinstance(phrase, str) else []
+    found = words and re.search(r"\b" + r"\W+".join(words), text, re.IGNORECASE)
+    return text.count("\n", 0, found.start()) + 1 if found else 0
+
+
+def stored_form(reading: Reading) -> bytes:
+    """Return the file that `concepts.load` reads: one record a line, in a fixed order."""
+    mode = "deep" if reading.deep else "standard"
+    parts = [orjson.dumps({concepts.MARK: concepts.VERSION, "mode": mode, "model": reading.model})]
+    parts[0] = parts[0][:-1]
+    for key in _LISTS:
+        records = b"\n,".join(
+            orjson.dumps(_record(item._asdict())) for item in getattr(reading, key)
+        )
+        parts += filter(None, (b',"%b":[' % key.encode(), records, b"]"))
+    return b"\n".join([*parts, b"}\n"])
+
+
+def _record(fields: dict[str, Any]) -> dict[str, Any]:
+    if "score" in fields:
+        fields["confidence"] = _WORDS[fields.pop("score")]
+    return {key: value for key, value in fields.items() if value}

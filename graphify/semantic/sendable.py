@@ -1,0 +1,111 @@
+"""What may be shown to a model: text for people, without its blocks of code, and no secret."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from graphify.languages.registry import Language, language_of
+from graphify.model import inputs
+
+#: Text by their extension, yet input to a program.
+_MANIFEST = re.compile(
+    r"(^|/)(CMakeLists|CMakeCache|conanfile|robots|runtime|meson_options"
+    r"|[^/]*(requirements|constraints)[^/]*|requirements/[^/]+)\.txt$"
+)
+_SECRET_NAME = re.compile(
+    r"(^|[/._-])(secrets?|credentials?|passwords?|passwd|tokens?|(api|private)[_-]?keys?"
+    r"|(recovery|backup)[_-]?codes?)([._-][^/]*)?\.(txt|xlsx|png|jpe?g)$|(^|/)\.?secrets/",
+    re.IGNORECASE,
+)
+_SECRET = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY"
+    r"|\b(?:(?:AKIA|ASIA)(?!\w*EXAMPLE)[A-Z0-9]{16}\b|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{40}"
+    r"|glpat-[\w-]{20}|xox[abprs]-\d[\w-]{20}|AIza[\w-]{35}|[sr]k_live_\w{20}"
+    r"|sk-(?=[\w-]{0,80}[A-Z])(?=[\w-]{0,80}\d)[\w-]{32}|eyJ[\w-]{10,500}\.eyJ[\w-]{10})"
+)
+_IMAGES = (
+    (re.compile(rb"\x89PNG\r\n"), "image/png"),
+    (re.compile(rb"\xff\xd8\xff"), "image/jpeg"),
+    (re.compile(rb"GIF8[79]a"), "image/gif"),
+    (re.compile(rb"RIFF....WEBP", re.S), "image/webp"),
+)
+
+#: Blocks that draw or state something, and are no program.
+_FIGURES = ("mermaid", "plantuml", "dot", "graphviz", "math")
+_ELEMENT = re.compile(r"<(pre|script|style)\b.*?(?:</\1\s*>|\Z)", re.S | re.I)
+_FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})\s*\{?([\w-]*)")
+_VERBATIM = re.compile(
+    r"\s*(\.\. +(code|code-block|sourcecode|doctest|test\w+|ipython|raw|parsed-literal) ?::.*"
+    r"|(?!\s|\.\. ).*::)\s*"
+)
+
+
+def readable_as(path: str, overrides: Mapping[str, str]) -> Language | None:
+    """Return a source's language; None for a file that no model gets.
+
+    A repository's settings can take a file out, but cannot pass code off as a document.
+    """
+    usual, chosen = language_of(path), language_of(path, overrides)
+    if not (usual and usual.is_prose and chosen and chosen.is_prose):
+        return None
+    return None if path.startswith(inputs.FOLDER) or _MANIFEST.search(path) else chosen
+
+
+def has_secret_name(path: str) -> bool:
+    return _SECRET_NAME.search(path) is not None
+
+
+def holds_secret(text: str) -> bool:
+    return _SECRET.search(text) is not None
+
+
+def media_type(content: bytes) -> str:
+    """Return the type of an image that models take; "" for anything else."""
+    return next((name for start, name in _IMAGES if start.match(content)), "")
+
+
+def without_code(text: str, markup: str) -> str:
+    """Blank the blocks of code, and leave every other line where it is."""
+    lines = text.split("\n")
+    for number in [*{"markdown": _markdown, "rst": _indented}.get(markup, _fenced)(lines)]:
+        lines[number] = ""
+    # In a sentence, such a tag is only being talked about.
+    marked = re.sub(r"`[^`\n]*`", lambda span: span[0].replace("<", "\0"), "\n".join(lines))
+    return _ELEMENT.sub(lambda found: "\n" * found[0].count("\n"), marked).replace("\0", "<")
+
+
+def _markdown(lines: list[str]) -> Iterator[int]:
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").disable("inline")
+    for token in parser.parse("\n".join(lines)):
+        if token.map and token.type in ("fence", "code_block") and token.info not in _FIGURES:
+            yield from range(*token.map)
+    yield from _fenced(lines)  # Within HTML or a component, CommonMark sees no fence.
+
+
+def _fenced(lines: list[str]) -> Iterator[int]:
+    opening, is_code = "", False
+    for number, line in enumerate(lines):
+        fence = _FENCE.match(line)
+        if fence and not opening:
+            opening, is_code = fence[1], fence[2] not in _FIGURES
+        elif not opening:
+            continue
+        elif fence and fence[1].startswith(opening) and not fence[2]:
+            opening = ""
+        if is_code:
+            yield number
+
+
+def _indented(lines: list[str]) -> Iterator[int]:
+    """The literal blocks, code directives and doctests of reStructuredText."""
+    depth, in_doctest = None, False
+    for number, line in enumerate(lines):
+        indent = len(line) - len(line.lstrip())
+        in_doctest = bool(line.strip()) and (in_doctest or line.startswith(">>>", indent))
+        if in_doctest or (depth is not None and (indent > depth or not line.strip())):
+            yield number
+        else:
+            depth = indent if _VERBATIM.fullmatch(line) else None
