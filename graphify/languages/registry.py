@@ -52,6 +52,8 @@ LANGUAGES = {
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
         _manifest("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),
+        Language("bash", "bash", ".sh .bash .ksh", "bash"),
+        Language("lua", "lua", ".lua", "lua"),
         Language("rust", "rust", ".rs", "rust"),
         _manifest("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),

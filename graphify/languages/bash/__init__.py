@@ -1,0 +1,1 @@
+"""Bash and the other Bourne shells."""
