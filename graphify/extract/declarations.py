@@ -96,6 +96,9 @@ class Declarations:
         while position >= self.scope.end and self.scope.parent:
             self._switch(self.scope.parent, self.scope.end)
 
+    def close(self) -> None:
+        self._switch(self.scope.parent or self.top, self.scope.end)
+
     def release(self) -> None:
         """Break the cycles among scopes, drafts and bindings, to spare the collector a search."""
         for scope in self.regions:

@@ -34,7 +34,9 @@ class Grammar:
         folder = os.path.dirname(module.__file__ or "")
         # Where a folder serves several grammars, its `QUERIES` says which files each one takes.
         names = getattr(module, "QUERIES", {}).get(language.grammar, ["queries.scm"])
-        self.query = tree_sitter.Query(grammar, "\n".join(_read(folder, name) for name in names))
+        self.query = None
+        if self.syntax.has_queries:
+            self.query = tree_sitter.Query(grammar, "\n".join(_read(folder, n) for n in names))
         self.vocabulary = Vocabulary(self.syntax)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
@@ -46,7 +48,10 @@ class Grammar:
         root = self.parser.parse(source).root_node
         builder = FileBuilder(self.syntax, source)
         self.syntax.begin(builder, source)
-        self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
+        if self.query is None:
+            self.syntax.walk(builder, root)
+        else:
+            self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
         if root.has_error:
             problem = f"syntax error: line {_first_error(root)}"
         return facts_of(builder, problem)

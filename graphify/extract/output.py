@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 from zlib import crc32
 
@@ -171,10 +172,21 @@ def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
         for draft in drafts:
             digest = crc32(_own_text(b, draft, children.get(qualified, [])), digest)
         parent = main.parent if main.parent in groups else ""
-        end_line = bisect_right(b.line_starts, main.node.end_byte - 1)
+        span = main.node.byte_range
+        if b.syntax.clauses and len(drafts) > 1:
+            span = _last_clause(span, drafts, children[main.parent])
+        end_line = bisect_right(b.line_starts, span[1] - 1)
         summary = (main.line, end_line, _signature(b, main), digest)
         definitions.append((qualified, main.name, main.kind, parent, *summary))
     return tuple(definitions)
+
+
+def _last_clause(
+    first: tuple[int, int], drafts: list[Draft], siblings: list[tuple[int, int]]
+) -> tuple[int, int]:
+    """The last of a definition's clauses that follow each other with no other one between."""
+    own = {draft.node.byte_range for draft in drafts if draft.node is not None}
+    return max(takewhile(own.__contains__, siblings[siblings.index(first) :]))
 
 
 def _importance(draft: Draft) -> tuple[bool, bool]:

@@ -60,6 +60,8 @@ LANGUAGES = {
         _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
         Language("go", "go", ".go", "go", implicit_interfaces=True),
         _manifest("gomod", "go", "go.mod go.work"),
+        Language("elixir", "elixir", ".ex .exs", "elixir"),
+        Language("erlang", "erlang", ".erl .hrl .escript", "erlang"),
         Language("markdown", "prose", ".md .markdown .mdx .qmd .skill", "", "markdown", "document"),
         Language("rst", "prose", ".rst", "", "rst", "document"),
         _stored("pdf", media.PDF, "paper"),

@@ -96,6 +96,9 @@ class Builder(Protocol):
     def block(self, node: Node, end: int = 0) -> None:
         """Enter a block with locals of its own, as `@scope` does. It may `end` before the node."""
 
+    def close(self) -> None:
+        """Leave the innermost scope. Only `Syntax.walk` has to: captures go by position."""
+
     def bind(
         self,
         name: str,
@@ -230,6 +233,10 @@ class Syntax:
     assignment_declares_fields = False
     #: An assigned value is a better type than the variable's declared one.
     assignment_narrows = False
+    #: A definition may be written as several clauses in a row, and spans them all.
+    clauses = False
+    #: Without queries, `walk` reads the tree.
+    has_queries = True
     #: The names that make a method a constructor.
     constructors: frozenset[str] = frozenset()
 
@@ -243,6 +250,9 @@ class Syntax:
 
     def begin(self, b: Builder, source: bytes) -> None:
         """Set up `b.memory` for a file, before any capture is applied."""
+
+    def walk(self, b: Builder, root: Node) -> None:
+        """Read the tree of a language that has no queries; see `languages.walker`."""
 
     def describe(self, b: Builder, entity: Entity, node: Node) -> None:
         """Adjust a definition that a `@def` capture made; `b` is already inside it."""
