@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from graphify.languages.globals import MAX_CANDIDATES
@@ -14,7 +15,7 @@ from graphify.model.graph import AMBIGUOUS
 def nearest(path: str, rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
     """Of rows that start with a path, those that share the most folders with `path`."""
     parts = path.split("/")
-    shared = [len(commonprefix([parts, row[0].split("/")])) for row in rows]
+    shared = [sum(takewhile(bool, map(eq, parts, row[0].split("/")))) for row in rows]
     most = max(shared, default=0)
     return [row for row, count in zip(rows, shared, strict=True) if count == most]
 
