@@ -18,6 +18,8 @@ _BROKEN_PIPE = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit code."""
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        _restart_in_utf8_mode()
     terminal.use_utf8()
     try:
         code = _dispatch(arguments)
@@ -30,12 +32,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return _BROKEN_PIPE
+    except MemoryError:
+        terminal.warn("Out of memory. Free some, or leave large files out in .graphifyignore.")
+        return 1
     except OSError as error:
         terminal.warn(terminal.describe_os_error(error))
         if error.errno == errno.ENOSPC:
             _discard_output()
         return 1
     return code
+
+
+def _restart_in_utf8_mode() -> None:
+    """File names must mean the same on every machine, whatever the encoding of its locale."""
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def _dispatch(arguments: list[str]) -> int:

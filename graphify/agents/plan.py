@@ -58,9 +58,9 @@ class Plan:
 
     def mentions_graphify(self, name: str) -> bool:
         try:
-            path = self.locate(name)
+            path = self._real_place(name)
             return path.is_file() and b"graphify" in path.read_bytes().replace(b"\0", b"").lower()
-        except OSError:
+        except (LeftAlone, OSError):
             return False
 
     @contextmanager
@@ -76,6 +76,12 @@ class Plan:
 
     def open(self, name: str) -> File:
         """Return a file as planned so far. Two names for one file give the same object."""
+        path = self._real_place(name)
+        if path not in self._files:
+            self._files[path] = _read(path, self.home if name.startswith("~/") else self.root)
+        return self._files[path]
+
+    def _real_place(self, name: str) -> Path:
         path = Path(os.path.realpath(self.locate(name)))
         # The links in a home folder are the user's own, but a clone's can point anywhere.
         if not name.startswith("~/") and not self._in_project(path):
@@ -83,9 +89,7 @@ class Plan:
                 f"because a link leads it out of the project, to {path}. "
                 "Replace the link, or edit that file by hand."
             )
-        if path not in self._files:
-            self._files[path] = _read(path, self.home if name.startswith("~/") else self.root)
-        return self._files[path]
+        return path
 
     def changed(self) -> list[File]:
         return [file for file in self._files.values() if file.text != file.before]

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import codecs
 import re
+from itertools import accumulate
 
 from graphify.model import text as saved
 
 #: tree-sitter-python's scanner overruns its buffer at some 500 levels of indentation.
 MAX_INDENT = 400
+#: Some grammars take time that grows with the square of this, or faster.
+MAX_BRACKETS = 1000
 #: Source that is mostly lines this long was written by a program.
 MINIFIED_LINE = 1000
 
 _DEEP = re.compile(rb"^[ \t]{%d}" % MAX_INDENT, re.MULTILINE)
+_NO_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
+#: Turns brackets into the signed bytes 1 and -1.
+_STEPS = bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff")
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -51,3 +57,14 @@ def check_shape(source: bytes) -> None:
             raise Unreadable("minified")
     if (b" " * MAX_INDENT in source or b"\t" * 50 in source) and _DEEP.search(source):
         raise Unreadable(f"nested too deeply: indented by {MAX_INDENT} columns")
+    if _bracket_depth(source) > MAX_BRACKETS:
+        raise Unreadable(f"nested too deeply: over {MAX_BRACKETS:,} brackets")
+
+
+def _bracket_depth(source: bytes) -> int:
+    """Count only brackets that close again, since strings and comments hold lone ones."""
+    # Dropping the innermost pairs leaves far less to add up, and lowers the depth by one.
+    steps = memoryview(source.translate(_STEPS, _NO_BRACKETS).replace(b"\1\xff", b"")).cast("b")
+    if len(steps) < 2 * MAX_BRACKETS:
+        return 0
+    return 1 + max(accumulate(steps)) - max(sum(steps), 0)

@@ -11,6 +11,7 @@ from graphify.model.errors import GraphifyError
 from graphify.model.text import decode
 
 SETTINGS_FILE = ".graphifyrc"
+MAX_SETTINGS_BYTES = 1024 * 1024
 
 _LANGUAGE = "language."
 _SWITCHES = {
@@ -50,6 +51,8 @@ class Settings(NamedTuple):
 
 def parse_settings(raw: bytes) -> Settings:
     """Read a settings file. Of a repeated key but `exclude` and `forbid`, the last line counts."""
+    if len(raw) > MAX_SETTINGS_BYTES:
+        raise GraphifyError(f"{SETTINGS_FILE} is over 1 MiB. Check that it holds settings.")
     settings = Settings()
     values: dict[str, tuple[str, ...]] = {}
     for number, line in enumerate(decode(raw).split("\n"), 1):
@@ -147,7 +150,7 @@ def _switch(key: str, value: str) -> bool:
 
 def _number(key: str, value: str) -> int:
     least, most = _NUMBERS[key]
-    if not value.isdecimal() or int(value) < least or (most and int(value) > most):
+    if not re.fullmatch("[0-9]{1,12}", value) or not least <= int(value) <= (most or int(value)):
         limits = f"from {least} to {most}" if most else f"of {least} or more"
         raise ValueError(f"Give {key} a whole number {limits}.")
     return int(value)

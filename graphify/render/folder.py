@@ -53,7 +53,10 @@ def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> None:
 
 
 def _cannot_write(root: str, name: str, error: OSError) -> GraphifyError:
-    return GraphifyError(f"cannot write {os.path.join(root, name)}: {error.strerror or error}")
+    return GraphifyError(
+        f"cannot write {os.path.join(root, name)}: {error.strerror or error}. Check that its "
+        "folder is writable and that the disk has room, or use `graphify update --out FOLDER`."
+    )
 
 
 def _temporary(root: str) -> str:

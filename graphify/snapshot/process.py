@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from graphify.model.errors import GraphifyError
+
+if sys.platform == "win32":
+    # Windows would otherwise prefer a git.exe that lies in the clone.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 
 
 class GitError(GraphifyError):

@@ -61,6 +61,8 @@ class Repository(NamedTuple):
         env = {name: value for name, value in os.environ.items() if name not in dropped}
         env.update(LC_ALL="C", GIT_OPTIONAL_LOCKS="0")
         found = _locate(folder, env)
+        if found and found.git_dir.name != ".git" and folder.is_relative_to(found.git_dir):
+            found = _holder(found.git_dir, folder) or found
         if os.environ.get("GIT_DIR"):
             found = _prefer_named(found, folder, env)
         return found and _with_index(found)
@@ -196,6 +198,25 @@ def _locate(folder: Path, env: Mapping[str, str]) -> Repository | None:
     )
 
 
+def _holder(git_dir: Path, folder: Path) -> Repository | None:
+    """Return the repository that tracks a git directory's files, as seen from a folder in that.
+
+    git obeys the configuration of any folder that looks like a repository, and configuration can
+    name programs to run. A clone can hold such a folder.
+    """
+    outer = Repository.discover(git_dir.parent) if git_dir != git_dir.parent else None
+    if outer is None or outer.bare or not git_dir.is_relative_to(outer.top):
+        return None
+    inside = git_dir.relative_to(outer.top).as_posix()
+    if not outer.run("ls-files", "-z", "--", f":(literal){inside}"):
+        return None
+    return outer._replace(prefix=_prefix(folder, outer.top))
+
+
+def _prefix(folder: Path, top: Path) -> str:
+    return escape_path(os.fsencode("".join(f"{part}/" for part in folder.relative_to(top).parts)))
+
+
 def _prefer_named(found: Repository | None, folder: Path, env: dict[str, str]) -> Repository | None:
     """Choose between the repository around the folder and the one that GIT_DIR names.
 
@@ -213,8 +234,7 @@ def _prefer_named(found: Repository | None, folder: Path, env: dict[str, str]) -
         return found
     if not named.bare:
         given["GIT_WORK_TREE"] = str(named.top)
-    prefix = "".join(f"{part}/" for part in folder.relative_to(named.top).parts)
-    return named._replace(prefix=escape_path(os.fsencode(prefix)), env={**env, **given})
+    return named._replace(prefix=_prefix(folder, named.top), env={**env, **given})
 
 
 def _with_index(repo: Repository) -> Repository:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from graphify.model.errors import GraphifyError, UsageError
-from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
+from graphify.model.settings import MAX_SETTINGS_BYTES, SETTINGS_FILE, Settings, parse_settings
 from graphify.model.snapshot import Snapshot
 from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
@@ -120,7 +120,8 @@ class Project:
         if file.is_symlink():
             raise GraphifyError(f"{file} is a symbolic link. Replace it with a regular file.")
         if file.is_file():
-            return file.read_bytes()
+            with file.open("rb") as stream:
+                return stream.read(MAX_SETTINGS_BYTES + 1)
         if repo and (repo.bare or (repo.git_dir / "info" / "sparse-checkout").exists()):
             return repo.read_file("HEAD" if repo.bare else "", self.prefix + SETTINGS_FILE) or b""
         return b""
@@ -285,6 +286,9 @@ class Project:
         try:
             for folder in folders:
                 folder.mkdir(parents=True, exist_ok=True)
+                # Outside git, the store may have come in an archive, with links planted in it.
+                if self.repo is None and any(map(Path.is_symlink, folder.iterdir())):
+                    return False
                 if self.repo is None and not os.path.lexists(folder / ".gitignore"):
                     (folder / ".gitignore").write_bytes(b"*\n")
         except OSError:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from graphify.index import Progress
 
 _Path = str | os.PathLike[str]
+_MAX_GRAPH_BYTES = 1024**3
 _GRAPH = "graph.json"
 
 
@@ -120,6 +121,10 @@ def load_file(graph_file: _Path) -> Reader:
     file, name = Path(graph_file), os.fspath(graph_file)
     if not file.is_file():
         raise GraphifyError(f"{name} is not a file. Name a graph.json, or leave out --graph.")
+    if file.stat().st_size > _MAX_GRAPH_BYTES:
+        raise GraphifyError(
+            f"{name} is over 1 GiB, too large to load. Ask in its project, without --graph."
+        )
     content = file.read_bytes()
     try:
         value = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))

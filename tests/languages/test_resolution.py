@@ -19,9 +19,9 @@ starts with "gap:" is a known shortcoming, and must fail.
 """
 
 import re
-from pathlib import Path
 
 import pytest
+from support.annotated import annotated
 from support.memory import Project
 
 from graphify.model.graph import OWNERSHIP
@@ -31,15 +31,9 @@ CALLS = ("calls", "instantiates", "indirect_call")
 
 
 def cases():
-    for fixture in sorted(Path(__file__).parent.glob("*/*.txt")):
-        _, *parts = re.split(r"^=== (.+)\n", fixture.read_text("utf-8"), flags=re.MULTILINE)
-        for name, text in zip(parts[::2], parts[1::2], strict=True):
-            _, *files = re.split(r"^--- (\S+)\n", text, flags=re.MULTILINE)
-            yield pytest.param(
-                dict(zip(files[::2], files[1::2], strict=True)),
-                id=f"{fixture.parent.name}/{fixture.stem}: {name}",
-                marks=[pytest.mark.xfail] if name.startswith("gap:") else [],
-            )
+    for fixture, name, files in annotated():
+        marks = [pytest.mark.xfail] if name.startswith("gap:") else []
+        yield pytest.param(files, id=f"{fixture}: {name}", marks=marks)
 
 
 def failures(graph, line, expectations):
