@@ -16,7 +16,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from graphify.extract.source import Unreadable, decode
-from graphify.languages.registry import Language
+from graphify.languages.registry import LANGUAGES, Language
 from graphify.model.facts import Facts, skipped
 
 __all__ = ["extract", "prepare"]
@@ -33,6 +33,8 @@ def prepare(language: Language) -> None:
 def extract(language: Language, source: bytes) -> Facts:
     """Read one file. Broken source is ordinary input: the facts say what could not be read."""
     try:
+        if language.host:
+            return _hosted(language, source)
         if language.grammar:
             from graphify.extract.grammar import load
 
@@ -48,3 +50,25 @@ def extract(language: Language, source: bytes) -> Facts:
         return skipped(str(reason))
     except RecursionError:
         return skipped("nested too deeply")
+
+
+def _hosted(language: Language, source: bytes) -> Facts:
+    host = import_module(f"graphify.languages.embedded.{language.host}")
+    text, problem = decode(source)
+    try:
+        facts: Facts = host.read(text, _parse)
+    except ValueError as error:
+        return Facts({}, status="partial", problem=f"syntax error: {error}")
+    # A document may declare any encoding, and loses little if that is misread.
+    if problem and facts.status == "parsed" and not language.is_prose:
+        return facts._replace(status="partial", problem=problem)
+    return facts
+
+
+def _parse(language: str, text: str) -> Facts:
+    from graphify.extract.grammar import load
+
+    try:
+        return load(LANGUAGES[language]).read(text.encode(errors="replace"))
+    except Unreadable as reason:
+        return skipped(str(reason))

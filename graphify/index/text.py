@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from posixpath import splitext
 
 from graphify.index.fingerprint import fingerprint
+from graphify.languages.shown import shown
 from graphify.model import ids
 from graphify.model.graph import FileGraph, Node
 from graphify.model.inputs import has_text, joined
@@ -54,7 +55,7 @@ def update_text(
                 progress("Indexing text", done, len(read))
             nodes = _nodes(graph, path)
             text = decode((content or b"")[: None if nodes else _PLAIN_BYTES])
-            yield document(path, wanted[path], nodes, "" if "\0" in text else text)
+            yield document(path, wanted[path], nodes, "" if "\0" in text else shown(path, text))
 
     index.replace(gone, documents(), "" if moved else graph.state)
     return fresh

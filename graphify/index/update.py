@@ -13,7 +13,7 @@ from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
-from graphify.languages.registry import Language, language_of
+from graphify.languages.registry import LANGUAGES, Language, language_of
 from graphify.model.graph import FileGraph
 from graphify.model.inputs import PENDING, Parts, joined
 from graphify.model.media import is_media
@@ -62,7 +62,7 @@ class _Run(NamedTuple):
     def language(self, path: str) -> Language | None:
         language = language_of(path, self.overrides)
         if language and self.code_only and language.is_prose:
-            return None
+            return LANGUAGES.get(language.code_only)
         return language
 
     def read_as(self, path: str) -> Language | None:

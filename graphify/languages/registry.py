@@ -22,6 +22,12 @@ class Language(NamedTuple):
     file_type: str = "code"
     #: A type satisfies an interface by having its methods, without saying so.
     implicit_interfaces: bool = False
+    #: The module under `languages/embedded/` that finds the code in such a file, and has it parsed.
+    host: str = ""
+    #: For prose that may hold code: the language that reads it under `--code-only`.
+    code_only: str = ""
+    #: A module under `languages/` whose `shown(text)` leaves out what is not to be searched.
+    shown_by: str = ""
     #: Its files are binary, and have nodes only once they have stored inputs.
     stored: bool = False
 
@@ -47,9 +53,13 @@ LANGUAGES = {
         Language("typescript", "javascript", ".ts .mts .cts", "typescript"),
         Language("tsx", "javascript", ".tsx", "tsx"),
         _manifest("npm", "javascript", "package.json tsconfig*.json jsconfig*.json"),
+        Language("vue", "javascript", ".vue", host="vue"),
+        Language("svelte", "javascript", ".svelte", host="svelte"),
+        Language("astro", "javascript", ".astro", host="astro"),
+        Language("notebook", "python", ".ipynb", host="notebook", shown_by="embedded.notebook"),
         Language("java", "java", ".java", "java"),
         Language("kotlin", "kotlin", ".kt .kts", "kotlin"),
-        Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php"),
+        Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php", host="php"),
         _manifest("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),
         Language("bash", "bash", ".sh .bash .ksh", "bash"),
@@ -73,6 +83,17 @@ LANGUAGES = {
         _stored("xlsx", media.XLSX, "document"),
         _stored("recording", media.RECORDINGS, "document"),
         _stored("image", media.IMAGES, "image"),
+        Language(
+            "html",
+            "prose",
+            ".html .htm .xhtml",
+            "",
+            "",
+            "document",
+            host="html",
+            code_only="html-scripts",
+        ),
+        Language("html-scripts", "prose", "", host="html_scripts"),
         Language("c", "cfamily", ".c", "c"),
         # A `.h` file may be either language, and the grammar of C++ reads both.
         Language(

@@ -9,6 +9,7 @@ Pure: the rest of the project is read through a `View` alone, and every read is 
     members      inheritance and member lookup
     generics     what variables hold, and type parameters
     symbols      the project's declarations as objects
+    guests       code in a file of another language
     memo         what was read, and what need not be computed again
     library      the parser of each language's `library.txt`
 """

@@ -18,10 +18,11 @@ from graphify.languages.values import (
     Values,
 )
 from graphify.link.evaluator import Evaluator
+from graphify.link.guests import GuestView
 from graphify.model import expressions as ex
 from graphify.model import graph, ids, kinds
 from graphify.model.expressions import Expr
-from graphify.model.facts import FILES, Facts, Key, View
+from graphify.model.facts import FILES, Facts, Guest, Key, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
 
 #: (relation, target id, score)
@@ -35,6 +36,7 @@ _RECURSION_LIMIT = 20_000
 _DIRECT = frozenset(
     {ex.NAME, ex.MEMBER, ex.DECLARED, ex.INSTANCE, ex.OWN_CLASS, ex.SUPER, ex.CALLABLE}
 )
+_REACHING_FILES = graph.IMPORTING | {graph.USES_COMPONENT}
 
 
 class Linker:
@@ -51,8 +53,12 @@ class Linker:
         file = _File(self._evaluator, path, facts, language.file_type if language else "code")
         for reference in facts.references:
             file.add(*reference)
-        reads = {key for key in self._evaluator.take_reads() if key[0] != path}
-        return file.finish(), reads
+        reads = self._evaluator.take_reads()
+        for guest in map(Guest._make, facts.guests):
+            evaluator = Evaluator(GuestView(self._view, path, guest))
+            file.add_guest(evaluator, guest)
+            reads |= evaluator.take_reads()
+        return file.finish(), {key for key in reads if key[0] != path}
 
 
 class _File:
@@ -70,7 +76,20 @@ class _File:
         self._resolved = 0
         end = facts.definitions[0][5] if facts.definitions else 1
         self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
-        for qualified, name, kind, owner, line, *rest in facts.definitions[1:]:
+        self._define(facts.definitions[1:], file_type)
+
+    def add_guest(self, evaluator: Evaluator, guest: Guest) -> None:
+        """Go on in another language. A document that holds code is code to whatever it uses."""
+        self._evaluator, self._rules = evaluator, evaluator.rules(self._path)
+        self._outcomes, self._receivers = {}, {}
+        self._nodes[0] = self._nodes[0]._replace(file_type="code")
+        self._define(guest.definitions, "code")
+        for reference in guest.references:
+            self.add(*reference)
+
+    def _define(self, definitions: tuple[tuple[Any, ...], ...], file_type: str) -> None:
+        path = self._path
+        for qualified, name, kind, owner, line, *rest in definitions:
             id = ids.node_id(path, qualified)
             self._origins[qualified] = (id, kind)
             self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], file_type))
@@ -152,7 +171,7 @@ class _File:
         values = self._evaluate(target, want)
         if not values and want == AS_VALUE and self._rules.separate_names:
             values = self._evaluate(target, AS_CALLEE)
-        if relation in graph.IMPORTING or (target and target[0] in (ex.MODULE, ex.FOREIGN)):
+        if relation in _REACHING_FILES or (target and target[0] in (ex.MODULE, ex.FOREIGN)):
             return self._import(relation, target, values)
         links = []
         if len(values) == 1:

@@ -98,6 +98,15 @@ class Reference(NamedTuple):
     lines: tuple[int, ...]
 
 
+class Guest(NamedTuple):
+    """Code that follows another language's rules than its file. No other file can name it."""
+
+    language: str
+    interface: Interface
+    definitions: tuple[tuple[Any, ...], ...]
+    references: tuple[tuple[Any, ...], ...]
+
+
 class Facts(NamedTuple):
     interface: Interface
     #: Plain tuples of `Definition`. The first is the file's own, with an empty name.
@@ -108,6 +117,8 @@ class Facts(NamedTuple):
     status: str = "parsed"
     #: Why it is partial or skipped: a short cause, then optionally ": " and a detail.
     problem: str = ""
+    #: Plain tuples of `Guest`.
+    guests: tuple[tuple[Any, ...], ...] = ()
 
 
 class Named(NamedTuple):

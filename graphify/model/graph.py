@@ -22,6 +22,8 @@ OWNERSHIP = frozenset({"contains", "method", "defines"})
 SUBTYPING = frozenset({"inherits", "implements", "mixes_in", "embeds"})
 #: Relations from a file or function to what it loads.
 IMPORTING = frozenset({"imports", "imports_from", "dynamic_import", "re_exports", "includes"})
+#: From a template to a component, which may be a file or come from an outside package.
+USES_COMPONENT = "uses_component"
 
 # Why a reference has no edge.
 EXTERNAL = "external"  # It leads out of the project. Every other reason means "unknown".

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from graphify.languages.shown import shown
+from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.text import decode
 
@@ -21,7 +23,7 @@ class Section(NamedTuple):
 
 def section(node: Node, content: bytes, max_chars: int = MAX_CHARS) -> Section:
     """Cut a node's lines out of its file. Too long a text ends with a whole line, if one fits."""
-    lines = decode(content).removesuffix("\n").split("\n")
+    lines = shown(ids.split_id(node.id)[0], decode(content)).removesuffix("\n").split("\n")
     whole = "\n".join(lines if node.kind == "file" else lines[node.line - 1 : node.end_line])
     text = whole
     if len(whole) > max_chars:

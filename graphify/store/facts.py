@@ -36,14 +36,14 @@ class PackedFacts(NamedTuple):
 
     @staticmethod
     def of(facts: Facts) -> PackedFacts:
-        body = marshal.dumps((facts.definitions, facts.references))
+        body = marshal.dumps((facts.definitions, facts.references, facts.guests))
         problem = facts.problem.encode(errors="backslashreplace").decode()
         return PackedFacts(facts.status, problem, marshal.dumps(facts.interface), body)
 
     def unpack(self) -> Facts:
-        definitions, references = marshal.loads(self.body)
+        definitions, references, guests = marshal.loads(self.body)
         interface = marshal.loads(self.interface)
-        return Facts(interface, definitions, references, self.status, self.problem)
+        return Facts(interface, definitions, references, self.status, self.problem, guests)
 
 
 class FactStore:

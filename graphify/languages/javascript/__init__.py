@@ -12,5 +12,6 @@ narrowing     `instanceof` and type guards
 state         what is remembered of the file being read
 manifest      package.json and tsconfig.json
 rules         exports and globals
+components    the names in templates, and the scripts of pages
 specifiers    which file a specifier means
 """

@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.javascript import specifiers
+from graphify.languages.javascript import components, specifiers
 from graphify.languages.javascript.names import BUILTINS
-from graphify.languages.javascript.state import CALL_SIGNATURE, EXPORTS, GLOBAL, REQUIRED, WHOLE
+from graphify.languages.javascript.state import (
+    CALL_SIGNATURE,
+    COMPONENT,
+    EXPORTS,
+    GLOBAL,
+    IN_TEMPLATE,
+    LOADED,
+    REQUIRED,
+    WHOLE,
+)
 from graphify.languages.rules import Linker, Rules, folder_of, noted
 from graphify.languages.values import (
     AS_TYPE,
@@ -43,6 +52,8 @@ class JavaScript(Rules):
         if path.rpartition("/")[2] == "package.json":
             for name in noted(interface, "name"):
                 yield (specifiers.PACKAGES, name), folder_of(path)
+        for name in components.global_names(path) if path.endswith(".vue") else ():
+            yield (components.COMPONENTS, name), path
         is_script = "#module" not in interface
         for key in interface if is_script or GLOBAL in interface else ():
             owner, _, name = key.rpartition(".")
@@ -50,6 +61,8 @@ class JavaScript(Rules):
                 yield (GLOBALS, name), (path, key)
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:
+        if specifier in linker.notes(path, LOADED):
+            return components.loaded(linker, path, specifier)
         return specifiers.find(linker, path, specifier) if specifier else linker.file(path)
 
     def module_member(self, linker: Linker, module: Symbol, name: str, want: int) -> Values:
@@ -70,11 +83,21 @@ class JavaScript(Rules):
             return found
         if name == "exports":
             return linker.file(path)
-        if name in BUILTINS or name.startswith(("HTML", "SVG")):
+        if (
+            name in BUILTINS
+            or name.startswith(("HTML", "SVG"))
+            or components.is_provided(path, name)
+        ):
             return linker.external(path, "", name)
+        if name.startswith("$") and path.endswith(".svelte"):
+            return linker.lexical(path, scope, name[1:], want)  # A store's value.
         return _global(linker, path, name, want)
 
     def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
+        if expression[0] == IN_TEMPLATE:
+            return components.in_template(linker, path, expression[1], want)
+        if expression[0] == COMPONENT:
+            return components.component(linker, path, expression[1])
         modules = linker.evaluate(path, ex.module(expression[-1]), AS_VALUE)
         if len(modules) != 1:
             return modules if expression[0] == REQUIRED else ()
@@ -91,6 +114,11 @@ class JavaScript(Rules):
         symbol = receiver.symbol
         if name in _OF_OBJECTS or (name in _OF_FUNCTIONS and receiver.mode in (STATIC, OWN_CLASS)):
             return linker.external(path, "", name)
+        if symbol.path.endswith(".vue") and symbol.key.partition(".")[0] == "default":
+            # In any of a component's options, `this` is the component.
+            if components.is_provided(symbol.path, name):
+                return linker.external(path, "", name)
+            return components.option(linker, symbol.path, name, want)
         if receiver.mode != STATIC or symbol.outside or not symbol.declarations:
             return ()
         whole = linker.declared(symbol.path, f"{EXPORTS}.{WHOLE}", AS_VALUE)
@@ -124,6 +152,10 @@ def _unlisted(linker: Linker, path: str, name: str, want: int) -> Values:
 def _global(linker: Linker, path: str, name: str, want: int) -> Values:
     """A script sees what other scripts declare. A module sees what is declared for the compiler."""
     places = linker.rows(GLOBALS, name)
+    for address in reversed(linker.notes(path, LOADED)) if places else ():
+        for script in linker.evaluate(path, ex.module(address), AS_VALUE):
+            if (script.symbol.path, name) in places:
+                return capped(linker.declared(script.symbol.path, name, want), script.score)
     if places and linker.declares(path, "#module"):
         places = tuple(place for place in places if place[0].endswith(("ts", "tsx")))
     places = tuple(place for place in places if folder_of(place[0]) == folder_of(path)) or places

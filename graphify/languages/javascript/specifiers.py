@@ -9,8 +9,8 @@ from typing import Any
 
 from graphify.languages.javascript.names import NODE_MODULES
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
-from graphify.languages.values import Values, alternatives
-from graphify.model.graph import AMBIGUOUS
+from graphify.languages.values import Values, alternatives, capped
+from graphify.model.graph import AMBIGUOUS, WEAK
 
 #: A package's name -> the folders whose package.json has it.
 PACKAGES = ":javascript:packages"
@@ -24,6 +24,7 @@ _WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
 _OUTPUT = re.compile(r"(?:(?:dist|build|out|lib|esm?|cjs|umd|types|commonjs)(?:[-.]\w+)?/)+")
 _COMPILED = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[cm]?[jt]s$")
 _PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.-]*)(?:/(.*))?")
+_USUAL_ALIASES = {"$lib": ("src/lib",), "@": ("src", "app", ""), "~": ("src", "app", "")}
 _MAX_EXTENDS = 8
 
 
@@ -49,13 +50,25 @@ def _bare(linker: Linker, path: str, specifier: str, extensions: tuple[str, ...]
         return _subpath_import(linker, path, specifier)
     named = _PACKAGE.fullmatch(specifier.removeprefix("npm:"))
     if named is None:
-        return ()
+        return _by_convention(linker, path, specifier)
     name, subpath = named.groups("")
     if name in NODE_MODULES:
         return linker.external(path, f"node/{name}")
     if homes := _workspace(linker, path, name):
         return alternatives((_exported(linker, home, subpath) for home in homes), AMBIGUOUS)
     return linker.external(path, f"npm/{name}")
+
+
+def _by_convention(linker: Linker, path: str, specifier: str) -> Values:
+    """An alias or a virtual module that a framework sets up, in files that are not committed."""
+    if specifier.startswith(("$app/", "$env/", "astro:")):
+        return linker.external(path, "npm/@sveltejs/kit" if specifier[0] == "$" else "npm/astro")
+    alias, _, rest = specifier.partition("/")
+    for folder in folders_above(path) if alias in _USUAL_ALIASES else ():
+        if linker.language(within(folder, "package.json")) is not None:
+            places = (join(within(folder, root), rest) for root in _USUAL_ALIASES[alias])
+            return capped(next(filter(None, (_at(linker, place) for place in places)), ()), WEAK)
+    return ()
 
 
 def _file(linker: Linker, stem: str, extensions: tuple[str, ...]) -> Values:

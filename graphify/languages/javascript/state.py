@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 FROM = "from"
 #: (REQUIRED, specifier): what `require` gives, which is the module or what it put in its place.
 REQUIRED = "required"
+#: (IN_TEMPLATE, name): a free name in a component's template or an event handler.
+IN_TEMPLATE = "in template"
+#: (COMPONENT, name): the name of an element.
+COMPONENT = "component"
+#: The note of the addresses in a page's `<script src>`.
+LOADED = "loaded"
 
 #: The key under which a file's exports are declared.
 EXPORTS = "#exports"
