@@ -10,7 +10,7 @@ from graphify.cli.plain import Json, Option
 from graphify.cli.reading import At, GraphFile, open_reader, say_lines
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Unresolved
-from graphify.query.coverage import coverage
+from graphify.query.coverage import coverage, unsupported_languages
 from graphify.query.resolution import Resolution, by_language, commonest_reasons, unknown_references
 
 _ROW = "{:<14}{:>7}{:>12}{:>10}{:>10}{:>9}{:>9}{:>9}"
@@ -34,11 +34,16 @@ def command(
             )
         store = reader.graph
         rows, unsupported = by_language(store.files()), coverage(store).unsupported
+        unread = unsupported_languages(store, reader.read)
         uses = unknown_references(store) if unknown else []
     if not as_json:
-        say_lines([*_table(rows), *_gaps(rows, unsupported), *_listing(uses)])
+        say_lines([*_table(rows), *_gaps(rows, unsupported, unread), *_listing(uses)])
         return
-    answer = {"languages": {row.language: _record(row) for row in rows}, "unsupported": unsupported}
+    answer = {
+        "languages": {row.language: _record(row) for row in rows},
+        "unsupported": unsupported,
+        "unsupported_languages": unread,
+    }
     listing = [{"source_file": path, **use._asdict()} for path, use in uses]
     terminal.say_json({**answer, "unknown_references": listing} if unknown else answer)
 
@@ -67,7 +72,9 @@ def _table(rows: list[Resolution]) -> Iterator[str]:
         yield _ROW.format(row.language, *counts, *cells, len(row.partial), len(row.skipped))
 
 
-def _gaps(rows: list[Resolution], unsupported: Mapping[str, int]) -> Iterator[str]:
+def _gaps(
+    rows: list[Resolution], unsupported: Mapping[str, int], languages: Mapping[str, int]
+) -> Iterator[str]:
     for title, problems in (
         ("Partly parsed", sorted(item for row in rows for item in row.partial.items())),
         ("Skipped", sorted(item for row in rows for item in row.skipped.items())),
@@ -80,6 +87,9 @@ def _gaps(rows: list[Resolution], unsupported: Mapping[str, int]) -> Iterator[st
     if unsupported:
         kinds = (f"{ending or 'no extension'} ({count:,})" for ending, count in unsupported.items())
         yield from ("", f"Unsupported: {', '.join(kinds)}")
+    if languages:
+        named = ", ".join(f"{name} ({count:,})" for name, count in languages.items())
+        yield f"Programming languages among them: {named}"
 
 
 def _listing(uses: list[tuple[str, Unresolved]]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
+from graphify.index.scripts import languages_of_scripts, may_be_script
 from graphify.languages.registry import LANGUAGES, Language, language_of
 from graphify.model.graph import FileGraph
 from graphify.model.inputs import PENDING, Parts, joined
@@ -58,9 +59,14 @@ class _Run(NamedTuple):
     workers: int | None
     progress: Progress | None
     linked: Linked | None = None
+    #: The languages of those scripts without an extension that are to be read.
+    scripts: Mapping[str, Language] = {}
+
+    def with_scripts(self, paths: Iterable[str], cache: FactStore) -> _Run:
+        return self._replace(scripts=languages_of_scripts(self.snapshot, paths, cache))
 
     def language(self, path: str) -> Language | None:
-        language = language_of(path, self.overrides)
+        language = language_of(path, self.overrides) or self.scripts.get(path)
         if language and self.code_only and language.is_prose:
             return LANGUAGES.get(language.code_only)
         return language
@@ -160,7 +166,7 @@ class Index:
         `scheduler` is the address of a Dask cluster to parse on.
         """
         run = _Run(snapshot, languages or {}, code_only, False, workers, progress)
-        groups = _by_content(run, snapshot.files)
+        groups = _by_content(run.with_scripts(snapshot.files, self.facts), snapshot.files)
         missing = {paths[0]: kind for key, (kind, paths) in groups.items() if key not in self.facts}
         with closing(parse(snapshot, missing, self.facts, workers, scheduler)) as results:
             return sum(1 for _ in run.counted("parse", results, len(missing)))
@@ -224,7 +230,7 @@ class Index:
 
     def _read(self, run: _Run, paths: list[str], changes: Changes) -> list[str]:
         """Apply changed files, and return those that had to be parsed."""
-        files = run.snapshot.files
+        files, run = run.snapshot.files, run.with_scripts(paths, self.facts)
         groups = _by_content(run, paths)
         for path in sorted(set(paths).difference(*(twins for _, twins in groups.values()))):
             changes.put_unread(run.unread(path))
@@ -258,7 +264,7 @@ def _by_content(run: _Run, paths: Iterable[str]) -> dict[str, tuple[Language, li
 
 def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
     for path, stored in writer.languages().items():
-        if path in run.snapshot.files:
+        if path in run.snapshot.files and not may_be_script(path):  # No option changes those.
             language = run.language(path)
             if stored != (language.name if language else "") or is_media(path):
                 yield path

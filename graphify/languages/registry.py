@@ -118,7 +118,10 @@ _WILD_SUFFIXES = tuple(suffix for _, suffix, _ in _WILD)
 
 
 def language_of(path: str, overrides: Mapping[str, str] | None = None) -> Language | None:
-    """Return a path's language. `overrides` maps an extension, with its dot, to a language name."""
+    """Return a path's language. `overrides` maps an extension, with its dot, to a language name.
+
+    A script without an extension has none here: `index.scripts` reads its first line.
+    """
     name = path[path.rfind("/") + 1 :]
     extension = name[name.rfind(".") :].lower() if "." in name else ""
     if overrides and extension in overrides:

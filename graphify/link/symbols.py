@@ -122,8 +122,8 @@ class Symbols(Memo):
         return found
 
     def _language(self, path: str) -> str:
-        # Not recorded as a read: whoever holds a path has read its existence or a row of it, and a
-        # file's language changes only with the settings, which relink everything.
+        # Not recorded as a read: whoever holds a path has read its existence or a row of it, and
+        # both change when a file's language does.
         language = self._languages.get(path)
         if language is None:
             if path.startswith(":"):

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from graphify.languages.shebang import implied_extension, lacks_extension
+from graphify.languages.unsupported import NAMES
 from graphify.query.graph import Graph
+from graphify.query.mentions import Read
 
 
 class Coverage(NamedTuple):
@@ -26,3 +30,14 @@ def coverage(graph: Graph) -> Coverage:
         dict(sorted(graph.unsupported().items(), key=lambda item: (-item[1], item[0]))),
         graph.complete,
     )
+
+
+def unsupported_languages(graph: Graph, read: Read) -> dict[str, int]:
+    """Programming language -> how many of its files were not read, the commonest first."""
+    extensions = Counter(graph.unsupported())
+    scripts = read(filter(lacks_extension, graph.unsupported_files()))
+    extensions.update(implied_extension(content or b"") for _, content in scripts)
+    counts: Counter[str] = Counter()
+    for extension in extensions.keys() & NAMES.keys():
+        counts[NAMES[extension]] += extensions[extension]
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

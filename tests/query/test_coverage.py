@@ -1,4 +1,8 @@
 import json
+from pathlib import Path
+
+from graphify.languages.registry import language_of
+from graphify.languages.unsupported import NAMES
 
 FILES = {
     "a.py": "def f(x):\n    f(1)\n    f(2)\n    print()\n    x.save()\n",
@@ -25,6 +29,7 @@ def test_coverage_gives_each_languages_shares_and_gaps(repo):
             }
         },
         "unsupported": {".xyz": 1},
+        "unsupported_languages": {},
     }
 
 
@@ -34,3 +39,19 @@ def test_unknown_references_are_listed_with_their_place_and_reason(repo):
     assert lines[1].split() == ["python", "3", "4", "50.0%", "25.0%", "25.0%", "1", "1"]
     assert "- blob.py (binary)" in lines
     assert lines[-1] == "- save [calls] a.py:L5 (unknown receiver)"
+
+
+def test_programming_languages_that_are_not_read_are_named(repo):
+    scripts = {"bin/old": "#!/usr/bin/perl -w\n", "bin/new": "#!/bin/sh\n", "LICENSE": "Free.\n"}
+    repo.commit({"PAY.CBL": "", "a.pl": "", "A.pm": "", "data.xyz": "", **scripts})
+    answer = json.loads(repo.graphify("coverage", "--json").stdout)
+    assert answer["unsupported_languages"] == {"Perl": 3, "COBOL": 1}
+    assert answer["languages"]["bash"]["files"] == 1
+    last = repo.graphify("coverage").stdout.splitlines()[-1]
+    assert last == "Programming languages among them: Perl (3), COBOL (1)"
+
+
+def test_the_manual_lists_the_languages_that_are_not_read():
+    manual = " ".join((Path(__file__).parents[2] / "docs/languages.md").read_text("utf-8").split())
+    assert ", ".join(dict.fromkeys(NAMES.values())) in manual
+    assert not [extension for extension in NAMES if language_of(extension)]

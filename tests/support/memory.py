@@ -3,16 +3,23 @@
 from collections import defaultdict
 
 from graphify.extract import extract
+from graphify.index.scripts import may_be_script
 from graphify.languages.registry import language_of
+from graphify.languages.shebang import implied_extension
 from graphify.link import Linker, publish
 from graphify.model.facts import FILES, SYMBOLS, named
+
+
+def _language(path, content):
+    source = content.encode() if isinstance(content, str) else content
+    return language_of(implied_extension(source) if may_be_script(path) else path)
 
 
 class Project:
     """A `View` of {path: text or bytes}."""
 
     def __init__(self, files):
-        self.languages = {path: language_of(path) for path in files}
+        self.languages = {path: _language(path, content) for path, content in files.items()}
         self.facts = {}
         self.rows = defaultdict(set)
         for path, content in files.items():

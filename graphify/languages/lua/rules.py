@@ -47,7 +47,7 @@ class Lua(Rules):
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         module = path.removesuffix(".lua")
-        for name in {module, module.removesuffix("/init")}:
+        for name in {module, module.removesuffix("/init")} - {path}:
             yield (MODULES, name.rpartition("/")[2]), (name, path)
         for key in noted(interface, "global"):
             yield (GLOBALS, key), (path, key)

@@ -9,6 +9,7 @@ from graphify.languages.ruby import ancestry, constants, features, keys
 from graphify.languages.ruby.ancestry import DECLARED, DERIVED, HOSTS, Ancestor, Chain
 from graphify.languages.ruby.names import CORE, MODULE_METHODS, OBJECT_METHODS
 from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.shebang import lacks_extension
 from graphify.languages.values import (
     AS_CALLEE,
     AS_VALUE,
@@ -36,7 +37,7 @@ class Ruby(Rules):
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         _, lib, feature = f"/{path}".partition("/lib/")
-        if lib:
+        if lib and not lacks_extension(path):
             yield (features.FEATURES, feature.removesuffix(".rb")), path
         for key, declarations in interface.items():
             if key.startswith(_BASES):
