@@ -28,6 +28,7 @@ COMMANDS = {
     "benchmark": "benchmark",
     "report": "report",
     "cluster-only": "report:cluster_only",
+    "label": "label",
     "export": "export",
     "tree": "tree",
     "history": "history",
@@ -62,6 +63,7 @@ PLAIN = frozenset(
         "query",
         "save-result",
         "coverage",
+        "label",
     }
 )
 

@@ -8,8 +8,8 @@ from graphify.model.errors import UsageError
 
 def provider(arguments: list[str]) -> int:
     raise UsageError(
-        "there is no `provider` command. `graphify extract` builds the graph with no model, "
-        "so there is none to register."
+        "there is no `provider` command. Give `graphify extract --backend` the base URL of any "
+        "OpenAI-compatible server, or keep it in `git config graphify.backend`."
     )
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 #: Work that ends sooner shows nothing, and the line changes no more often than this.
 _SECONDS = 0.1
 _WIDTH = 24
-_STAGES = {"parse": "Parsing", "link": "Linking", "replay": "Replaying"}
+_STAGES = {"parse": "Parsing", "link": "Linking", "replay": "Replaying", "ask": "Asking"}
 
 
 @contextmanager

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
-from graphify.cli import options, summary, terminal
+from graphify.cli import models, options, summary, terminal
+from graphify.cli.plain import note
 from graphify.cli.progress import progress
+from graphify.model.errors import UsageError
 from graphify.render import layout
 from graphify.workflows.choices import Choices
 from graphify.workflows.project import Effort
@@ -36,26 +38,44 @@ def cluster_only(
         bool, typer.Option("--no-label", help="Call communities by their numbers.")
     ] = False,
     graph_file: options.GraphFile = None,
+    backend: Annotated[str | None, note(models.BACKEND)] = None,
+    model: Annotated[str | None, note(models.MODEL)] = None,
+    batch_size: Annotated[int | None, note(models.BATCH_SIZE)] = None,
+    max_concurrency: Annotated[int | None, note(models.CONCURRENCY)] = None,
 ) -> None:
     """Find communities, and write them to the report, the page and a local graph.json.
 
     A graph file that was not built from this project gets its report beside it, and stays as it is.
+    With --backend or --model, this is `label`.
     """
     from graphify.analysis.communities import DEFAULT_RESOLUTION
+    from graphify.cli.label import label
     from graphify.workflows.update import update
 
     how = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz, not no_label)
+    by_model = (backend or model) and backend != "none" and not no_label
     project = None
     if graph_file is None:
         project = options.open_project(path)
         file = project.out / layout.GRAPH
         graph_file = str(file) if file.exists() else None
     if graph_file is not None and (project := project_of(graph_file)) is None:
+        if by_model:
+            raise UsageError(
+                f"{graph_file} was not built from this project, so a model's names for it could "
+                "not be kept. Run `graphify extract` and then `graphify label`."
+            )
         _report(load_file(graph_file), how, as_json=False)
         return
     assert project is not None
-    with project, progress() as show:
-        outcome = update(project, Choices(None, None, None), Effort(progress=show), how)
+    with project:
+        if by_model:
+            flags = models.Flags(backend, model, False, None, max_concurrency, None)
+            if (refusal := label(project, flags, how.resolution, no_viz, batch_size)) is None:
+                return
+            terminal.warn(models.no_model(refusal))
+        with progress() as show:
+            outcome = update(project, Choices(None, None, None), Effort(progress=show), how)
     terminal.say("\n".join(summary.outcome_lines(outcome)))
 
 

@@ -42,8 +42,11 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
 
 
 def communities_line(number: int, out: Path) -> str:
-    found = "1 community" if number == 1 else f"{number:,} communities"
-    return f"{found}, described in {shown(out / layout.REPORT)}"
+    return f"{communities(number)}, described in {shown(out / layout.REPORT)}"
+
+
+def communities(number: int) -> str:
+    return "1 community" if number == 1 else f"{number:,} communities"
 
 
 def size(counts: Counts) -> str:
@@ -60,11 +63,11 @@ def gap_lines(
         by_cause.setdefault((status, reason.partition(": ")[0]), []).append(one_line(path))
     for (status, cause), paths in sorted(by_cause.items()):
         verb = "Partly read" if status == "partial" else "Skipped"
-        yield f"{verb} ({cause}): {_first(paths, _NAMED_FILES)}"
+        yield f"{verb} ({cause}): {first(paths, _NAMED_FILES)}"
     if unsupported:
         commonest = sorted(unsupported.items(), key=lambda item: (-item[1], item[0]))
         kinds = [f"{one_line(name) or 'no extension'} ({number:,})" for name, number in commonest]
-        yield f"Not in a language that is read: {_first(kinds, _NAMED_EXTENSIONS)}"
+        yield f"Not in a language that is read: {first(kinds, _NAMED_EXTENSIONS)}"
 
 
 def hooks_line(hooks: HookStatus) -> str:
@@ -83,6 +86,6 @@ def shown(path: Path) -> str:
     return one_line(min(relative, str(path), key=len))
 
 
-def _first(items: Sequence[str], limit: int) -> str:
+def first(items: Sequence[str], limit: int) -> str:
     more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
     return ", ".join(items[:limit]) + more

@@ -6,12 +6,12 @@ import os
 from typing import Annotated
 
 from graphify.analysis.communities import DEFAULT_RESOLUTION
-from graphify.cli import scope, summary, terminal
+from graphify.cli import models, scope, summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
 from graphify.workflows.project import Effort
 from graphify.workflows.reports import Clustering
-from graphify.workflows.update import update
+from graphify.workflows.update import settings_for, update
 
 
 def command(
@@ -36,16 +36,45 @@ def command(
     resolution: Annotated[float | None, scope.RESOLUTION] = None,
     no_viz: Annotated[bool, scope.NO_VIZ] = False,
     max_workers: Annotated[int | None, scope.WORKERS] = None,
+    backend: Annotated[str | None, models.BACKEND] = None,
+    model: Annotated[str | None, models.MODEL] = None,
+    mode: Annotated[str | None, models.MODE] = None,
+    dry_run: Annotated[bool, models.DRY_RUN] = False,
+    max_tokens: Annotated[int | None, models.MAX_TOKENS] = None,
+    token_budget: Annotated[int | None, models.TOKEN_BUDGET] = None,
+    max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
+    api_timeout: Annotated[int | None, models.TIMEOUT] = None,
 ) -> None:
     """Build the graph, parsing only what has changed.
 
     `extract` and `update` are the same. A local graph is of the work tree, and remembers
     --code-only, --exclude and --no-gitignore; --exclude "" forgets the patterns. A tracked graph
     is of the staged tree, and takes its scope from .graphifyrc.
+
+    If --backend, GRAPHIFY_BACKEND or your own `git config graphify.backend` names a model, it then
+    reads the documents and images that it has not read yet.
     """
+    deep = models.is_deep(mode)
+    flags = models.Flags(backend, model, dry_run, max_tokens, max_concurrency, api_timeout)
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
     choices = scope.choices(code_only, exclude, gitignore)
     clustering = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz) if cluster else None
-    with scope.open_project(path, out) as project, progress() as show:
-        outcome = update(project, choices, Effort(force, max_workers, show), clustering)
-    terminal.say("\n".join(summary.outcome_lines(outcome)))
+    with scope.open_project(path, out) as project:
+        settings = settings_for(project, choices)
+        chosen = models.chosen(project, settings, flags)
+        with progress() as show:
+            outcome = update(project, choices, Effort(force, max_workers, show), clustering)
+        terminal.say("\n".join(summary.outcome_lines(outcome)))
+        if isinstance(chosen, str):
+            if chosen or model or deep or dry_run:
+                terminal.warn(models.no_model(chosen))
+            return
+        from graphify.workflows.model_pass import ModelPass
+
+        work = ModelPass(project, settings, deep, token_budget)
+        problem = models.read_sources(chosen, flags, work)
+        if work.stored:
+            with progress() as show:
+                outcome = update(project, choices, Effort(False, max_workers, show), clustering)
+            terminal.say(f"The graph now has {summary.size(outcome.counts)}.")
+    models.fail_if(problem)

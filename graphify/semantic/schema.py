@@ -64,8 +64,8 @@ class BadReply(GraphifyError):
     """A reply of which nothing can be used. Asking again may help."""
 
 
-def parse(text: str) -> Reply:
-    """Return the reply's object, whatever fence, chatter or reasoning surrounds it."""
+def parse(text: str, key: str = "concepts") -> Reply:
+    """Return the object with the list `key`, whatever fence, chatter or reasoning surrounds it."""
     if len(text) > MAX_REPLY_CHARS:
         raise BadReply(f"the reply is longer than {MAX_REPLY_CHARS:,} characters")
     text = _THINKING.sub("", text)
@@ -75,9 +75,9 @@ def parse(text: str) -> Reply:
             value: Reply = decoder.raw_decode(text, start.start())[0]
         except (ValueError, RecursionError):
             continue
-        if isinstance(value.get("concepts"), list):
+        if isinstance(value.get(key), list):
             return value
-    raise BadReply('the reply holds no complete JSON object with a list "concepts"')
+    raise BadReply(f'the reply holds no complete JSON object with a list "{key}"')
 
 
 def merge(replies: Iterable[Reply], text: str = "") -> Reading:

@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphify.analysis import communities as leiden
 from graphify.analysis.communities import Community, Partition
 from graphify.analysis.network import Network, load
-from graphify.render.folder import replace_file
+from graphify.render.folder import fingerprint, read_file, replace_file, write_files
 
 if TYPE_CHECKING:
+    from graphify.analysis.given_names import GivenName
     from graphify.query.graph import Graph
     from graphify.workflows.project import Project
 
 _FILE = "communities"
+#: In the output folder, since they were paid for and the store is disposable.
+NAMES = "community-names.json"
 
 
 class _Cache(NamedTuple):
@@ -37,7 +40,7 @@ def partition(
 
     Pass no project for a graph file or another revision, so that the work tree's stay cached.
     """
-    cache, key = _read(project), _key(graph)
+    cache, key = _read(project), _key(project, graph)
     if resolution is None:
         resolution = cache.resolution if cache else leiden.DEFAULT_RESOLUTION
     if key and cache and (cache.key, cache.resolution) == (key, resolution):
@@ -47,6 +50,10 @@ def partition(
         ]
         return Partition.of(kept, resolution)
     found = leiden.communities(network or load(graph), resolution)
+    if project and (names := read_names(project)):
+        from graphify.analysis.given_names import renamed
+
+        found = renamed(found, names)
     if project and key:
         rows = [(each.name, each.cohesion, _packed(each.members)) for each in found.communities]
         path = project.state_file(_FILE)
@@ -61,7 +68,7 @@ def cached_communities(
 ) -> dict[str, tuple[int, str]]:
     """Return id -> (community, its name) if `partition` has seen this very graph; else nothing."""
     cache = _read(project)
-    if cache is None or cache.key != _key(graph):
+    if cache is None or cache.key != _key(project, graph):
         return {}
     found = {}
     for id in ids:
@@ -76,16 +83,42 @@ def cached_communities(
 def cached_count(project: Project | None, graph: Graph) -> int:
     """Return how many communities `partition` has found in this very graph; else 0."""
     cache = _read(project)
-    return len(cache.rows) if cache and cache.key == _key(graph) else 0
+    return len(cache.rows) if cache and cache.key == _key(project, graph) else 0
+
+
+def read_names(project: Project) -> list[GivenName]:
+    """Return the names that `label` has given; none if their file is damaged."""
+    if not (content := read_file(project.out, NAMES)):
+        return []
+    import json
+
+    from graphify.analysis.given_names import GivenName, clean
+
+    try:
+        found = [
+            GivenName(clean(row["name"]), int(row["size"]), [*map(str, row["sample"])])
+            for row in json.loads(content)
+        ]
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        return []
+    return [given for given in found if given.name]
+
+
+def write_names(project: Project, names: Iterable[GivenName]) -> None:
+    import json
+
+    rows = "\n,".join(json.dumps(given._asdict(), ensure_ascii=False) for given in names)
+    write_files(project.out, {NAMES: f"[{rows}\n]\n".encode()})
 
 
 def _packed(ids: list[str]) -> bytes:
     return "\0".join(("", *ids, "")).encode()
 
 
-def _key(graph: Graph) -> str:
+def _key(project: Project | None, graph: Graph) -> str:
     state = getattr(graph, "state", "")  # A graph file has none.
-    return state and f"{leiden.REVISION} {state}"
+    names = fingerprint(project.out, NAMES) if project else ""
+    return state and f"{leiden.REVISION} {state} {names}"
 
 
 def _read(project: Project | None) -> _Cache | None:

@@ -15,6 +15,7 @@ from graphify.snapshot.paths import escaped
 if TYPE_CHECKING:
     from graphify.analysis.network import Network
     from graphify.render.subject import Subject
+    from graphify.workflows.project import Project
     from graphify.workflows.reader import Reader
 
 
@@ -68,11 +69,16 @@ def output_folder(reader: Reader) -> Path:
     project = reader.project
     if project is None:
         return reader.root
+    hide_output(project)
+    return project.out
+
+
+def hide_output(project: Project) -> None:
+    """Make sure that git will not see a report or any state that is written now."""
     if not (project.out / layout.IGNORE).exists():
         track = project.settings.track
         rules = layout.tracked_ignore(track != "shards") if track else layout.LOCAL_IGNORE
         write_files(project.out, {layout.IGNORE: rules})
-    return project.out
 
 
 def _origin(reader: Reader, source: str) -> str:

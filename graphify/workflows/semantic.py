@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graphify.languages.registry import Language
 from graphify.model import concepts, inputs
+from graphify.model.settings import Settings
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
 from graphify.semantic import schema, sendable
@@ -45,15 +46,23 @@ class Accepted(NamedTuple):
     dropped: dict[str, int]
 
 
-def pending(project: Project, *, deep: bool = False, again: bool = False) -> Pending:
+def pending(
+    project: Project,
+    *,
+    deep: bool = False,
+    again: bool = False,
+    settings: Settings | None = None,
+    whole: Snapshot | None = None,
+) -> Pending:
     """List the work tree's sources that have no stored reading, or for `deep` no deep one.
 
     `again` lists those that have one too. Texts of PDFs and recordings must be stored already.
+    `settings` and `whole` stand in for today's settings and the work tree.
     """
-    settings = project.settings
+    settings = settings or project.settings
     if settings.code_only:
         return Pending([], {}, 0)
-    whole = project.work_tree(settings)
+    whole = whole or project.work_tree(settings)
     snapshot = inputs.joined(whole)
     languages = {
         path: language

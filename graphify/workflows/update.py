@@ -72,6 +72,19 @@ def update(
     return outcome
 
 
+def settings_for(project: Project, choices: Choices) -> Settings:
+    """Return the settings that `update` builds by. They have `track` if its graph is tracked."""
+    settings = parse_settings(project.settings_text())
+    if project.out != project.root / layout.FOLDER:
+        settings = settings._replace(track="")
+    elif project.repo and settings.track:
+        settings = project.settings_in("")
+    if settings.track:
+        choices.must_agree(settings)
+        return settings
+    return choices.over(Choices.remembered(project.out)).apply(settings)
+
+
 def write_tracked(
     project: Project,
     tree: str,
