@@ -163,16 +163,15 @@ def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
     for draft in b.drafts:
         if draft.qualified and draft.node is not None:
             groups.setdefault(draft.qualified, []).append(draft)
-            children.setdefault(draft.parent, []).append(draft.node.byte_range)
+            children.setdefault(draft.parent, []).append(_span(draft))
     definitions = [("", "", "file", "", 1, b.source.count(b"\n", 0, -1) + 1, "", 0)]
     for qualified, drafts in groups.items():
         main = max(drafts, key=_importance) if len(drafts) > 1 else drafts[0]
-        assert main.node is not None
         digest = 0
         for draft in drafts:
             digest = crc32(_own_text(b, draft, children.get(qualified, [])), digest)
         parent = main.parent if main.parent in groups else ""
-        span = main.node.byte_range
+        span = _span(main)
         if b.syntax.clauses and len(drafts) > 1:
             span = _last_clause(span, drafts, children[main.parent])
         end_line = bisect_right(b.line_starts, span[1] - 1)
@@ -185,8 +184,15 @@ def _last_clause(
     first: tuple[int, int], drafts: list[Draft], siblings: list[tuple[int, int]]
 ) -> tuple[int, int]:
     """The last of a definition's clauses that follow each other with no other one between."""
-    own = {draft.node.byte_range for draft in drafts if draft.node is not None}
+    own = set(map(_span, drafts))
     return max(takewhile(own.__contains__, siblings[siblings.index(first) :]))
+
+
+def _span(draft: Draft) -> tuple[int, int]:
+    """A definition's bytes. Some grammars put its body beside it, not inside it."""
+    assert draft.node is not None
+    start, end = draft.node.byte_range
+    return start, end if draft.body is None else max(end, draft.body.end_byte)
 
 
 def _importance(draft: Draft) -> tuple[bool, bool]:
@@ -216,8 +222,7 @@ def _signature(b: FileBuilder, draft: Draft) -> str:
 
 
 def _own_text(b: FileBuilder, draft: Draft, holes: list[tuple[int, int]]) -> bytes:
-    assert draft.node is not None
-    start, end = draft.node.byte_range
+    start, end = _span(draft)
     parts = []
     for hole_start, hole_end in holes:
         if start <= hole_start and hole_end <= end:

@@ -6,9 +6,10 @@ derive from `JvmRules`. All of them publish into the same rows, so each finds th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from graphify.languages.receivers import receivers_around
 from graphify.languages.rules import Linker, Rules, folder_of, noted
 from graphify.languages.syntax import Builder, Entity
 from graphify.languages.values import (
@@ -234,14 +235,6 @@ class JvmRules(Rules):
             if value.symbol.outside
         ]
         return tuple(sorted(offered, key=lambda value: not value.symbol.declarations)[:1])
-
-
-def receivers_around(linker: Linker, path: str, scope: str) -> Iterator[Values]:
-    """`this` of each class around a scope, innermost first."""
-    while scope:
-        if found := linker.evaluate(path, ex.self_(scope), AS_TYPE):
-            yield found
-        scope = scope.rpartition(".")[0]
 
 
 def _joined(package: str, name: str) -> str:

@@ -107,6 +107,8 @@ class Rules:
     inherits_constructors = True
     #: Calling a type converts a value to it, and makes no object.
     calling_converts = False
+    #: Naming a function that needs no arguments calls it.
+    mention_calls = False
     #: Of inherited namesakes, the one that is fewest steps away wins.
     shallowest_member_wins = False
     #: The members that every object has from the language itself.
@@ -139,6 +141,10 @@ class Rules:
     def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
         """An expression with one of the language's own tags."""
         return ()
+
+    def refine(self, linker: Linker, path: str, found: Values, detail: Any) -> Values:
+        """What a `refined` expression means, given what its name or member was found to be."""
+        return found
 
     def foreign(self, linker: Linker, path: str, name: str, detail: Any) -> Values:
         """A name of this language that a file in another one uses."""

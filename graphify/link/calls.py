@@ -310,7 +310,9 @@ class Calls(Members):
         if wanted.symbol in ancestors:
             return 100 - min(ancestors.index(wanted.symbol), 50)
         if not wanted.symbol.outside:
-            return -1000 if wanted.symbol.kind in kinds.CLASSES or actual.symbol.outside else -10
+            if wanted.symbol.kind in kinds.CLASSES:
+                return -1000
+            return -900 if actual.symbol.outside else -10  # An extension may make it conform.
         verdict = self.rules(function.symbol.path).accepts(wanted.symbol, actual.symbol)
         return 0 if verdict is None else 20 if verdict else -1000
 

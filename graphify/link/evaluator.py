@@ -44,6 +44,7 @@ class Evaluator(Calls):
             ex.FOREIGN: lambda path, e, want: rules_of(e[2]).foreign(self, path, e[1], e[3]),
             ex.EITHER: self._either,
             ex.OTHERWISE: self._otherwise,
+            ex.REFINED: self._refined,
             ex.RECORD: self._record,
             ex.AWAITED: self._awaited,
             ex.ELEMENT: lambda path, e, want: self.element(path, self.resolve(path, e[1])),
@@ -110,6 +111,10 @@ class Evaluator(Calls):
         if held and not all(v.symbol.outside and not any(v.arguments) for v in held):
             return preferred
         return self.evaluate(path, e[2], want) or preferred
+
+    def _refined(self, path: str, e: Tagged, want: int) -> Values:
+        found = self.evaluate(path, e[1], want)
+        return found and self.rules(path).refine(self, path, found, e[2])
 
     def _record(self, path: str, e: Tagged, want: int) -> Values:
         symbol = self.interned("record", "", "\0".join(name for name, _ in e[1:]))[0].symbol

@@ -34,7 +34,7 @@ Outcome = tuple[list[Link], str]
 _RECURSION_LIMIT = 20_000
 #: Callees that are written as a name. Any other is a value that happens to hold a function.
 _DIRECT = frozenset(
-    {ex.NAME, ex.MEMBER, ex.DECLARED, ex.INSTANCE, ex.OWN_CLASS, ex.SUPER, ex.CALLABLE}
+    {ex.NAME, ex.MEMBER, ex.DECLARED, ex.INSTANCE, ex.OWN_CLASS, ex.SUPER, ex.CALLABLE, ex.REFINED}
 )
 _REACHING_FILES = graph.IMPORTING | {graph.USES_COMPONENT}
 
@@ -182,7 +182,9 @@ class _File:
             if value.mode == STATIC and value.symbol.kind != "file" and (id := _node(value.symbol)):
                 # Some languages write a parent class and an interface alike.
                 conforms = relation == "inherits" and value.symbol.kind == "interface"
-                links.append(("conforms" if conforms else relation, id, value.score))
+                calls = self._rules.mention_calls and _needs_no_arguments(value.symbol)
+                kind = "conforms" if conforms else "calls" if calls else relation
+                links.append((kind, id, value.score))
         return links, "" if links else self._reason(target, values)
 
     def _import(self, relation: str, target: Expr, values: Values) -> Outcome:
@@ -296,7 +298,7 @@ class _File:
         if values:
             return graph.EXTERNAL if all(map(_is_known_outside, values)) else ""
         tag = target[0] if target else ""
-        if target and tag in (ex.CALLABLE, ex.INSTANCE):
+        if target and tag in (ex.CALLABLE, ex.INSTANCE, ex.REFINED):
             return self._reason(target[1], ())
         if target and tag == ex.MEMBER:
             known = any(map(self._is_fully_known, self._receiver(target[1])))
@@ -323,6 +325,10 @@ def _node(symbol: Symbol) -> str:
     """A symbol's id in the graph, or "" if it has no node."""
     qualified = symbol.declarations[0].node if symbol.declarations else ""
     return f"{symbol.path}::{qualified}" if qualified else ""
+
+
+def _needs_no_arguments(symbol: Symbol) -> bool:
+    return symbol.kind in kinds.FUNCTIONS and any(d.takes(0) for d in symbol.declarations)
 
 
 def _is_known_outside(value: Value) -> bool:

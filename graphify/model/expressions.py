@@ -34,6 +34,7 @@ OTHERWISE = "otherwise"
 CLASS_OF = "class of"
 RECORD = "record"
 FOREIGN = "foreign"
+REFINED = "refined"
 
 #: None, null, nil: a value without members, which drops out of `either`.
 NOTHING: Expr = ("nothing",)
@@ -44,7 +45,7 @@ OUTSIDE: Expr = ("outside",)
 TAGS = frozenset(
     {NAME, DECLARED, MEMBER, CALL, CALLABLE, INSTANCE, SELF, OWN_CLASS, SUPER, MODULE, LIBRARY}
     | {EITHER, AWAITED, ELEMENT, INDEXED, ARGUMENT, PARAMETER, LOCAL, OTHERWISE, CLASS_OF, RECORD}
-    | {FOREIGN, "nothing", "outside"}
+    | {FOREIGN, REFINED, "nothing", "outside"}
 )
 
 
@@ -110,6 +111,15 @@ def foreign(text: str, language: str, detail: Any = None) -> Expr:
     Text only suggests such a reference, so one that finds nothing is dropped, not unresolved.
     """
     return (FOREIGN, text, language, detail)
+
+
+def refined(target: Expr, detail: Any) -> Expr:
+    """A name or member whose meaning `Rules.refine` settles, given a `detail` of this use.
+
+    Anything else, such as a local's value, is left as it is.
+    """
+    named = target and target[0] in (NAME, MEMBER, DECLARED)
+    return (REFINED, target, detail) if named else target
 
 
 def library(type_name: str, *arguments: Expr) -> Expr:
@@ -188,7 +198,7 @@ def last_name(expression: Expr) -> str:
             return str(expression[2])
         if tag == DECLARED:
             return str(expression[1]).rpartition(".")[2]
-        if tag not in (CALLABLE, INSTANCE, EITHER, OTHERWISE):
+        if tag not in (CALLABLE, INSTANCE, EITHER, OTHERWISE, REFINED):
             # NAME, LOCAL, MODULE and a language's own tags put their name first.
             named = len(expression) > 1 and isinstance(expression[1], str)
             return expression[1] if named else ""

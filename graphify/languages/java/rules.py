@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from graphify.languages.jvm import JvmRules, receivers_around
+from graphify.languages.jvm import JvmRules
+from graphify.languages.receivers import receivers_around
 from graphify.languages.rules import Linker
 from graphify.languages.values import AS_CALLEE, Values
 

@@ -11,10 +11,10 @@ from graphify.languages.jvm import (
     JvmRules,
     nearest,
     package_of,
-    receivers_around,
 )
 from graphify.languages.kotlin.expressions import BARE, IT, RECEIVER, THIS
 from graphify.languages.kotlin.names import ANY_MEMBERS, IMPLICIT_NAMES
+from graphify.languages.receivers import receivers_around
 from graphify.languages.rules import Linker, folder_of, noted
 from graphify.languages.values import (
     AS_CALLEE,
