@@ -62,6 +62,7 @@ LANGUAGES = {
         Language("swift", "swift", ".swift", "swift"),
         Language("dart", "dart", ".dart", "dart"),
         _manifest("pub", "dart", "pubspec.yaml"),
+        Language("scala", "scala", ".scala .sc .sbt", "scala"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php", host="php"),
         _manifest("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),

@@ -1,0 +1,1 @@
+"""Scala. What it shares with the other languages of the JVM is in `languages.jvm`."""
