@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import os
+from typing import TYPE_CHECKING
+
+from graphify.cli import terminal
 from graphify.cli.plain import Argument, Option
 from graphify.workflows.choices import Choices
 from graphify.workflows.project import Project
+
+if TYPE_CHECKING:
+    from graphify.workflows.documents import Converting
 
 
 def _above_zero(resolution: float | None) -> float | None:
@@ -27,6 +34,12 @@ GITIGNORE = Option(
 )
 WORKERS = Option("--max-workers", "Use at most N processes. By default, all cores.", "N", least=1)
 NO_VIZ = Option("--no-viz", "Do not write graph.html.")
+WHISPER_MODEL = Option(
+    "--whisper-model",
+    "Transcribe with this size, such as base, or Hugging Face repository, which is downloaded "
+    "once; or with the model in this folder.",
+    "MODEL",
+)
 RESOLUTION = Option(
     "--resolution",
     "Above 1 gives more and smaller communities, below 1 fewer.",
@@ -43,3 +56,10 @@ def open_project(root: str | None, out: str | None = None) -> Project:
 def choices(code_only: bool | None, exclude: list[str] | None, gitignore: bool | None) -> Choices:
     # `--exclude ""` is how the remembered patterns are forgotten.
     return Choices(code_only, tuple(filter(None, exclude)) if exclude else None, gitignore)
+
+
+def converting(whisper_model: str | None) -> Converting:
+    from graphify.workflows.documents import Converting
+
+    model = whisper_model or os.environ.get("GRAPHIFY_WHISPER_MODEL", "").strip()
+    return Converting(model, terminal.warn)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify.cli.terminal import count, one_line
+from graphify.model.inputs import PENDING
 from graphify.render import layout
 
 if TYPE_CHECKING:
     from graphify.store.graph import Counts
+    from graphify.workflows.documents import Converted
     from graphify.workflows.hook_install import HookStatus
     from graphify.workflows.update import Outcome
 
@@ -26,7 +28,10 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
         f"Parsed {count(len(update.parsed), 'file')}, reused {update.reused:,}, "
         f"skipped {skipped:,}; linked {len(update.relinked):,}."
     )
-    yield from (f"  {line}" for line in gap_lines(update.problems, update.unsupported))
+    failures = outcome.converted.failures
+    problems = {path: why for path, why in update.problems.items() if path not in failures}
+    yield from (f"  {line}" for line in gap_lines(problems, update.unsupported))
+    yield from _converted_lines(outcome.converted, bool(outcome.track))
     kind = "Tracked" if outcome.track else "Local"
     yield f"{kind} graph of the {outcome.source}: {size(outcome.counts)}."
     place = f"{shown(outcome.out)}/"
@@ -39,6 +44,23 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
     elif not outcome.counts.files:
         yield "No source file was found. Check the path, the ignore files and --exclude."
     yield from outcome.notes
+
+
+def _converted_lines(converted: Converted, tracked: bool) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in converted.failures.items():
+        by_reason.setdefault(reason, []).append(one_line(path))
+    for reason, paths in sorted(by_reason.items()):
+        cause, _, mend = reason.partition(": ")
+        yield f"  Text pending ({cause}): {first(paths, _NAMED_FILES)}"
+        yield f"    To mend: {mend}"
+    if converted.extracted:
+        verb = "Extracted and staged" if tracked else "Extracted"
+        yield f"{verb} the text of {count(converted.extracted, 'file')}."
+    if converted.restored:
+        yield f"Took up {count(converted.restored, 'stored input')} from earlier runs."
+    if converted.set_aside:
+        yield f"Set aside {count(converted.set_aside, 'stored input')} whose source is gone."
 
 
 def communities_line(number: int, out: Path) -> str:
@@ -64,6 +86,8 @@ def gap_lines(
     for (status, cause), paths in sorted(by_cause.items()):
         verb = "Partly read" if status == "partial" else "Skipped"
         yield f"{verb} ({cause}): {first(paths, _NAMED_FILES)}"
+        if PENDING.startswith(f"{cause}: "):
+            yield f"  {PENDING.partition(': ')[2]}"
     if unsupported:
         commonest = sorted(unsupported.items(), key=lambda item: (-item[1], item[0]))
         kinds = [f"{one_line(name) or 'no extension'} ({number:,})" for name, number in commonest]

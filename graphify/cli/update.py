@@ -36,6 +36,7 @@ def command(
     resolution: Annotated[float | None, scope.RESOLUTION] = None,
     no_viz: Annotated[bool, scope.NO_VIZ] = False,
     max_workers: Annotated[int | None, scope.WORKERS] = None,
+    whisper_model: Annotated[str | None, scope.WHISPER_MODEL] = None,
     backend: Annotated[str | None, models.BACKEND] = None,
     model: Annotated[str | None, models.MODEL] = None,
     mode: Annotated[str | None, models.MODE] = None,
@@ -59,11 +60,13 @@ def command(
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
     choices = scope.choices(code_only, exclude, gitignore)
     clustering = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz) if cluster else None
+    converting = scope.converting(whisper_model)
     with scope.open_project(path, out) as project:
         settings = settings_for(project, choices)
         chosen = models.chosen(project, settings, flags)
         with progress() as show:
-            outcome = update(project, choices, Effort(force, max_workers, show), clustering)
+            effort = Effort(force, max_workers, show)
+            outcome = update(project, choices, effort, clustering, converting)
         terminal.say("\n".join(summary.outcome_lines(outcome)))
         if isinstance(chosen, str):
             if chosen or model or deep or dry_run:

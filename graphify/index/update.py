@@ -81,7 +81,7 @@ class _Run(NamedTuple):
     def unread(self, path: str) -> FileInfo:
         """The record of a file with nothing to read. Most images are never meant to have nodes."""
         language, blob = self.language(path), self.snapshot.files[path]
-        if language and language.file_type != "image":
+        if language and language.has_stored_text:
             return FileInfo(path, blob, "", "skipped", PENDING)
         return FileInfo(path, blob, "", "unsupported")
 

@@ -32,6 +32,11 @@ class Language(NamedTuple):
     stored: bool = False
 
     @property
+    def has_stored_text(self) -> bool:
+        """Whether `update` extracts a text from its files. An image has none."""
+        return self.stored and self.file_type != "image"
+
+    @property
     def is_prose(self) -> bool:
         """Whether it is text for people: `--code-only` leaves it out, and it is linked last."""
         return self.file_type not in ("code", "")

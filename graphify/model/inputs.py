@@ -19,10 +19,12 @@ NAME = "semantic"
 FOLDER = f"graphify-out/{NAME}/"
 
 #: Why a document or a recording is skipped for as long as it has no stored text.
-PENDING = "text pending: `graphify update` extracts it"
+PENDING = "text pending: `graphify update` extracts it, or says why it cannot"
 
-_TEXT = f"{FOLDER}text/"
-_CONCEPTS = f"{FOLDER}concepts/"
+#: The folders of the inputs that are named after a source.
+KINDS = ("text", "concepts")
+
+_TEXT, _CONCEPTS = (f"{FOLDER}{kind}/" for kind in KINDS)
 _SHORTFALL = ("<!-- partial: ", " -->\n")
 
 
@@ -34,6 +36,15 @@ def text_path(blob: str) -> str:
 def concepts_path(blob: str) -> str:
     """Where a model's reading of a document, an image or a recording is kept."""
     return f"{_CONCEPTS}{blob}.json"
+
+
+def source_of(path: str) -> str:
+    """Return the blob id that a stored input is named after; "" for any other path."""
+    if not path.startswith(FOLDER):
+        return ""
+    blob = path.rpartition("/")[2].partition(".")[0]
+    is_id = len(blob) in (40, 64) and not blob.strip("0123456789abcdef")
+    return blob if is_id and path in (text_path(blob), concepts_path(blob)) else ""
 
 
 def with_shortfall(text: str, problem: str) -> str:

@@ -7,7 +7,7 @@ before its import is counted.
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -62,6 +62,15 @@ def _reply(replies: IO[bytes], id: str, limit: int | None) -> bytes | None:
         f"git cannot read the blob {id}. In a partial clone, make its remote reachable;"
         " otherwise run `git fsck`."
     )
+
+
+def present(repo: Repository, ids: Collection[str]) -> set[str]:
+    """Return those of the objects that git has. A partial clone is taken to have all."""
+    if any(repo.common_dir.glob("objects/pack/*.promisor")):
+        return set(ids)  # Asking would fetch them.
+    asked = "".join(f"{id}\n" for id in ids).encode()
+    answers = repo.run("cat-file", "--batch-check=%(objectname)", input=asked)
+    return set(ids).intersection(answers.decode().splitlines())
 
 
 def _prefetch(repo: Repository, ids: Iterable[str]) -> None:

@@ -13,6 +13,7 @@ from graphify.render.folder import BACKUP, holds_foreign_graph, replace_file
 from graphify.snapshot import staging
 from graphify.store import GraphStore
 from graphify.workflows import hook_install
+from graphify.workflows.attic import tidy
 from graphify.workflows.choices import Choices
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.tracked import TrackedFiles
@@ -60,6 +61,8 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
     replace_file(file, content, f"{file}.{os.getpid()}.tmp")
     staging.stage(repo, {project.prefix + SETTINGS_FILE: content})
     settings = parse_settings(content)
+    if not settings.code_only:  # What a local graph has stored is not to be made again.
+        tidy(project, project.tree(repo.write_tree(), settings), settings)
     outcome = write_tracked(project, repo.write_tree(), settings, Effort(), stage=True)
     tracked.drop_local_graph()
     return Started(outcome._replace(update=update, notes=notes), install_hooks(project))

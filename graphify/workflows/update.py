@@ -23,6 +23,7 @@ from graphify.store import GraphStore
 from graphify.store.graph import Counts
 from graphify.workflows import local
 from graphify.workflows.choices import REMEMBERED, Choices
+from graphify.workflows.documents import Converted, Converting, prepared
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.reader import Reader
 from graphify.workflows.reports import Clustering, subject_of, write_reports
@@ -45,28 +46,36 @@ class Outcome(NamedTuple):
     notes: list[str]
     #: How many there are; 0 if they were not looked for.
     communities: int = 0
+    converted: Converted = Converted()
 
 
 def update(
-    project: Project, choices: Choices, effort: Effort, clustering: Clustering | None = None
+    project: Project,
+    choices: Choices,
+    effort: Effort,
+    clustering: Clustering | None = None,
+    converting: Converting | None = None,
 ) -> Outcome:
     """Write a local graph from the work tree, or a tracked one from the staged tree.
 
-    With `clustering`, the report and the page are written from the same tree.
+    With `clustering`, the report and the page are written from the same tree. With `converting`,
+    documents and recordings first get their stored texts.
     """
     if project.repo:
         project.repository(work_tree=True)
     settings = parse_settings(project.settings_text())
     foreign = holds_foreign_graph(project.out)
     if project.out != project.root / layout.FOLDER:
-        outcome = _update_local(project, settings._replace(track=""), choices, effort, clustering)
+        outcome = _update_local(
+            project, settings._replace(track=""), choices, effort, clustering, converting
+        )
     elif project.repo:
-        outcome = _update_in_repository(project, settings, choices, effort, clustering)
+        outcome = _update_in_repository(project, settings, choices, effort, clustering, converting)
     elif settings.track:
         choices.must_agree(settings)
-        outcome = _update_copy(project, settings, effort, clustering)
+        outcome = _update_copy(project, settings, effort, clustering, converting)
     else:
-        outcome = _update_local(project, settings, choices, effort, clustering)
+        outcome = _update_local(project, settings, choices, effort, clustering, converting)
     if foreign:
         outcome.notes.append(f"The graph.json that another tool wrote is kept as {BACKUP}.")
     return outcome
@@ -121,14 +130,18 @@ def _update_in_repository(
     choices: Choices,
     effort: Effort,
     clustering: Clustering | None,
+    converting: Converting | None,
 ) -> Outcome:
     repo, tracked = project.repository(), TrackedFiles(project)
     staged = project.settings_in("")
     if staged.track:
         choices.must_agree(staged)
+        _, converted = prepared(
+            project, lambda: project.tree(repo.write_tree(), staged), staged, effort, converting
+        )
         outcome = write_tracked(
             project, repo.write_tree(), staged, effort, stage=False, clustering=clustering
-        )
+        )._replace(converted=converted)
         if settings != staged:
             outcome.notes.append(f"The changes to {SETTINGS_FILE} apply once they are staged.")
         return outcome
@@ -142,7 +155,7 @@ def _update_in_repository(
             f"git tracks {tracked.folder}, but {SETTINGS_FILE} has no `track` line. Run `graphify "
             f"init` to go on tracking it, or `git rm -r {layout.FOLDER}` for a local graph."
         )
-    outcome = _update_local(project, settings, choices, effort, clustering)
+    outcome = _update_local(project, settings, choices, effort, clustering, converting)
     if in_git:
         outcome.notes.append(
             f"git tracks {tracked.path(in_git[0])}, so hooks leave it alone. "
@@ -157,6 +170,7 @@ def _update_local(
     choices: Choices,
     effort: Effort,
     clustering: Clustering | None,
+    converting: Converting | None,
 ) -> Outcome:
     choices = choices.over(Choices.remembered(project.out))
     settings = choices.apply(settings)
@@ -171,11 +185,19 @@ def _update_local(
         return _reported(outcome, subject, clustering)
 
     render = output.renderer(output.LOCAL, project.blob_id)
-    return project.build(project.work_tree(settings), settings, publish, effort, linked=render)
+    snapshot, converted = prepared(
+        project, lambda: project.work_tree(settings), settings, effort, converting
+    )
+    outcome = project.build(snapshot, settings, publish, effort, linked=render)
+    return outcome._replace(converted=converted)
 
 
 def _update_copy(
-    project: Project, settings: Settings, effort: Effort, clustering: Clustering | None
+    project: Project,
+    settings: Settings,
+    effort: Effort,
+    clustering: Clustering | None,
+    converting: Converting | None,
 ) -> Outcome:
     """Write a tracked graph outside git, as in an unpacked archive of the project."""
     stamp.check(read_file(project.out, layout.STAMP))
@@ -190,7 +212,10 @@ def _update_copy(
         )
         return _reported(outcome, _subject(project, store, clustering, "folder"), clustering)
 
-    return project.build(project.work_tree(settings), settings, publish, effort)
+    snapshot, converted = prepared(
+        project, lambda: project.work_tree(settings), settings, effort, converting
+    )
+    return project.build(snapshot, settings, publish, effort)._replace(converted=converted)
 
 
 def _subject(

@@ -12,13 +12,13 @@ from graphify.languages.prose.page import Heading, Page
 from graphify.model.facts import Facts
 from graphify.model.inputs import shortfall
 
-_HEADING = re.compile(r"(#{1,6}) (.+)")
+_HEADING = re.compile(r"(#{1,6}) (.+?)(?: \{page=(\d+)\})?")
 
 
 def read(text: str) -> Facts:
     lines = text.split("\n")
     headings = [
-        Heading(len(found[1]), found[2], number)
+        Heading(len(found[1]), found[2], number, f"page {found[3]}" if found[3] else "")
         for number, line in enumerate(lines, 1)
         if (found := _HEADING.fullmatch(line))
     ]

@@ -31,6 +31,8 @@ class Heading(NamedTuple):
     level: int
     title: str
     line: int
+    #: Where it is in a source whose lines are not those of its text, such as `page 3`.
+    place: str = ""
 
 
 class Page:
@@ -47,7 +49,13 @@ class Page:
                 owners.pop()
             owner = owners[-1][1] if owners else ""
             section = self.outline.define(
-                _name(heading.title), "heading", heading.line, end, owner=owner, distinct=True
+                _name(heading.title),
+                "heading",
+                heading.line,
+                end,
+                owner=owner,
+                signature=heading.place,
+                distinct=True,
             )
             owners.append((heading.level, section))
             self._starts.append(heading.line)

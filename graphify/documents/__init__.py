@@ -1,0 +1,13 @@
+"""The text of PDFs, Office files and recordings, and fetching documents. Knows nothing of git.
+
+Each converter imports an optional package, and reads bytes that may crash or hang it: only `job`
+calls them, in a child process.
+
+    text      the stored form, and its cap
+    pdf       pages and headings
+    office    Word and Excel
+    speech    transcripts
+    whisper   which model transcribes, and getting it
+    job       the child's side
+    web       downloads
+"""
