@@ -107,7 +107,8 @@ class Disk:
         if not stat.S_ISREG(status.st_mode):
             return SPECIAL
         if is_large_media(path, status):
-            return too_large(id) if (id := self.hash(path)) else UNREADABLE
+            id = self.hash(path)
+            return too_large(id) if id else UNREADABLE
         if status.st_size > MAX_FILE_BYTES:
             # It is never read, so it gets a stand-in for an id, which changes when it does.
             stand_in = to_bytes(f"\0too large\0{path}\0{fingerprint(status)}")
