@@ -14,7 +14,6 @@ import orjson
 
 from graphify.model import ids
 from graphify.render import records, salvage
-from graphify.render.folder import replace_file
 from graphify.render.records import Record
 from graphify.render.salvage import Contents
 
@@ -34,7 +33,10 @@ def merge_files(base: _Path, ours: _Path, theirs: _Path) -> int:
             texts.append(file.read())
     merged = merge(*texts)
     if merged != texts[1]:
-        replace_file(os.fspath(ours), merged, f"{os.fspath(ours)}.{os.getpid()}.tmp")
+        # It is git's own scratch file. One of ours beside it could stay behind in the work tree.
+        with open(ours, "r+b") as file:
+            file.write(merged)
+            file.truncate()
     return 0
 
 

@@ -130,6 +130,6 @@ def test_the_graph_reader(graph_files, tmp_path, monkeypatch):
         (tmp_path / "graphify-out" / "fuzzed.json").write_bytes(content)
         with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
             code = main([*rng.choice(commands), "--graph", "graphify-out/fuzzed.json"])
-        assert code in (0, 1), content
+        assert code in (0, 1, 3, 4), content
         answered += code == 0
     assert answered

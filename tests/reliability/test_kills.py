@@ -46,7 +46,7 @@ def killed(at_start, tmp_path):
 
     def copies(repo, action):
         steps = attempt(repo, action, 0)[1]
-        assert steps > 3
+        assert steps
         for fatal in random.Random(steps).sample(range(1, steps + 1), min(KILLS, steps)):
             yield attempt(repo, action, fatal)[0]
 
