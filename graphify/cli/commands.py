@@ -24,6 +24,7 @@ COMMANDS = {
     "serve": "serve",
     "save-result": "save_result",
     "reflect": "reflect",
+    "semantic": "semantic",
     "coverage": "coverage",
     "benchmark": "benchmark",
     "report": "report",

@@ -52,6 +52,8 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     if found.hooks:
         yield "Hooks", summary.hooks_line(found.hooks)
         yield from (("", note) for note in found.hooks.notes)
+    if found.pending:
+        yield "Pending", summary.pending_line(found.pending)
     for number, line in enumerate(summary.gap_lines(found.problems, found.unsupported)):
         yield "" if number else "Gaps", line
 
@@ -79,4 +81,5 @@ def _json(found: Status) -> dict[str, object]:
             for path, (state, reason) in found.problems.items()
         ],
         "unsupported": found.unsupported,
+        "pending": found.pending,
     }

@@ -43,6 +43,8 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
         yield "A tracked graph holds only what git does: `git add` your sources."
     elif not outcome.counts.files:
         yield "No source file was found. Check the path, the ignore files and --exclude."
+    if outcome.pending:
+        yield f"Pending for the semantic pass: {pending_line(outcome.pending)}"
     yield from outcome.notes
 
 
@@ -61,6 +63,11 @@ def _converted_lines(converted: Converted, tracked: bool) -> Iterator[str]:
         yield f"Took up {count(converted.restored, 'stored input')} from earlier runs."
     if converted.set_aside:
         yield f"Set aside {count(converted.set_aside, 'stored input')} whose source is gone."
+
+
+def pending_line(paths: Sequence[str]) -> str:
+    names = first([*map(one_line, paths)], _NAMED_FILES)
+    return f"{names}; see `graphify semantic pending`"
 
 
 def communities_line(number: int, out: Path) -> str:

@@ -30,8 +30,20 @@ def prepare(language: Language) -> None:
         load(language)
 
 
-def extract(language: Language, source: bytes) -> Facts:
-    """Read one file. Broken source is ordinary input: the facts say what could not be read."""
+def extract(language: Language, source: bytes, concepts: bytes | None = None) -> Facts:
+    """Read one file. Broken source is ordinary input: the facts say what could not be read.
+
+    `concepts` is a model's stored reading of it.
+    """
+    facts = _extract(language, source)
+    if concepts is None or not language.is_prose or not facts.definitions:
+        return facts
+    from graphify.languages.prose.concepts import with_concepts
+
+    return with_concepts(facts, concepts)
+
+
+def _extract(language: Language, source: bytes) -> Facts:
     try:
         if language.host:
             return _hosted(language, source)

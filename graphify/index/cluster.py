@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from graphify.index.fingerprint import fingerprint
-from graphify.index.parsing import extract_locally
+from graphify.index.parsing import Item, Weighed, extract_locally
 from graphify.index.pool import batched
-from graphify.languages.registry import LANGUAGES, Language
+from graphify.languages.registry import LANGUAGES
 from graphify.model.errors import GraphifyError
-from graphify.model.snapshot import Snapshot
 from graphify.store import PackedFacts
 
 # Each task starts a process that a parser may crash, so it must be worth a start.
 _TASK_BYTES = 4 * 1024 * 1024
 _CONNECT_SECONDS = 10
 
-_Task = list[tuple[str, tuple[str, bytes | None]]]
+_Task = list[tuple[str, Item]]
 
 
-def extract_on_cluster(
-    address: str, snapshot: Snapshot, languages: Mapping[str, Language]
-) -> Iterator[tuple[str, PackedFacts]]:
-    """Yield the facts of these paths in any order, with two tasks under way for each thread."""
+def extract_on_cluster(address: str, items: Iterable[Weighed]) -> Iterator[tuple[str, PackedFacts]]:
+    """Yield the facts of these files in any order, with two tasks under way for each thread."""
     dask = _dask()
-    sources = snapshot.read(list(languages))
-    items = ((path, (languages[path].name, text), len(text or b"") + 500) for path, text in sources)
     tasks = batched(items, _TASK_BYTES)
     try:
         with dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False) as client:
@@ -63,23 +58,12 @@ def _dask() -> Any:
     return distributed
 
 
-class _Sent:
-    """The `Snapshot` of one task."""
-
-    def __init__(self, task: _Task) -> None:
-        self._sources = {path: source for path, (_, source) in task}
-        self.files = dict.fromkeys(self._sources, "")
-        self.skipped: dict[str, str] = {}
-
-    def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
-        return ((path, self._sources[path]) for path in paths)
-
-
 def _run(expected: str, task: _Task) -> list[tuple[str, tuple[Any, ...]]]:
     if fingerprint() != expected:
         raise GraphifyError(
             "A Dask worker has another version of graphify or of its grammars, and would build "
             "another graph. Install the same versions on every machine."
         )
-    languages = {path: LANGUAGES[name] for path, (name, _) in task}
-    return [(path, tuple(facts)) for path, facts in extract_locally(_Sent(task), languages, 1)]
+    items = ((path, item, 0) for path, item in task)
+    languages = [LANGUAGES[item[0]] for _, item in task]
+    return [(path, tuple(facts)) for path, facts in extract_locally(items, languages, 1)]

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
 from typing import Any
 
 from graphify.index.fingerprint import fingerprint
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.model.errors import GraphifyError
 from graphify.model.facts import skipped
+from graphify.model.inputs import Parts, concepts_path
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.store import FactStore, PackedFacts
+
+#: A language's name, the source (None if it is too large), and its stored concepts if it has any.
+Item = tuple[str, bytes | None, bytes | None]
+#: With its path and its weight.
+Weighed = tuple[str, Item, int]
 
 #: The seconds of CPU time that one file may take.
 TIMEOUT = 10.0
@@ -35,11 +41,12 @@ def parse(
     """Yield the facts of these paths in any order, caching them as they come."""
     unsaved: dict[str, PackedFacts] = {}
     size = 0
-    results = extract_locally(snapshot, languages, workers)
+    items = work(snapshot, languages)
+    results = extract_locally(items, languages.values(), workers)
     if scheduler:
         from graphify.index.cluster import extract_on_cluster
 
-        results = extract_on_cluster(scheduler, snapshot, languages)
+        results = extract_on_cluster(scheduler, items)
     for path, facts in results if languages else ():
         unsaved[cache_key(snapshot.files[path], languages[path])] = facts
         size += len(facts.interface) + len(facts.body)
@@ -50,25 +57,32 @@ def parse(
     cache.put(unsaved)
 
 
+def work(snapshot: Snapshot, languages: Mapping[str, Language]) -> Iterator[Weighed]:
+    """Yield what a worker needs for each of these paths."""
+    parts = {path: Parts.of(snapshot.files[path]) for path in languages}
+    places = {path: concepts_path(each.source) for path, each in parts.items() if each.concepts}
+    stored = dict(snapshot.read(sorted({*places.values()}))) if places else {}
+    for path, source in snapshot.read(list(languages)):
+        concepts = (stored[places[path]] or b"") if path in places else None
+        yield path, (languages[path].name, source, concepts), len(source or b"") + 500
+
+
 def extract_locally(
-    snapshot: Snapshot, languages: Mapping[str, Language], workers: int | None
+    items: Iterable[Weighed], languages: Collection[Language], workers: int | None
 ) -> Iterator[tuple[str, PackedFacts]]:
+    """`languages` has one entry for each item."""
     from graphify.index import pool
 
     if pool.can_fork():
         from graphify.extract import prepare
 
-        for language in set(languages.values()):
+        for language in set(languages):
             prepare(language)  # Once for all workers, and for this process's later updates.
     size = min(workers or pool.cores(), len(languages))
     # A small change goes out file by file, or one worker would get all of it.
     limit = _BATCH_BYTES if len(languages) > 16 * size else 0
     with pool.Pool(extraction, TIMEOUT, size) as running:
-        items = (
-            (path, (languages[path].name, source), len(source or b"") + 500)
-            for path, source in _biggest_first(snapshot.read(list(languages)))
-        )
-        for path, result in running.map(pool.batched(items, limit)):
+        for path, result in running.map(pool.batched(_biggest_first(items), limit)):
             if isinstance(result, pool.Death):
                 problem = TIMED_OUT if result.timed_out else "crashed the parser"
                 yield path, PackedFacts.of(skipped(problem))
@@ -76,28 +90,27 @@ def extract_locally(
                 yield path, PackedFacts(*result)
 
 
-def _biggest_first(sources: Iterable[tuple[str, bytes | None]]) -> Iterator[tuple[str, Any]]:
+def _biggest_first(items: Iterable[Weighed]) -> Iterator[Weighed]:
     """Sort within a window, so that no worker starts on a large file as the others finish."""
     from graphify.index.pool import batched
 
-    weighed = ((path, source, len(source or b"")) for path, source in sources)
-    for window in batched(weighed, _WINDOW_BYTES):
-        yield from sorted(window, key=lambda item: -len(item[1] or b""))
+    for window in batched(((item[0], item, item[2]) for item in items), _WINDOW_BYTES):
+        yield from sorted((item for _, item in window), key=lambda item: -item[2])
 
 
-def extraction(timeout: float) -> Callable[[tuple[str, bytes | None]], tuple[Any, ...]]:
+def extraction(timeout: float) -> Callable[[Item], tuple[Any, ...]]:
     """The workers' job."""
     from graphify.extract import extract, prepare
     from graphify.index.worker import deadline
 
-    def handle(item: tuple[str, bytes | None]) -> tuple[Any, ...]:
-        language, source = LANGUAGES[item[0]], item[1]
+    def handle(item: Item) -> tuple[Any, ...]:
+        language, source, concepts = LANGUAGES[item[0]], item[1], item[2]
         if source is None:
             return tuple(PackedFacts.of(skipped(f"too large: over {MAX_FILE_BYTES >> 20} MiB")))
         prepare(language)
         try:
             with deadline(timeout):
-                return tuple(PackedFacts.of(extract(language, source)))
+                return tuple(PackedFacts.of(extract(language, source, concepts)))
         except GraphifyError:
             raise
         except Exception as error:  # Our bug, but no reason to deny the user all other files.

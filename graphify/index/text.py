@@ -75,6 +75,9 @@ def document(path: str, version: str, nodes: Sequence[Node], text: str | None) -
         bodies = [terms(ids.split_id(node.id)[1]) for node in nodes]
     else:
         bodies = [terms(own) for own in _own_text(nodes, text)]
+    for place, node in enumerate(nodes):
+        if node.is_modelled:
+            bodies[place] = terms(f"{node.name} {node.signature}")
     kind = nodes[0].file_type if nodes else "text"
     symbols = list(zip(names or [""], bodies or [""], strict=True))
     return Document(path, version, kind, terms(splitext(path)[0]), " ".join(names), symbols)
@@ -94,7 +97,7 @@ def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
     for place in sorted(range(1, len(nodes)), key=lambda n: nodes[n].line - nodes[n].end_line):
         node = nodes[place]
         start, end = node.line - 1, min(node.end_line, len(lines))
-        if not 0 <= start < end:
+        if node.is_modelled or not 0 <= start < end:
             continue
         while (
             start and node.file_type == "code" and lines[start - 1].lstrip().startswith(_PREAMBLE)

@@ -20,7 +20,7 @@ from graphify.languages.values import (
 from graphify.link.evaluator import Evaluator
 from graphify.link.guests import GuestView
 from graphify.model import expressions as ex
-from graphify.model import graph, ids, kinds
+from graphify.model import graph, hyperedges, ids, kinds
 from graphify.model.expressions import Expr
 from graphify.model.facts import FILES, Facts, Guest, Key, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
@@ -92,9 +92,11 @@ class _File:
         for qualified, name, kind, owner, line, *rest in definitions:
             id = ids.node_id(path, qualified)
             self._origins[qualified] = (id, kind)
-            self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], file_type))
+            own_type = file_type if file_type == "code" else kinds.MODELLED.get(kind, file_type)
+            self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], own_type))
             relation = "method" if owner and kind in kinds.MEMBERS else "contains"
-            self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", (line,))
+            sites = (line,) if line else ()
+            self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", sites)
 
     def add(
         self, source: str | Expr, relation: str, target: Expr, context: str, lines: tuple[int, ...]
@@ -135,9 +137,11 @@ class _File:
             make(Unresolved, (*key, _ordered(lines)))
             for key, lines in sorted(self._unresolved.items())
         ]
-        # A document's misses are dropped, so its hits alone would only flatter the coverage.
-        resolved = 0 if self._nodes[0].is_prose else self._resolved
-        return FileGraph(self._path, sorted(self._nodes), edges, unresolved, resolved)
+        file = FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
+        if self._nodes[0].is_prose:
+            # A document's misses are dropped, so its hits alone would only flatter the coverage.
+            return hyperedges.only_whole(file._replace(resolved=0))
+        return file
 
     def _origin(self, source: str | Expr) -> tuple[str, str]:
         expression = None if isinstance(source, str) else source

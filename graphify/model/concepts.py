@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from graphify.model import graph
+from graphify.model import graph, hyperedges
 
 _Item = TypeVar("_Item")
 
@@ -20,6 +20,8 @@ _Item = TypeVar("_Item")
 MARK, VERSION = "graphify_concepts", 1
 #: How a reference to a symbol or a file starts. Any other is the name of a concept.
 CODE = "code:"
+#: The context of a relation's edge. It sorts before `mention`, and so prevails over it.
+CONTEXT = "llm"
 
 KINDS = ("concept", "rationale")
 SYMMETRIC = ("conceptually_related_to", "semantically_similar_to", "shares_data_with")
@@ -37,8 +39,10 @@ SCORES = {
 }
 
 MAX_NAME, MAX_SUMMARY, MAX_CODE_NAME = 120, 300, 300
-MIN_MEMBERS, MAX_MEMBERS = 3, 30
+MIN_MEMBERS, MAX_MEMBERS = hyperedges.SMALLEST, 30
 MAX_CONCEPTS, MAX_RELATIONS, MAX_HYPEREDGES = 500, 1500, 100
+
+DAMAGED = "damaged stored concepts"
 
 # Why an item is dropped.
 MALFORMED = "malformed"
@@ -82,6 +86,10 @@ class Reading(NamedTuple):
     model: str = ""
     deep: bool = False
 
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        return len(self.concepts), len(self.relations), len(self.hyperedges)
+
 
 class Unusable(ValueError):
     """A stored file of which nothing can be used."""
@@ -104,10 +112,10 @@ def load(stored: bytes | None) -> Reading:
         value = None
     version = value.get(MARK) if isinstance(value, dict) else None
     if type(version) is int and version > VERSION:
-        raise Newer("its stored concepts are in a newer format. Upgrade graphify-git")
+        raise Newer("stored concepts in a newer format: upgrade graphify-git")
     if version != VERSION:
-        raise Unusable("its stored concepts are damaged. Run the semantic pass again")
-    model = _text(value.get("model"))[:MAX_NAME]
+        raise Unusable(f"{DAMAGED}: the semantic pass replaces them")
+    model = clean(value.get("model"))[:MAX_NAME]
     return checked(value)._replace(model=model, deep=value.get("mode") == "deep")
 
 
@@ -158,7 +166,7 @@ def _surest(item: Relation | Hyperedge) -> int:
 
 
 def _concept(item: dict[str, Any]) -> Concept:
-    name, summary, line = _name(item.get("name")), _text(item.get("summary")), item.get("line")
+    name, summary, line = _name(item.get("name")), clean(item.get("summary")), item.get("line")
     if name.startswith(CODE):
         raise _Dropped(MALFORMED)
     if len(summary) > MAX_SUMMARY:
@@ -198,7 +206,7 @@ def _group(item: dict[str, Any], known: dict[str, str], dropped: Counter[str]) -
 
 
 def _end(value: Any, known: dict[str, str]) -> str:
-    text = _text(value)
+    text = clean(value)
     if text.startswith(CODE):
         return CODE + _name(text.removeprefix(CODE).strip(" `").removesuffix("()"), MAX_CODE_NAME)
     if fold(text) not in known:
@@ -215,13 +223,13 @@ def _score(value: Any) -> int:
 
 
 def _one_of(value: Any, choices: tuple[str, ...]) -> str:
-    if (word := _text(value).lower()) not in choices:
+    if (word := clean(value).lower()) not in choices:
         raise _Dropped(MALFORMED)
     return word
 
 
 def _name(value: Any, limit: int = MAX_NAME) -> str:
-    name = _text(value)
+    name = clean(value)
     if len(name) > limit or not any(map(str.isalnum, name)):
         raise _Dropped(MALFORMED)
     return name
@@ -234,6 +242,6 @@ _UNSAFE = re.compile(
 )
 
 
-def _text(value: Any) -> str:
+def clean(value: Any) -> str:
     """Return one line that is safe to print; "" for what is no string."""
     return " ".join(_UNSAFE.sub(" ", value).split()) if isinstance(value, str) else ""

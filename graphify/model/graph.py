@@ -58,6 +58,11 @@ class Node(NamedTuple):
         return self.file_type != "code"
 
     @property
+    def is_modelled(self) -> bool:
+        """Whether a model's reading made it. Its signature is then the model's summary."""
+        return self.file_type in ("concept", "rationale")
+
+    @property
     def label(self) -> str:
         if self.kind in kinds.MEMBERS:
             return f".{self.name}()"

@@ -12,5 +12,7 @@ VARIABLES = frozenset({"variable", "field", "property"})
 CONTAINERS = CLASSES | {"interface", "extension"}
 #: Kinds whose body is code.
 ROUTINES = FUNCTIONS | {"property"}
+#: What a model finds in a document -> the `file_type` of its node.
+MODELLED = {"concept": "concept", "rationale": "rationale", "hyperedge": "concept"}
 #: Kinds whose label starts with a dot.
 MEMBERS = frozenset({"method", "constructor", "property"})

@@ -157,12 +157,12 @@ def _spreads(use: Dependant) -> bool:
 def _possible(
     graph: Graph, subject: Node, members: list[Node], relations: Collection[str]
 ) -> list[Possible]:
-    if ids.is_external(subject.id):
+    if ids.is_external(subject.id) or subject.is_modelled:
         return []
     inside = {node.id for node in (subject, *members)} if members else set()
     uses = [
         (path, use)
-        for name in own_names(subject) | {member.name for member in members}
+        for name in own_names(subject) | {m.name for m in members if not m.is_modelled}
         for path, use in graph.unresolved(name)
         if use.source not in inside and (not relations or use.relation in relations)
     ]

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from graphify.model import ids
+from graphify.model import hyperedges, ids
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import (
     AMBIGUOUS,
@@ -44,7 +44,7 @@ class LoadedGraph:
 
     def __init__(self, value: object, state: str) -> None:
         self.state = state
-        records, links = _tables(value)
+        records, links = tables(value)
         #: The file's own id -> node.
         self._known = _Renaming(records, links).nodes()
         #: Id -> (number, name), for the nodes to which the file gives a community.
@@ -171,7 +171,8 @@ class _Renaming:
         self._uses[id] += 1
         if self._uses[id] > 1:
             id = ids.namesake(id, self._uses[id])
-        return Node(id, name, self._kind(key, file_type), line, line, file_type=file_type)
+        kind, summary = self._kind(key, file_type), _text(record, "summary")
+        return Node(id, name, kind, line, line, summary, file_type=file_type)
 
     def _label(self, key: str) -> str:
         return _text(self._records[key], "label") or key
@@ -206,7 +207,8 @@ class _Renaming:
         return ".".join(reversed(names))
 
 
-def _tables(value: object) -> tuple[dict[str, _Record], list[_Record]]:
+def tables(value: object) -> tuple[dict[str, _Record], list[_Record]]:
+    """Return the nodes by their ids, and the links, with each hyperedge among them."""
     if not isinstance(value, dict) or "nodes" not in value:
         raise NotAGraph("it has no `nodes`")
     edges = "links" if "links" in value else "edges"
@@ -216,7 +218,28 @@ def _tables(value: object) -> tuple[dict[str, _Record], list[_Record]]:
         for number, row in enumerate(rows, 1):
             if not isinstance(row, dict) or not all(_key(row, key) for key in keys):
                 raise NotAGraph(f"entry {number} of `{name}` needs `{'` and `'.join(keys)}`")
-    return {_key(row, "id"): row for row in value["nodes"]}, value.get(edges, [])
+    records, links = {_key(row, "id"): row for row in value["nodes"]}, [*value.get(edges, [])]
+    for holder in (value, value.get("graph")):
+        listed = holder.get("hyperedges") if isinstance(holder, dict) else None
+        for group in listed if isinstance(listed, list) else ():
+            if isinstance(group, dict) and isinstance(group.get("nodes"), list):
+                _add_group(group, records, links)
+    return records, links
+
+
+def _add_group(group: _Record, records: dict[str, _Record], links: list[_Record]) -> None:
+    """Give a hyperedge a node, unless it has one, as ours do."""
+    key = _key(group, "id") or _text(group, "label")
+    if key in records and records[key].get("node_kind") != hyperedges.KIND:
+        key = f"{hyperedges.KIND}:{key}"
+    members = {str(id) for id in group["nodes"] if type(id) in (str, int)} & records.keys()
+    if not key or key in records or len(members) < hyperedges.SMALLEST:
+        return
+    place = {"source_file": _text(group, "source_file") or NO_FILE}
+    kind = {"file_type": "concept", "node_kind": hyperedges.KIND}
+    records[key] = {"id": key, "label": _text(group, "label"), **kind, **place}
+    how = {"relation": hyperedges.MEMBER, "context": _text(group, "relation") or "form"}
+    links += ({**group, **how, **place, "source": key, "target": id} for id in sorted(members))
 
 
 def _key(record: _Record, field: str) -> str:

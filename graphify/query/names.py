@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from posixpath import join, normpath, splitext
 
-from graphify.model import ids
+from graphify.model import ids, kinds
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Node
 from graphify.query.graph import Graph, implied_node
@@ -67,7 +67,7 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
         return anchored
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
     # A heading that is named after a symbol must not make the symbol's name ambiguous.
-    code = [node for node in nodes if node.kind != "heading"]
+    code = [node for node in nodes if node.kind != "heading" and not node.is_modelled]
     headings = [node for node in nodes if node.kind == "heading"]
     found = (
         _matches(text, code, str)
@@ -84,6 +84,7 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
             [node for node in modules if not node.is_prose]
             or _matches(text, headings, str.casefold)
             or modules
+            or _concepts(text, nodes)
             or _by_slug(graph, text, paths)
         )
     return found
@@ -117,7 +118,7 @@ def _words(text: str) -> list[str]:
 def _namesakes(graph: Graph, text: str) -> Iterator[Node]:
     """Yield every node that might match, without reading the whole graph."""
     base_name = re.split(r"[/\\]", text)[-1]
-    for name in {text, base_name, *_words(text)[-1:]}:
+    for name in {text, base_name, *_words(text)[-1:], _unprefixed(text)}:
         yield from graph.nodes_named(_ORDINAL.sub("", name))
 
 
@@ -134,6 +135,19 @@ def _matches(text: str, nodes: Iterable[Node], spell: Callable[[str], str]) -> l
         or [node for node in inside if text == spell(node.name) or _fits(words, spell(node.id))]
         or [node for node in nodes if text in (spell(node.name), spell(node.id))]
     )
+
+
+def _unprefixed(text: str) -> str:
+    kind, _, name = text.rpartition(ids.SEPARATOR)[2].partition(":")
+    return name if kind in kinds.MODELLED else text
+
+
+def _concepts(text: str, nodes: Iterable[Node]) -> list[Node]:
+    """Of one concept in several files, choose the first, which has an edge from all others."""
+    found = _matches(text, (node for node in nodes if node.is_modelled), str.casefold)
+    if all(node.kind == "concept" for node in found):
+        return sorted(found, key=lambda node: ids.split_id(node.id))[:1]
+    return found
 
 
 def _modules(graph: Graph, text: str, paths: Iterable[str]) -> list[Node]:

@@ -164,7 +164,8 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
     subject = answer.subject
     yield from (located(subject), f"Id: {subject.id}", f"Kind: {subject.kind}")
     if subject.signature:
-        yield f"Signature: {subject.signature}"
+        title = "Summary, by a model" if subject.is_modelled else "Signature"
+        yield f"{title}: {subject.signature}"
     if answer.community:
         yield f"Community: {answer.community[0]} {answer.community[1]}".rstrip()
     yield from marks.details(answer.lessons.get(subject.id))

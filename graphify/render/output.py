@@ -57,7 +57,8 @@ def graph_json(store: GraphStore, form: str, fields: NodeFields | None = None) -
     if fields:
         nodes = [records.with_fields(chunk, fields) for chunk in nodes]
     externals = records.lines(records.external_nodes(store.externals()))
-    return records.graph_text([*nodes, externals], store.link_chunks(form))
+    groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
+    return records.graph_text([*nodes, externals], store.link_chunks(form), [groups])
 
 
 def generated(

@@ -12,7 +12,7 @@ from typing import Any
 
 import orjson
 
-from graphify.model import ids
+from graphify.model import hyperedges, ids
 from graphify.model.graph import FileGraph, Node, confidence
 
 Record = dict[str, Any]
@@ -30,7 +30,8 @@ _EDGE = b',{"source":%b,"target":%b,%b%b'
 
 #: The order in which fields are written.
 NODE_FIELDS = (
-    "id", "label", "file_type", "node_kind", "external", "source_file", "source_location",
+    "id", "label", "file_type", "node_kind", "summary", "external", "source_file",
+    "source_location",
 )  # fmt: skip
 EDGE_FIELDS = (
     "source", "target", "relation", "confidence", "confidence_score", "context", "source_file",
@@ -48,8 +49,10 @@ def graph_text(
     nodes: Iterable[bytes], links: Iterable[bytes], hyperedges: Iterable[bytes] = ()
 ) -> bytes:
     """Return graph.json, given runs of `lines` in their final order."""
-    parts = [GRAPH_HEAD]
-    for name, runs in ((b"nodes", nodes), (b"links", links), (b"hyperedges", hyperedges)):
+    groups = b"".join(hyperedges)
+    # Graphify's readers look in either place, and NetworkX keeps only what is under `graph`.
+    parts = [b'%b,"hyperedges":[\n%b]}\n' % (GRAPH_HEAD[:-2], groups[1:]) if groups else GRAPH_HEAD]
+    for name, runs in ((b"nodes", nodes), (b"links", links), (b"hyperedges", [groups])):
         filled = [run for run in runs if run]
         if filled:
             filled[0] = filled[0][1:]
@@ -70,9 +73,9 @@ def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
     return b"".join(extended)
 
 
-def shard_text(nodes: bytes, edges: bytes) -> bytes:
+def shard_text(nodes: bytes, edges: bytes, groups: bytes = b"") -> bytes:
     """Return a shard, given its `lines` in their final order."""
-    return b"".join((SHARD_HEAD, nodes, edges, b"]\n"))
+    return b"".join((SHARD_HEAD, nodes, edges, groups, b"]\n"))
 
 
 def is_foreign(head: bytes) -> bool:
@@ -119,6 +122,28 @@ def file_lines(graph: FileGraph, form: str) -> tuple[bytes, bytes]:
     return b"".join(nodes), b"".join(links)
 
 
+def hyperedge_lines(graphs: Iterable[FileGraph]) -> bytes:
+    """Return the `lines` of graph.json's hyperedges, given files in their order."""
+    return lines(
+        {**hyperedge(group), "source_file": graph.path}
+        for graph in graphs
+        for group in hyperedges.groups(graph)
+    )
+
+
+def hyperedge(group: hyperedges.Group, own: Mapping[str, str] | None = None) -> Record:
+    """`own` has the short forms of ids."""
+    own = own or {}
+    return {
+        "id": own.get(group.node.id, group.node.id),
+        "label": group.node.name,
+        "nodes": sorted(own.get(id, id) for id in group.members),
+        "relation": group.relation,
+        "confidence": confidence(group.score),
+        "confidence_score": group.score / 100,
+    }
+
+
 def shard(graph: FileGraph) -> bytes:
     """Return a file's shard; nothing if it has no edges.
 
@@ -137,12 +162,15 @@ def shard(graph: FileGraph) -> bytes:
         _EDGE % (quote(source), quote(target), _use(relation, score, context), b"}\n")
         for source, target, relation, score, context in sorted(rows)
     ]
-    return shard_text(b"".join(nodes), b"".join(edges))
+    groups = lines(hyperedge(group, own) for group in hyperedges.groups(graph))
+    return shard_text(b"".join(nodes), b"".join(edges), groups)
 
 
 def _node(id: str, node: Node) -> bytes:
     """Return a node's line, up to the fields that depend on the form."""
     fields = {"id": id, "label": node.label, "file_type": node.file_type, "node_kind": node.kind}
+    if node.file_type != "code" and node.is_modelled and node.signature:
+        fields["summary"] = node.signature
     return b"," + orjson.dumps(fields)[:-1]
 
 

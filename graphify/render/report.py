@@ -14,6 +14,7 @@ from graphify.analysis.network import Network
 from graphify.analysis.outline import key_symbols, main_files, traffic
 from graphify.analysis.questions import Question, suggested_questions
 from graphify.analysis.surprises import Surprise, surprises
+from graphify.model import hyperedges
 from graphify.model.graph import confidence
 from graphify.query.coverage import coverage
 from graphify.query.resolution import by_language
@@ -33,6 +34,7 @@ def report(subject: Subject, only: Collection[str] = ()) -> bytes:
     odd = surprises(network, subject.partition, top=5)
     # By their size without tests, which would otherwise fill the first page.
     ranked = sorted(subject.partition.communities, key=lambda each: -_subjects(network, each))
+    groups = [group for file in network.files for group in hyperedges.groups(file)]
     sections = {
         "Corpus Check": _corpus(subject),
         "Summary": _summary(subject),
@@ -41,6 +43,7 @@ def report(subject: Subject, only: Collection[str] = ()) -> bytes:
         "God Nodes": _god_nodes(network, hubs),
         "Surprising Connections": _surprises(network, odd),
         "Import Cycles": _cycles(cycles),
+        **({"Hyperedges": _hyperedges(network, groups)} if groups else {}),
         "Communities": _communities(subject, ranked),
         "Ambiguous Edges": _ambiguous(network),
         "Knowledge Gaps": _gaps(network, unknown),
@@ -144,6 +147,17 @@ def _cycles(cycles: list[Cycle]) -> Iterator[str]:
     yield from bullets(loops, len(cycles))
 
 
+def _hyperedges(network: Network, groups: list[hyperedges.Group]) -> Iterator[str]:
+    yield from ("What a model found to act together, the most certain first.", "")
+    surest = sorted(groups, key=lambda group: -group.score)[:_DESCRIBED]
+    lines = (
+        f"{code(node.name)} ({place(network.paths[node.id], node.line)}), {code(relation)}, "
+        f"{confidence(score)} {score / 100:.2f}: {', '.join(map(name, members))}"
+        for node, members, relation, score in surest
+    )
+    yield from bullets(lines, len(groups))
+
+
 def _communities(subject: Subject, ranked: list[Community]) -> Iterator[str]:
     network, partition = subject.network, subject.partition
     uses = traffic(network, partition)
@@ -169,7 +183,7 @@ def _ambiguous(network: Network) -> Iterator[str]:
         use = (path, min(edge.lines, default=0), edge.source, edge.relation)
         candidates.setdefault(use, []).append(located(network, edge.target))
     if candidates:
-        yield from ("Uses for which the language's rules leave several targets.", "")
+        yield from ("Uses that have several possible targets, or that a model was unsure of.", "")
     uses = (
         f"{name(source)} ({place(path, line)}), {code(relation)}: {' or '.join(targets)}"
         for (path, line, source, relation), targets in [*candidates.items()][:_LISTED]

@@ -33,7 +33,8 @@ class Plan:
         self.outline = Outline([], [])
         #: For each part, its bytes or the path of the file whose lines it holds.
         self._sources: list[bytes | str] = []
-        head, middle, tail = records.graph_text([b",\0"], [b",\0"]).split(b"\0")
+        groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
+        head, middle, tail = records.graph_text([b",\0"], [b",\0"], [groups]).split(b"\0")
         externals = records.lines(records.external_nodes(store.externals()))
         self._add_bytes(head)
         self._add_lines("n", [(path, digest, n) for path, _, digest, n, _ in files if n])

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -21,6 +23,8 @@ _WORDS = {score: word for word, score in concepts.SCORES.items()}
 _THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)", re.S)
 _START = re.compile(r'\{\s*"')
 _STARTS_TRIED = 50
+_FENCED = re.compile(r"```\w*\n(.*)```", re.S)
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def _object(**fields: Any) -> dict[str, Any]:
@@ -69,15 +73,31 @@ def parse(text: str, key: str = "concepts") -> Reply:
     if len(text) > MAX_REPLY_CHARS:
         raise BadReply(f"the reply is longer than {MAX_REPLY_CHARS:,} characters")
     text = _THINKING.sub("", text)
-    decoder = json.JSONDecoder(strict=False)
-    for _, start in zip(range(_STARTS_TRIED), _START.finditer(text), strict=False):
-        try:
-            value: Reply = decoder.raw_decode(text, start.start())[0]
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(value.get(key), list):
-            return value
+    for start in islice(_START.finditer(text), _STARTS_TRIED):
+        with suppress(ValueError, RecursionError):
+            if _is_reply(value := _DECODER.raw_decode(text, start.start())[0], key):
+                return dict(value)
     raise BadReply(f'the reply holds no complete JSON object with a list "{key}"')
+
+
+def parse_all(text: str) -> list[Reply]:
+    """Return the replies in a file, which holds one or a list. No broken one is passed over."""
+    fenced = _FENCED.fullmatch(text.strip())
+    try:
+        value = _DECODER.decode(fenced[1] if fenced else text)
+    except (ValueError, RecursionError) as error:
+        raise BadReply(f"it is not JSON ({error})") from None
+    replies = value if isinstance(value, list) else [value]
+    for number, reply in enumerate(replies, 1):
+        if not (_is_reply(reply) and isinstance(reply.get("path"), str)):
+            raise BadReply(f'reply {number} needs a "path" and a list "concepts"')
+    if not replies:
+        raise BadReply("it holds no reply")
+    return replies
+
+
+def _is_reply(value: Any, key: str = "concepts") -> bool:
+    return isinstance(value, dict) and isinstance(value.get(key), list)
 
 
 def merge(replies: Iterable[Reply], text: str = "") -> Reading:

@@ -157,6 +157,10 @@ class GraphStore:
         sql = "SELECT path FROM files WHERE status = 'unsupported'"
         return sorted(path for (path,) in self.db.rows(sql))
 
+    def with_concepts(self) -> list[str]:
+        """Return the sorted paths of the files whose id has all three `Parts`."""
+        return sorted(p for (p,) in self.db.rows("SELECT path FROM files WHERE blob GLOB '*+*+*'"))
+
     def counts(self) -> Counts:
         (row,) = self.db.rows(
             "SELECT count(*), sum(nodes), sum(edges), sum(resolved), sum(external), sum(unknown),"

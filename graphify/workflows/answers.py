@@ -51,6 +51,9 @@ def section(reader: Reader, name: str, max_chars: int = sections.MAX_CHARS) -> s
     path = ids.split_id(node.id)[0]
     if not path:
         raise GraphifyError(f"{node.id} is outside the project, and so is its text.")
+    if node.is_modelled:  # It has no text but that of the section which speaks of it.
+        owners = (e.source for _, e in reader.graph.incoming([node.id]) if e.relation == "contains")
+        node = reader.node(next(owners, path))
     ((_, content),) = reader.read([path])
     if content is None:
         raise GraphifyError(f"{path} is too large, unreadable or no text. Open the file itself.")

@@ -53,7 +53,7 @@ def consent(project: Project, settings: Settings, flag: str | None, model: str |
         return Consent(refusal=f"{_VARIABLE} is {_NONE}")
     if settings.code_only:
         return Consent(refusal="the graph is --code-only")
-    if file := _forbidding_file(project, settings):
+    if file := forbidding_file(project, settings):
         return Consent(refusal=f"{file} says backend={_NONE}")
     if not model and name.lower() == configured.lower():
         model = config.values.get(_MODEL)
@@ -72,7 +72,7 @@ def allowed_paths(project: Project) -> Callable[[str], bool]:
     return lambda path: allowed(path.rpartition("/")[0])
 
 
-def _forbidding_file(project: Project, settings: Settings) -> Path | None:
+def forbidding_file(project: Project, settings: Settings) -> Path | None:
     """Look up to the repository's top, or naming a subfolder would get round the rule."""
     if _forbids(settings):
         return project.root / SETTINGS_FILE

@@ -14,7 +14,9 @@ from graphify.snapshot import staging
 from graphify.store import GraphStore
 from graphify.workflows import hook_install
 from graphify.workflows.attic import tidy
+from graphify.workflows.carry_over import carry_over
 from graphify.workflows.choices import Choices
+from graphify.workflows.inputs import stage_unnamed
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.tracked import TrackedFiles
 from graphify.workflows.update import Outcome, write_tracked
@@ -62,6 +64,8 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
     staging.stage(repo, {project.prefix + SETTINGS_FILE: content})
     settings = parse_settings(content)
     if not settings.code_only:  # What a local graph has stored is not to be made again.
+        notes += carry_over(project)
+        stage_unnamed(project, settings)
         tidy(project, project.tree(repo.write_tree(), settings), settings)
     outcome = write_tracked(project, repo.write_tree(), settings, Effort(), stage=True)
     tracked.drop_local_graph()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from graphify.model import inputs
+from graphify.model.settings import Settings
 from graphify.render import layout
 from graphify.render.folder import read_file, write_files
 from graphify.workflows.project import Project
@@ -23,3 +24,12 @@ def keep(project: Project, files: Mapping[str, bytes | None]) -> None:
     write_files(project.out, named)
     if tracked and project.repo:
         TrackedFiles(project).stage(named)
+
+
+def stage_unnamed(project: Project, settings: Settings) -> None:
+    """Stage the inputs on disk that are sources themselves, and named after no other."""
+    snapshot = project.with_inputs(project.tree(project.repository().write_tree(), settings))
+    stored = (path for path in snapshot.files if path.startswith(inputs.FOLDER))
+    found = snapshot.read([path for path in stored if not inputs.source_of(path)])
+    if files := {path: content for path, content in found if content is not None}:
+        keep(project, files)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import orjson
 
 from graphify.model import ids
+from graphify.model.hyperedges import KIND, SMALLEST
 from graphify.render import records, salvage
 from graphify.render.records import Record
 from graphify.render.salvage import Contents
@@ -22,7 +23,6 @@ _Path = str | os.PathLike[str]
 
 #: Fields that only make sense together, and so come from the same side.
 _COUPLED = (("confidence", "confidence_score"), ("label", "node_kind"))
-_SMALLEST_HYPEREDGE = 3
 
 
 def merge_files(base: _Path, ours: _Path, theirs: _Path) -> int:
@@ -66,8 +66,11 @@ def _merge_contents(old: Contents, left: Contents, right: Contents) -> Contents:
     hyperedges = {}
     for id, hyperedge in _merge_table(old.hyperedges, left.hyperedges, right.hyperedges).items():
         members = [member for member in hyperedge["nodes"] if str(member) not in gone]
-        if len(members) >= _SMALLEST_HYPEREDGE:
+        if len(members) >= SMALLEST:
             hyperedges[id] = {**hyperedge, "nodes": members}
+        elif nodes.get(id, {}).get("node_kind") == KIND:
+            del nodes[id]
+            edges = {key: edge for key, edge in edges.items() if id not in key[1:3]}
     return Contents(left.kind, nodes, edges, hyperedges, left.document)
 
 
@@ -115,7 +118,8 @@ def _text(merged: Contents) -> bytes:
     edges = records.lines(merged.edges[key] for key in sorted(merged.edges))
     if merged.kind == salvage.SHARD:
         own = records.lines(merged.nodes[id] for id in sorted(merged.nodes))
-        return records.shard_text(own, edges)
+        groups = records.lines(merged.hyperedges[id] for id in sorted(merged.hyperedges))
+        return records.shard_text(own, edges, groups)
     inside = sorted(
         (str(node.get("source_file", "")), id)
         for id, node in merged.nodes.items()
@@ -123,7 +127,9 @@ def _text(merged: Contents) -> bytes:
     )
     outside = filter(ids.is_external, {key[2] for key in merged.edges})
     nodes = [merged.nodes[id] for _, id in inside] + records.external_nodes(outside)
-    hyperedges = [merged.hyperedges[id] for id in sorted(merged.hyperedges)]
+    hyperedges = sorted(
+        merged.hyperedges.values(), key=lambda h: (str(h.get("source_file", "")), str(h["id"]))
+    )
     return records.graph_text([records.lines(nodes)], [edges], [records.lines(hyperedges)])
 
 

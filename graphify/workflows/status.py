@@ -10,7 +10,7 @@ from graphify.model.settings import Settings
 from graphify.render import layout
 from graphify.snapshot.staging import unmerged
 from graphify.store.graph import Counts
-from graphify.workflows import hook_install, local
+from graphify.workflows import hook_install, local, semantic
 from graphify.workflows.check import Stale, stale_files
 from graphify.workflows.project import Project
 from graphify.workflows.tracked import root_of
@@ -32,6 +32,8 @@ class Status(NamedTuple):
     counts: Counts
     problems: dict[str, tuple[str, str]]
     unsupported: dict[str, int]
+    #: The sources that the semantic pass has yet to read, where it is in use.
+    pending: list[str]
 
 
 def status(project: Project, progress: Progress | None = None) -> Status:
@@ -39,7 +41,12 @@ def status(project: Project, progress: Progress | None = None) -> Status:
     settings, repo = project.settings, project.repo
     with project.reading(progress) as store:
         state = store.state
-        contents = store.counts(), store.problems(), store.unsupported()
+        contents = (
+            store.counts(),
+            store.problems(),
+            store.unsupported(),
+            semantic.outstanding(project),
+        )
     head = repo and repo.head()
     out, stale = project.out, None
     if repo and settings.track:

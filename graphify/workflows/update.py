@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,8 @@ class Outcome(NamedTuple):
     #: How many there are; 0 if they were not looked for.
     communities: int = 0
     converted: Converted = Converted()
+    #: The sources that the semantic pass has yet to read, where it is in use.
+    pending: Sequence[str] = ()
 
 
 def update(
@@ -61,10 +64,15 @@ def update(
     With `clustering`, the report and the page are written from the same tree. With `converting`,
     documents and recordings first get their stored texts.
     """
+    from graphify.workflows import semantic  # Hooks load this module, and need neither.
+    from graphify.workflows.carry_over import carry_over
+
     if project.repo:
         project.repository(work_tree=True)
     settings = parse_settings(project.settings_text())
     foreign = holds_foreign_graph(project.out)
+    code_only = choices.apply(project.settings).code_only
+    carried = [] if code_only else carry_over(project)
     if project.out != project.root / layout.FOLDER:
         outcome = _update_local(
             project, settings._replace(track=""), choices, effort, clustering, converting
@@ -78,7 +86,8 @@ def update(
         outcome = _update_local(project, settings, choices, effort, clustering, converting)
     if foreign:
         outcome.notes.append(f"The graph.json that another tool wrote is kept as {BACKUP}.")
-    return outcome
+    outcome.notes.extend(carried)
+    return outcome._replace(pending=semantic.outstanding(project))
 
 
 def settings_for(project: Project, choices: Choices) -> Settings:

@@ -10,6 +10,7 @@ from graphify.analysis.cycles import Cycle
 from graphify.analysis.diff import dependencies
 from graphify.analysis.diff.broken import Broken, broken_references
 from graphify.analysis.diff.dependencies import Dependency, Forbidden, Use
+from graphify.analysis.diff.groups import Regrouping, regrouping
 from graphify.analysis.diff.impact import Impact, impact
 from graphify.analysis.diff.sides import Sides, key
 from graphify.model import ids
@@ -42,6 +43,7 @@ class Diff(NamedTuple):
     #: An edge that only followed a move is in neither list.
     added_edges: list[Use]
     removed_edges: list[Use]
+    hyperedges: Regrouping
     #: The files of the graph whose content or path differs.
     files: list[str]
     #: The files, among those compared, that are not code.
@@ -84,6 +86,7 @@ def compare(
         changed=changed,
         added_edges=new_edges,
         removed_edges=lost,
+        hyperedges=regrouping(sides),
         files=sorted(edited - sides.moves.keys()),
         documents={
             node.id

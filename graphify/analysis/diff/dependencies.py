@@ -77,6 +77,8 @@ def forbidden(sides: Sides, rules: Sequence[Rule]) -> list[Forbidden]:
             Forbidden(rule, Use(path, edge))
             for path, edge in sides.head.edges
             if breaks(path, edge) and key(edge) not in old
+            # A model's opinion must not fail a build.
+            if not sides.head.node(edge.source).is_modelled
         ]
     return found
 

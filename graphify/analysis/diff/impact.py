@@ -9,9 +9,12 @@ from typing import NamedTuple
 from graphify.analysis.diff.broken import Broken
 from graphify.analysis.diff.sides import Side
 from graphify.analysis.matching import owner_id
-from graphify.model import ids, kinds
+from graphify.model import concepts, hyperedges, ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Edge, Node
 from graphify.model.roles import is_test
+
+#: Only the source of one of these needs looking up, to tell a document from code.
+_OF_PROSE = frozenset({*concepts.RELATIONS, hyperedges.MEMBER})
 
 
 class Reached(NamedTuple):
@@ -202,7 +205,7 @@ class _Walk:
                     wanted[owner_id(node)].append(node.id)
         for _, edge in self._side.graph.incoming(wanted) if wanted else ():
             is_use = edge.relation not in OWNERSHIP and edge.relation not in IMPORTING
-            if is_use and not (edge.relation == "references" and self._is_prose(edge.source)):
+            if is_use and not (edge.relation in _OF_PROSE and self._is_prose(edge.source)):
                 for id in wanted[edge.target]:
                     if id == edge.target or edge.relation == "instantiates":
                         self._users[id].update(self._holders(edge))

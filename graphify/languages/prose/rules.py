@@ -8,7 +8,7 @@ from posixpath import basename, commonpath, splitext
 from typing import Any
 from urllib.parse import unquote
 
-from graphify.languages.prose import page
+from graphify.languages.prose import concepts, page
 from graphify.languages.prose.symbols import unique_symbol
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, noted, within
 from graphify.languages.values import AS_TYPE, Values, capped
@@ -28,9 +28,12 @@ class ProseRules(Rules):
         yield (_FOLDERS, folder_of(path)), path
         for name, section in noted(interface, page.LABEL):
             yield (_LABELS, name.casefold()), (path, section)
+        yield from concepts.published(path, interface)
 
     def foreign(self, linker: Linker, path: str, name: str, detail: Any) -> Values:
         how, module = detail
+        if how in concepts.TARGETS:
+            return concepts.TARGETS[how](linker, path, name, detail[1])
         if how in _LINKS:
             return _LINKS[how](linker, path, name)
         return linker.memo((_PAGES, name, detail), unique_symbol, linker, name, how, module)

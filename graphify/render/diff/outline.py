@@ -48,6 +48,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         ),
         Section("Changes to tests", [*writer.symbols("test")]),
         Section("Changes to documents", [*writer.symbols("document")]),
+        Section("Hyperedges", [*writer.hyperedges()]),
         Section("Edges in code", [*writer.edges()]),
         Section("Not analysed", [*writer.unread()]),
     ]
@@ -168,6 +169,12 @@ class _Writer:
             yield f"{self._code(short(source))} {'; '.join(parts)}"
         if dropped := diff.dropped_packages:
             yield f"No longer imported anywhere: {self._list([*map(self._package, dropped)])}"
+
+    def hyperedges(self) -> Iterator[str]:
+        for verb, groups in self._diff.hyperedges._asdict().items():
+            for node, members, _, _ in groups:
+                names = ", ".join(self._code(short(id)) for id in members)
+                yield f"{self._code(path_of(node))}: {verb} {self._code(node.name)}, of {names}"
 
     def unread(self) -> Iterator[str]:
         reasons: dict[str, list[str]] = defaultdict(list)

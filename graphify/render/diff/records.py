@@ -7,6 +7,7 @@ from typing import Any
 from graphify.analysis.diff import Diff
 from graphify.analysis.diff.dependencies import Use
 from graphify.model.graph import confidence
+from graphify.render.records import hyperedge
 
 
 def record(diff: Diff) -> dict[str, Any]:
@@ -22,11 +23,14 @@ def record(diff: Diff) -> dict[str, Any]:
         "signatures": [
             {"id": new.id, "from": old.signature, "to": new.signature}
             for old, new, edit in diff.changed
-            if edit == "signature"
+            if edit == "signature" and not new.is_modelled
         ],
         "edges": {
             "added": [*map(_edge, diff.added_edges)],
             "removed": [*map(_edge, diff.removed_edges)],
+        },
+        "hyperedges": {
+            verb: [*map(hyperedge, groups)] for verb, groups in diff.hyperedges._asdict().items()
         },
         "new_dependencies": {
             "folders": [

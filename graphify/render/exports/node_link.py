@@ -21,7 +21,8 @@ def full_json(subject: Subject) -> bytes:
     runs = [records.file_lines(file, records.LOCAL) for file in subject.network.files]
     own = records.with_fields(b"".join(run[0] for run in runs), community_fields(subject.partition))
     outside = records.lines(records.external_nodes(subject.graph.externals()))
-    return records.graph_text([own, outside], (run[1] for run in runs))
+    groups = records.hyperedge_lines(subject.network.files)
+    return records.graph_text([own, outside], (run[1] for run in runs), [groups])
 
 
 def flat_records(subject: Subject) -> tuple[list[Record], list[Record]]:

@@ -35,7 +35,8 @@ def tables(network: Network, marks: Marks) -> dict[str, Any]:
             "path": [paths[network.paths[id]] for id in number],
             # What follows the path in the id, which is all of it for an outside package.
             "rest": [id.removeprefix(network.paths[id]) for id in number],
-            "name": [ids.split_id(node.id)[1] or node.name for node in nodes],
+            "name": [n.name if n.is_modelled else ids.split_id(n.id)[1] or n.name for n in nodes],
+            "summary": {str(number[n.id]): n.signature for n in nodes if n.is_modelled},
             "kind": [node.kind for node in nodes],
             "line": [node.line for node in nodes],
             "mark": {

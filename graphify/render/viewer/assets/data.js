@@ -1,5 +1,7 @@
 // Unpacks what payload.py wrote. Nodes and edges are indexes into columns.
 
+const MEMBER = "has_member"; // From a hyperedge to each of its nodes.
+
 async function loadData() {
   const bytes = Uint8Array.from(atob($("data").textContent), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));

@@ -52,7 +52,7 @@ class Viewer {
     if (n !== undefined) {
       for (const step of new Set([atlas.partOf[n]?.file ?? n, n])) trail.push([atlas.nodes.name[step], atlas.href(step)]);
       const hasSymbols = atlas.nodes.kind[n] === "file" && atlas.inFile[atlas.nodes.path[n]].length > 1;
-      scene = hasSymbols ? atlas.file(n) : atlas.symbol(n);
+      scene = hasSymbols ? atlas.file(n) : atlas.nodes.kind[n] === "hyperedge" ? atlas.group(n) : atlas.symbol(n);
       panel.node(n);
     } else if (community) {
       scene = atlas.community(community);

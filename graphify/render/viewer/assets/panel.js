@@ -41,6 +41,7 @@ class Panel {
     this.show("graph", document.title, `${count(all.length, "node")}, ${count(edges.source.length, "edge")}`, [
       ...this.marks(all),
       section("Communities", communities, communityRow),
+      section("Hyperedges", all.filter((n) => nodes.kind[n] === "hyperedge"), this.nodeRow, 8),
       section("Outside packages", this.atlas.foremost(all.filter((n) => nodes.kind[n] === "package"), Infinity), this.nodeRow, 8),
     ]);
   }
@@ -60,6 +61,7 @@ class Panel {
     const { nodes } = atlas;
     const symbols = nodes.kind[n] === "file" ? atlas.inFile[nodes.path[n]].filter((each) => each !== n) : [];
     this.show([nodes.mark[n], nodes.kind[n]].filter(Boolean).join(" "), nodes.name[n], atlas.place(n), [
+      nodes.summary[n] && el("div", { className: "head" }, span("kind", "summary, by a model"), el("p", {}, nodes.summary[n])),
       section("Symbols", symbols.sort((a, b) => nodes.line[a] - nodes.line[b]), this.nodeRow, 10),
       ...this.neighbours(atlas.into[n], "source", "Incoming"),
       ...this.neighbours(atlas.out[n], "target", "Outgoing"),
@@ -75,9 +77,11 @@ class Panel {
       const doubt = edges.score[e] < 100 && `${atlas.confidence[edges.score[e]].toLowerCase()} ${edges.score[e] / 100}`;
       return row(atlas.href(n), atlas.color(n), atlas.nodes.name[n], site, [edges.mark[e], doubt].filter(Boolean).join(", "));
     };
+    const title = (relation) =>
+      relation === MEMBER ? (end === "target" ? "Members" : "Member of") : `${direction}: ${relation.replaceAll("_", " ")}`;
     const shown = list.filter((e) => atlas.shows(e));
     return atlas.relations.map((relation) =>
-      section(`${direction}: ${relation.replaceAll("_", " ")}`, shown.filter((e) => atlas.relation(e) === relation), edgeRow, 12),
+      section(title(relation), shown.filter((e) => atlas.relation(e) === relation), edgeRow, 12),
     );
   }
 

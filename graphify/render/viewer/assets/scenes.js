@@ -132,6 +132,22 @@ class Atlas {
     };
   }
 
+  /** A hyperedge: one disc around all of its members, with the edges among them. */
+  group(n) {
+    const members = this.out[n].filter((e) => this.relation(e) === MEMBER).map((e) => this.edges.target[e]);
+    const dots = members.map((member, i) => {
+      const angle = (2 * Math.PI * (i + 0.5)) / members.length;
+      return this.dot(member, { x: 0.62 * Math.sin(angle), y: 0.62 * Math.cos(angle) }, 8);
+    });
+    const among = members.flatMap((member) => this.out[member]).filter((e) => members.includes(this.edges.target[e]) && this.shows(e));
+    return {
+      discs: [{ x: 0, y: 0, r: 1, name: this.nodes.name[n], color: this.color(n), href: this.href(n) }],
+      dots,
+      arrows: among.map((e) => this.arrow(e)),
+      note: `${count(members.length, "member")}, and ${count(among.length, "edge")} among them.`,
+    };
+  }
+
   /** A node, with what leads to it on the left and what it leads to on the right. */
   symbol(centre) {
     const dots = [{ ...this.dot(centre, { x: 0, y: 0 }, 14), above: true }];
