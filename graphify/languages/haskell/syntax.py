@@ -180,9 +180,8 @@ class Haskell(Walker):
         if node.type not in ("signature", "function", "bind"):
             return []
         infix = child(node, "infix") if node.type == "function" else None
-        written = operands(node.child_by_field_name("names")) or [
-            infix.child_by_field_name("operator") if infix else node.child_by_field_name("name")
-        ]
+        one = infix.child_by_field_name("operator") if infix else node.child_by_field_name("name")
+        written = [one, *operands(node.child_by_field_name("names"))]
         return [name for name in map(self._word, written) if name]
 
     def _kind(self, node: Node | None) -> str:

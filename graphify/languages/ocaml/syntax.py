@@ -307,8 +307,8 @@ class OCaml(Walker):
         return self._name(namespace, name)
 
     def _name(self, namespace: str, name: str) -> Expr:
-        bound: Expr
-        bound, count = self.names.get(f"{namespace} {name}", (None, 0))
+        binding: tuple[Expr, int] = self.names.get(f"{namespace} {name}", (None, 0))
+        bound, count = binding
         opened = self.opened[count:]
         if bound and (not opened or bound[0] in (ex.LOCAL, ex.SELF, ex.SUPER)):
             return bound

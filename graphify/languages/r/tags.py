@@ -1,0 +1,4 @@
+"""R's own expression."""
+
+#: (tag, name, package): `package::name`.
+QUALIFIED = "r qualified"
