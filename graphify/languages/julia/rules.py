@@ -58,7 +58,7 @@ class Julia(Rules):
         else:
             found = tuple(value for home in homes for value in _global(linker, home, name))
             if not found and name in standard_names("julia"):
-                return linker.external(path, "", name)
+                found = linker.external(path, "", name)
             found = found or _from_test_runner(linker, path, module, name)
         if rest and found and found[0].symbol.outside and any(rest):
             found = _added_methods(linker, path, name, rest) or found
