@@ -1,7 +1,7 @@
 """The text of PDFs, Office files and recordings, and fetching documents. Knows nothing of git.
 
-Each converter imports an optional package, and reads bytes that may crash or hang it: only `job`
-calls them, in a child process.
+Each converter of a binary file imports an optional package, which a file may crash or hang: only
+`job` calls them, in a child process.
 
     text      the stored form, and its cap
     pdf       pages and headings
@@ -10,4 +10,5 @@ calls them, in a child process.
     whisper   which model transcribes, and getting it
     job       the child's side
     web       downloads
+    page      a web page as Markdown
 """

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from graphify.model import media
+from graphify.model.roles import is_data
 
 
 class Language(NamedTuple):
@@ -91,6 +92,7 @@ LANGUAGES = {
         Language("erlang", "erlang", ".erl .hrl .escript", "erlang"),
         Language("markdown", "prose", ".md .markdown .mdx .qmd .skill", "", "markdown", "document"),
         Language("rst", "prose", ".rst", "", "rst", "document"),
+        Language("text", "prose", ".txt", "", "plain", "document"),
         _stored("pdf", media.PDF, "paper"),
         _stored("docx", media.DOCX, "document"),
         _stored("xlsx", media.XLSX, "document"),
@@ -145,4 +147,4 @@ def language_of(path: str, overrides: Mapping[str, str] | None = None) -> Langua
         for prefix, suffix, language in _WILD:
             if name.startswith(prefix) and name.endswith(suffix):
                 return language
-    return _EXACT.get(extension)
+    return None if extension == ".txt" and is_data(path) else _EXACT.get(extension)

@@ -33,6 +33,12 @@ def blob_id(content: bytes, object_format: str = "sha1") -> str:
     return digest.hexdigest()
 
 
+def plain_environment() -> dict[str, str]:
+    """Return our environment without what would point git at another repository."""
+    dropped = (*_LOCATION, *_PATHSPEC_MODES, _INDEX)
+    return {name: value for name, value in os.environ.items() if name not in dropped}
+
+
 class Repository(NamedTuple):
     #: The work tree's top folder, or `git_dir` if there is none.
     top: Path
@@ -57,8 +63,7 @@ class Repository(NamedTuple):
         folder = Path(folder).resolve()
         if not folder.is_dir():
             raise GraphifyError(f"{folder} is not a folder. Check the path.")
-        dropped = (*_LOCATION, *_PATHSPEC_MODES, _INDEX)
-        env = {name: value for name, value in os.environ.items() if name not in dropped}
+        env = plain_environment()
         env.update(LC_ALL="C", GIT_OPTIONAL_LOCKS="0")
         found = _locate(folder, env)
         if found and found.git_dir.name != ".git" and folder.is_relative_to(found.git_dir):

@@ -41,12 +41,12 @@ _SYMBOL_ROLES = _words("class exc func deco meth attr data const obj any struct 
 
 def read(text: str) -> Facts:
     lines = [line.expandtabs().rstrip() for line in text.split("\n")]
-    page = Page(text, list(_headings(lines)))
+    page = Page(text, list(headings(lines)))
     _Body(page, lines).read()
     return page.outline.facts()
 
 
-def _headings(lines: list[str]) -> Iterator[Heading]:
+def headings(lines: list[str]) -> Iterator[Heading]:
     """A style of adornment has the level at which it is first met."""
     styles: dict[tuple[str, bool], int] = {}
     free = 0  # The first line that no heading has taken.

@@ -66,7 +66,9 @@ def _doc(linker: Linker, path: str, name: str) -> Values:
     folders = _source_folders(linker, path) if name.startswith("/") else [folder_of(path)]
     places = [*_below(folders, name)]
     if "*" not in name:
-        spellings = (place + suffix for place in places for suffix in (".rst", *_SUFFIXES, ""))
+        spellings = (
+            place + suffix for place in places for suffix in (".rst", *_SUFFIXES, ".txt", "")
+        )
         return linker.file(_first(linker, spellings))
     return tuple(
         value
