@@ -194,6 +194,17 @@ def test_tests_are_found_at_any_distance_and_doubt_is_kept_apart(check):
     assert record["untested"] == ["lib.py::alone"]
 
 
+def test_an_override_is_reached_through_its_base(check):
+    code = (
+        "class Base:\n    def save(self): ...\n"
+        "class Disk(Base):\n    def save(self): return 1\n"
+        "class Cloud(Base):\n    def save(self): super().save()\n"
+        "def close(store: Base): store.save()\n"
+    )
+    found = check({"lib.py": code}, {"lib.py": code.replace("1", "2")})
+    assert records.record(found)["affected"] == ["lib.py::close"]
+
+
 def test_a_callback_is_reached_through_the_variable_that_holds_it(check):
     code = "def hook(): return 1\nHOOKS = [hook]\ndef run(): return HOOKS\n"
     test = "from lib import run\ndef test_run(): run()\n"

@@ -12,6 +12,7 @@ from graphify.analysis.matching import owner_id
 from graphify.model import concepts, hyperedges, ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Edge, Node
 from graphify.model.roles import is_test
+from graphify.query.dispatch import counterparts
 
 #: Only the source of one of these needs looking up, to tell a document from code.
 _OF_PROSE = frozenset({*concepts.RELATIONS, hyperedges.MEMBER})
@@ -50,6 +51,8 @@ def impact(
     affected = walk.spread(changed, stranded, depth)
     near = walk.spread([*changed, *added], stranded, depth) if added else affected
     tests = [each for each in near if _in_test(each.node.id)]
+    known = {each.node.id for each in affected}
+    affected = affected + [each for each in walk.dispatchers(changed) if each.node.id not in known]
     # A function within a function runs with it, and is not worth a line of its own.
     routines = [n for n in (*changed, *added) if n.kind in kinds.ROUTINES and not walk.host(n)]
     has_tests = bool(routines or tests) and any(
@@ -116,6 +119,18 @@ class _Walk:
             if not frontier:
                 break
         return found
+
+    def dispatchers(self, seeds: list[Node]) -> list[Reached]:
+        """Return the code that calls what a seed overrides, and so may run the seed."""
+        found: dict[str, Reached] = {}
+        for seed in sorted(seeds):
+            bases = [c.node for c in counterparts(self._side.graph, seed) if c.role == "base"]
+            self._load(bases)
+            for id in {id for base in bases for id in self._users[base.id]}:
+                # A namesake calls its own base, and a test some other subtype more often than not.
+                if (user := self._side.node(id)).name != seed.name and not _in_test(id):
+                    found.setdefault(id, Reached(user, 1, seed.id))
+        return [*found.values()]
 
     def nearest_tests(self, subject: Node) -> list[Reached]:
         """Search until a step finds tests."""
