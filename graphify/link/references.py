@@ -65,6 +65,7 @@ class _File:
     def __init__(self, evaluator: Evaluator, path: str, facts: Facts, file_type: str) -> None:
         self._evaluator = evaluator
         self._path = path
+        self._is_document = file_type != "code"
         #: A reference's source -> its node's id and kind.
         self._origins: dict[str | Expr, tuple[str, str]] = {"": (path, "file")}
         self._outcomes: dict[tuple[str, Expr], Outcome] = {}
@@ -140,8 +141,8 @@ class _File:
         file = FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
         if self._nodes[0].is_prose:
             # A document's misses are dropped, so its hits alone would only flatter the coverage.
-            return hyperedges.only_whole(file._replace(resolved=0))
-        return file
+            file = file._replace(resolved=0)
+        return hyperedges.only_whole(file) if self._is_document else file
 
     def _origin(self, source: str | Expr) -> tuple[str, str]:
         expression = None if isinstance(source, str) else source

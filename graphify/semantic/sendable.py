@@ -12,6 +12,7 @@ from graphify.model import inputs
 _MANIFEST = re.compile(
     r"(^|/)(CMakeLists|CMakeCache|conanfile|robots|runtime|meson_options"
     r"|[^/]*(requirements|constraints)[^/]*|requirements/[^/]+)\.txt$"
+    r"|(^|/)templates/.*\.(txt|x?html?)$"
 )
 _SECRET_NAME = re.compile(
     r"(^|[/._-])(secrets?|credentials?|passwords?|passwd|tokens?|(api|private)[_-]?keys?"
@@ -34,6 +35,7 @@ _IMAGES = (
 #: Blocks that draw or state something, and are no program.
 _FIGURES = ("mermaid", "plantuml", "dot", "graphviz", "math")
 _ELEMENT = re.compile(r"<(pre|script|style)\b.*?(?:</\1\s*>|\Z)", re.S | re.I)
+_TEMPLATE = re.compile(r"\{[{%]|<%|<\?")
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})\s*\{?([\w-]*)")
 _VERBATIM = re.compile(
     r"\s*(\.\. +(code|code-block|sourcecode|doctest|test\w+|ipython|raw|parsed-literal) ?::.*"
@@ -67,12 +69,35 @@ def media_type(content: bytes) -> str:
 
 def without_code(text: str, markup: str) -> str:
     """Blank the blocks of code, and leave every other line where it is."""
+    if markup == "html":
+        return _visible(text)
     lines = text.split("\n")
-    for number in [*{"markdown": _markdown, "rst": _indented}.get(markup, _fenced)(lines)]:
+    for number in [number for find in _FINDERS.get(markup, (_fenced,)) for number in find(lines)]:
         lines[number] = ""
     # In a sentence, such a tag is only being talked about.
     marked = re.sub(r"`[^`\n]*`", lambda span: span[0].replace("<", "\0"), "\n".join(lines))
     return _ELEMENT.sub(lambda found: "\n" * found[0].count("\n"), marked).replace("\0", "<")
+
+
+def _visible(page: str) -> str:
+    """The words of a page. A template is a program, and has none."""
+    from html import unescape
+
+    from graphify.languages.embedded.markup import End, Tag, Text, scan
+
+    parts, at = [], 0
+    inside = dict.fromkeys(("pre", "code", "script", "style", "textarea"), False)
+    for token in scan(page):
+        if isinstance(token, Tag | End) and token.name in inside:
+            inside[token.name] = isinstance(token, Tag) and not token.closed
+        elif isinstance(token, Text):
+            around = {name for name, is_open in inside.items() if is_open}
+            if not around and _TEMPLATE.search(token.text):
+                return ""
+            if not around or (around == {"code"} and "\n" not in token.text):
+                parts += ("\n" * page.count("\n", at, token.start) or " ", unescape(token.text))
+                at = token.start + len(token.text)
+    return re.sub(r"[ \t]+", " ", "".join(parts)) + "\n" * page.count("\n", at)
 
 
 def _markdown(lines: list[str]) -> Iterator[int]:
@@ -82,7 +107,6 @@ def _markdown(lines: list[str]) -> Iterator[int]:
     for token in parser.parse("\n".join(lines)):
         if token.map and token.type in ("fence", "code_block") and token.info not in _FIGURES:
             yield from range(*token.map)
-    yield from _fenced(lines)  # Within HTML or a component, CommonMark sees no fence.
 
 
 def _fenced(lines: list[str]) -> Iterator[int]:
@@ -109,3 +133,7 @@ def _indented(lines: list[str]) -> Iterator[int]:
             yield number
         else:
             depth = indent if _VERBATIM.fullmatch(line) else None
+
+
+# Within HTML or a component CommonMark sees no fence, and a plain text may be in either markup.
+_FINDERS = {"markdown": (_markdown, _fenced), "rst": (_indented,), "text": (_indented, _fenced)}

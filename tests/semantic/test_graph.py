@@ -168,6 +168,25 @@ def test_a_tracked_graph_commits_diffs_and_merges_hyperedges(read):
         assert merge.merge(old, old, new) == merge.merge(old, new, old) == new != old
 
 
+def test_a_page_with_a_script_has_no_broken_hyperedge(repo):
+    repo.commit({"a.html": "<h1>Token bucket</h1><script>function f() {}</script>"})
+    add(repo, design() | {"path": "a.html"})
+    assert {target for _, relation, target in edges(repo) if relation == "contains"} == {
+        f"a.html::{name}"
+        for name in ("Token bucket", "f", "concept:Token bucket", "rationale:Allow bursts")
+    }
+
+
+def test_an_agent_is_refused_what_is_forbidden_or_not_staged(repo):
+    repo.commit({"private/.graphifyrc": "backend=none\n", "private/a.md": "A\n"})
+    repo.graphify("init")
+    repo.write({"draft.md": "B\n"})
+    asked = json.loads(repo.graphify("semantic", "pending", "--json").stdout)
+    replies = [{"path": path, "concepts": []} for path in ("draft.md", "private/a.md")]
+    refused = json.loads(add(repo, *replies, check=False).stdout)["refused"]
+    assert (asked["sources"], asked["withheld"], len(refused)) == ([], refused, 2)
+
+
 @pytest.mark.parametrize(
     ("content", "cause", "pending"),
     [

@@ -24,6 +24,9 @@ def pending(repo, **options):
         ("rst", "keep::\n\n    CODE\n\n    CODE\n\nkeep"),
         ("rst", ".. note::\n\n   keep\n\n   .. code-block:: c\n\n      CODE\n\n   keep"),
         ("rst", "keep\n\n>>> CODE\nCODE\n\nkeep"),
+        ("text", "keep::\n\n    CODE\n\nkeep"),
+        ("html", "<p onclick='CODE'>keep<!-- CODE -->\n<script>\nCODE</script><code>keep</code>"),
+        ("html", "<style>CODE</style>keep\n<pre><code>{{ CODE }}</code></pre>\nkeep"),
         ("", "keep\n```\nCODE\n```\n    keep"),
     ],
 )
@@ -42,6 +45,8 @@ def test_only_documents_without_secrets_are_pending(repo):
             "package.json": "{}\n",
             "requirements.txt": "flask\n",
             "empty.md": "```\ncode\n```\n",
+            "page.html": "<p>Hello, {{ user.name }}</p>\n",
+            "loop.html": "<% for (x of y) { %><p>Hello</p><% } %>\n",
             "guide.md": "# Guide\n",
             "twin.md": "# Guide\n",
             "leak.md": f"Use ghp_{'a1' * 18} to log in.\n",

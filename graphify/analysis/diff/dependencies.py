@@ -44,7 +44,7 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
     for use in added:
         target = _place(use.edge.target)
         if _counts(use.edge) and not ids.is_external(target) and not is_test(use.path):
-            is_code = sides.head.node(use.path).file_type == "code"
+            is_code = not any(sides.head.node(id).is_prose for id in (use.path, use.edge.source))
             if is_code and folder_of(use.path) != folder_of(target):
                 found[folder_of(use.path), folder_of(target)].append(use)
     sources = {source for source, _ in found}

@@ -10,7 +10,7 @@ from zlib import crc32
 from graphify.languages.outline import Outline
 from graphify.languages.prose.mentions import LANGUAGE, SYMBOL, WORD, mention, mention_words
 from graphify.languages.prose.symbols import unique_symbol
-from graphify.languages.rules import Linker, noted
+from graphify.languages.rules import Linker, folder_of, join, noted
 from graphify.languages.values import AS_TYPE, Symbol, Value, Values, capped
 from graphify.model import concepts, hyperedges, ids
 from graphify.model import expressions as ex
@@ -76,6 +76,10 @@ class _Addition:
         name, kind, summary, line = concept
         node = self._define(name, kind, line if line <= self._last_line else 0, summary, summary)
         mention_words(self.outline, node.qualified, f"{name} {summary}", node.line)
+        if " " not in name and "." in name:
+            self.outline.use(
+                node.qualified, "references", self._end(CODE + name, GUESS), node.line, "mention"
+            )
         if kind == "concept":
             folded = concepts.fold(name)
             self.outline.note(_NOTE, (folded, node.qualified))
@@ -124,9 +128,10 @@ def _namesake(linker: Linker, path: str, name: str, score: int) -> Values:
 def _code(linker: Linker, path: str, name: str, score: int) -> Values:
     """An id, or else the only symbol of that name. What a model says of code is never certain."""
     place, qualified = ids.split_id(name)
-    if linker.language(place) is not None:
-        found = _symbol(linker, place, qualified) if qualified else linker.file(place)
-        return capped(found, min(score, STRUCTURAL))
+    for file in filter(None, (join("", place), join(folder_of(path), place))):
+        if linker.language(file) is not None:
+            found = _symbol(linker, file, qualified) if qualified else linker.file(file)
+            return capped(found, min(score, STRUCTURAL))
     dotted = re.sub(r"::|->|[#\\]", ".", name)
     found = linker.memo((_CONCEPTS, dotted), unique_symbol, linker, dotted, SYMBOL)
     return capped(found, min(score, GUESS))
