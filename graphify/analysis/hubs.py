@@ -18,7 +18,7 @@ def god_nodes(network: Network, top: int = 10) -> list[Hub]:
     found = [
         Hub(node, degree)
         for id, degree in network.degrees.items()
-        if (node := network.nodes[id]).kind != "file"
+        if (node := network.nodes[id]).kind not in ("file", "package")
         and not node.is_prose
         and (path := network.paths[id])
         and path not in network.tests

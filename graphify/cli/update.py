@@ -45,6 +45,7 @@ def command(
     token_budget: Annotated[int | None, models.TOKEN_BUDGET] = None,
     max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
     api_timeout: Annotated[int | None, models.TIMEOUT] = None,
+    cargo: Annotated[bool, Option("--cargo", "Has no effect: Cargo.toml is always read.")] = False,
 ) -> None:
     """Build the graph, parsing only what has changed.
 

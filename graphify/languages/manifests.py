@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from graphify.model.facts import Declaration, Facts
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
@@ -16,9 +19,27 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
 
 def read_json(text: str) -> dict[str, Any]:
     """Parse a JSON object that may have comments and trailing commas. Raises ValueError."""
+    return table(orjson.loads(plain_json(text).rstrip() or "{}"))
+
+
+def plain_json(text: str) -> str:
+    """The text without comments and trailing commas, every line in its place."""
     for pattern in (_COMMENT, _TRAILING_COMMA):
         text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    return table(orjson.loads(text.strip() or "{}"))
+    return text
+
+
+def read_xml(text: str) -> Element:
+    """Parse XML, and take the namespaces off its tags. Raises ValueError."""
+    from xml.etree import ElementTree
+
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
+        raise ValueError(str(error)) from error
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
 
 
 def table(value: Any) -> dict[str, Any]:

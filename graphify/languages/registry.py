@@ -47,9 +47,18 @@ def _manifest(name: str, folder: str, files: str) -> Language:
     return Language(name, folder, files, reader="manifest", file_type="")
 
 
+def _package(name: str, folder: str, files: str, reader: str = "manifest") -> Language:
+    return Language(name, folder, files, reader=reader, shown_by="packages.masking")
+
+
 def _stored(name: str, extensions: tuple[str, ...], file_type: str) -> Language:
     return Language(name, "prose", " ".join(extensions), "", "extracted", file_type, stored=True)
 
+
+_MCP = (
+    "mcp.json *.mcp.json mcp*config.json mcp*servers.json *mcp_settings.json"
+    " claude_desktop_config.json"
+)
 
 LANGUAGES = {
     language.name: language
@@ -58,7 +67,8 @@ LANGUAGES = {
         Language("javascript", "javascript", ".js .jsx .mjs .cjs", "javascript"),
         Language("typescript", "javascript", ".ts .mts .cts", "typescript"),
         Language("tsx", "javascript", ".tsx", "tsx"),
-        _manifest("npm", "javascript", "package.json tsconfig*.json jsconfig*.json"),
+        _package("npm", "javascript", "package.json"),
+        _manifest("tsconfig", "javascript", "tsconfig*.json jsconfig*.json"),
         Language("vue", "javascript", ".vue", host="vue"),
         Language("svelte", "javascript", ".svelte", host="svelte"),
         Language("astro", "javascript", ".astro", host="astro"),
@@ -70,20 +80,24 @@ LANGUAGES = {
         _manifest("pub", "dart", "pubspec.yaml"),
         Language("scala", "scala", ".scala .sc .sbt", "scala"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php", host="php"),
-        _manifest("composer", "php", "composer.json"),
+        _package("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),
         Language("bash", "bash", ".sh .bash .ksh", "bash"),
         Language("lua", "lua", ".lua", "lua"),
         Language("rust", "rust", ".rs", "rust"),
-        _manifest("cargo", "rust", "Cargo.toml"),
+        _package("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
-        _manifest("msbuild", "csharp", ".csproj Directory.Build.props"),
+        _package("msbuild", "csharp", ".csproj Directory.Build.props"),
         Language("go", "go", ".go", "go", implicit_interfaces=True),
-        _manifest("gomod", "go", "go.mod go.work"),
         Language("julia", "julia", ".jl", "julia"),
         Language("r", "r", ".r .rprofile", "r"),
         _manifest("r_package", "r", "DESCRIPTION NAMESPACE"),
         Language("lisp", "lisp", ".lisp .cl .lsp .asd", reader="reader"),
+        _package("gomod", "go", "go.mod"),
+        _manifest("gowork", "go", "go.work"),
+        _package("pyproject", "packages", "pyproject.toml", "pyproject"),
+        _package("pom", "packages", "pom.xml", "pom"),
+        Language("mcp", "packages", _MCP, reader="servers", shown_by="packages.servers"),
         Language("haskell", "haskell", ".hs", "haskell"),
         Language("ocaml", "ocaml", ".ml", "ocaml"),
         Language("ocaml_interface", "ocaml", ".mli", "ocaml_interface"),

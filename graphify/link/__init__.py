@@ -17,8 +17,10 @@ Pure: the rest of the project is read through a `View` alone, and every read is 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
+from graphify.languages.packages import names as packages
 from graphify.languages.registry import Language
 from graphify.link.references import Linker
 from graphify.link.symbols import rules_of
@@ -29,4 +31,4 @@ __all__ = ["Linker", "publish"]
 
 def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:
     """The rows by which other files find this one without knowing its path."""
-    return rules_of(language.name).publish(path, interface)
+    return chain(rules_of(language.name).publish(path, interface), packages.rows(path, interface))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from graphify.languages.packages.names import dependency
 from graphify.languages.registry import LANGUAGES
 from graphify.languages.values import (
     AS_CALLEE,
@@ -198,7 +199,8 @@ class _File:
             symbol = value.symbol
             if symbol.kind == "external":
                 if symbol.path:
-                    links.append((relation, ids.external_id(symbol.path), graph.EXTRACTED))
+                    package = dependency(self._evaluator, symbol.path)
+                    links.append((relation, ids.external_id(package), graph.EXTRACTED))
             elif symbol.kind == "package":
                 files = self._evaluator.rules(symbol.path).files(self._evaluator, symbol)
                 links += [(relation, path, value.score) for path in files]

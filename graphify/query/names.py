@@ -66,9 +66,9 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
     if "#" in text and (anchored := _anchored(graph, text, folder)):
         return anchored
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
-    # A heading that is named after a symbol must not make the symbol's name ambiguous.
-    code = [node for node in nodes if node.kind != "heading" and not node.is_modelled]
-    headings = [node for node in nodes if node.kind == "heading"]
+    # A heading or a package that is named after a symbol must not make its name ambiguous.
+    code = [node for node in nodes if not _is_title(node) and not node.is_modelled]
+    headings = [node for node in nodes if _is_title(node)]
     found = (
         _matches(text, code, str)
         or _matches(text, headings, str)
@@ -88,6 +88,10 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
             or _by_slug(graph, text, paths)
         )
     return found
+
+
+def _is_title(node: Node) -> bool:
+    return node.kind in ("heading", "package", "server") and not ids.is_external(node.id)
 
 
 def _printable(name: str) -> str:

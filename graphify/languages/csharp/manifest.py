@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from xml.etree import ElementTree
-
 from graphify.languages.csharp.tags import Using
-from graphify.languages.manifests import facts_of
+from graphify.languages.manifests import read_xml
+from graphify.languages.packages.declared import RUNTIME, Manifest, is_name
+from graphify.languages.packages.names import PROVIDES
 from graphify.model.facts import Facts
 
 
 def read(text: str) -> Facts:
-    try:
-        root = ElementTree.fromstring(text.strip())
-    except ElementTree.ParseError as error:
-        raise ValueError(str(error)) from error
+    root = read_xml(text)
+    manifest = Manifest(text, "nuget")
+    names = [root.findtext(f"*/{tag}", "").strip() for tag in ("PackageId", "AssemblyName")]
+    name = next(filter(is_name, names), "")
+    manifest.name(name)
     projects, packages, usings = [], [], []
     for element in root.iter():
-        tag = element.tag.rpartition("}")[2]
+        tag = element.tag
         for item in filter(None, map(str.strip, element.get("Include", "").split(";"))):
             if tag == "ProjectReference":
                 projects.append(item.replace("\\", "/"))
+                manifest.require_file(projects[-1], written=item)
             elif tag == "PackageReference":
                 packages.append(item)
+                manifest.require(item, RUNTIME, after="<PackageReference")
             elif tag == "Using":
                 static = element.get("Static", "").lower() == "true"
                 form = "static" if static else element.get("Alias", "")
                 usings.append(tuple(Using("", item, form)))
-    return facts_of({"project": projects, "package": packages, "global using": usings})
+    unnamed = [] if name else [("nuget/", "")]
+    return manifest.facts(
+        {"project": projects, "package": packages, "global using": usings, PROVIDES: unnamed}
+    )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graphify.languages.manifests import facts_of
+from graphify.languages.packages.declared import INDIRECT, RUNTIME, Manifest
 from graphify.model.facts import Facts
 
 _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|//.*|=>|[()]|(?:(?!//|=>)[^\s()])+')
@@ -14,17 +14,25 @@ _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|//.*|=>|[()]|(?:(?!//|=>)[^\s()])+')
 
 def read(text: str) -> Facts:
     notes: dict[str, list[Any]] = {"module": [], "use": [], "replace": []}
-    for verb, words in _directives(text):
-        if verb in ("module", "use"):
+    manifest = Manifest(text, "go")
+    directives = [*_directives(text)]
+    for name in [words[0] for verb, words, _ in directives if verb == "module"][:1]:
+        manifest.name(name)
+    rows = text.split("\n")
+    for verb, words, line in directives:
+        if verb == "require":
+            when = INDIRECT if "// indirect" in rows[line - 1] else RUNTIME
+            manifest.require(words[0], when, line=line)
+        elif verb in ("module", "use"):
             notes[verb].append(words[0])
         elif verb == "replace" and words[-2:-1] == ["=>"] and words[-1].startswith("."):
             notes[verb].append((words[0], words[-1]))
-    return facts_of(notes)
+    return manifest.facts(notes)
 
 
-def _directives(text: str) -> Iterator[tuple[str, list[str]]]:
+def _directives(text: str) -> Iterator[tuple[str, list[str], int]]:
     block = ""
-    for line in text.splitlines():
+    for number, line in enumerate(text.split("\n"), 1):
         tokens = [token for token in _TOKEN.findall(line) if not token.startswith("//")]
         words = [token.strip('"`').replace("\\", "/") for token in tokens]
         if words[-1:] == [")"]:
@@ -32,6 +40,6 @@ def _directives(text: str) -> Iterator[tuple[str, list[str]]]:
         elif words[-1:] == ["("]:
             block = words[0]
         elif block and words:
-            yield block, words
+            yield block, words, number
         elif len(words) > 1:
-            yield words[0], words[1:]
+            yield words[0], words[1:], number

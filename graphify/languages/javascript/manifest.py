@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from graphify.languages.manifests import facts_of, read_json, strings, table
+from graphify.languages.manifests import read_json, strings, table
+from graphify.languages.packages.declared import DEV, OPTIONAL, PEER, RUNTIME, Manifest
 from graphify.model.facts import Facts
 
 _ENTRIES = ("source", "module", "main", "types", "typings")
-_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_DEPENDENCIES = {
+    "dependencies": RUNTIME,
+    "devDependencies": DEV,
+    "peerDependencies": PEER,
+    "optionalDependencies": OPTIONAL,
+}
 _LOCAL_VERSIONS = ("workspace:", "file:", "link:", "portal:")
 
 
@@ -21,7 +27,13 @@ def read(text: str) -> Facts:
     if not any(key.startswith(".") for key in table(exports)):
         exports = {".": exports} if exports else {}
     references = data.get("references")
-    return facts_of(
+    manifest = Manifest(text, "npm")
+    for name in strings(data.get("name"))[:1]:
+        manifest.name(name, after='"name"')
+    for key, when in _DEPENDENCIES.items():
+        for name in table(data.get(key)):
+            manifest.require(name, when, after=f'"{key}"')
+    return manifest.facts(
         {
             "name": strings(data.get("name")),
             "entries": [entry for key in _ENTRIES for entry in strings(data.get(key))],

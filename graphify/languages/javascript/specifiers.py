@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from graphify.languages.javascript.names import NODE_MODULES
+from graphify.languages.packages.names import MERGED
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.values import Values, alternatives, capped
 from graphify.model.graph import AMBIGUOUS, WEAK
@@ -54,7 +55,7 @@ def _bare(linker: Linker, path: str, specifier: str, extensions: tuple[str, ...]
     name, subpath = named.groups("")
     if name in NODE_MODULES:
         return linker.external(path, f"node/{name}")
-    if homes := _workspace(linker, path, name):
+    if homes := workspace(linker, path, name):
         return alternatives((_exported(linker, home, subpath) for home in homes), AMBIGUOUS)
     return linker.external(path, f"npm/{name}")
 
@@ -173,7 +174,7 @@ def _mapped(patterns: Iterable[tuple[str, tuple[str, ...]]], name: str) -> list[
 # package.json
 
 
-def _workspace(linker: Linker, path: str, name: str) -> list[str]:
+def workspace(linker: Linker, path: str, name: str) -> list[str]:
     """The project's packages that a file would get by this name. A namesake alone is not one."""
     homes = linker.rows(PACKAGES, name)
     for folder in folders_above(path) if homes else ():
@@ -187,7 +188,7 @@ def _workspace(linker: Linker, path: str, name: str) -> list[str]:
             globs.append(within(folder, "*"))
         if members := [home for home in homes if any(fnmatchcase(home, glob) for glob in globs)]:
             return members
-    return []
+    return list(homes) if homes and linker.rows(*MERGED) else []
 
 
 def _exported(linker: Linker, home: str, subpath: str) -> Values:

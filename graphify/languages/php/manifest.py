@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from graphify.languages.manifests import facts_of, read_json, strings, table
+from graphify.languages.manifests import read_json, strings, table
+from graphify.languages.packages.declared import DEV, RUNTIME, Manifest
 from graphify.model.facts import Facts
 
 
@@ -16,6 +17,13 @@ def read(text: str) -> Facts:
         for folder in strings(folders)
     ]
     required = {*table(manifest.get("require")), *table(manifest.get("require-dev"))}
-    return facts_of(
-        {"autoload": roots, "require": sorted(name for name in required if "/" in name)}
+    package = Manifest(text, "composer")
+    for name in strings(manifest.get("name"))[:1]:
+        package.name(name, after='"name"')
+    for key, when in (("require", RUNTIME), ("require-dev", DEV)):
+        for name in table(manifest.get(key)):
+            if "/" in name:  # The others are PHP itself and its extensions.
+                package.require(name, when, after=f'"{key}"')
+    return package.facts(
+        {"autoload": roots, "require": sorted(name.lower() for name in required if "/" in name)}
     )

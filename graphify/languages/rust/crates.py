@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from graphify.languages.packages.names import MERGED, PROVIDED
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.values import AS_TYPE, Values
 
@@ -57,6 +58,14 @@ def crate(linker: Linker, path: str, name: str) -> Values:
     manifest = manifest_of(linker, path)
     if not manifest:
         return ()
+    package, home = dependency(linker, manifest, name)
+    if package:
+        return _library(linker, home) or linker.external(path, f"cargo/{package}")
+    return _library(linker, manifest) if linker.notes(manifest, "library")[0][0] == name else ()
+
+
+def dependency(linker: Linker, manifest: str, name: str) -> tuple[str, str]:
+    """The package that a manifest knows by a name, and its manifest if that is in the project."""
     for package, folder, inherited in linker.notes(manifest, f"dependency {name}"):
         home, workspace = manifest, manifest_of(linker, manifest, "workspace") or manifest
         if inherited:
@@ -66,9 +75,11 @@ def crate(linker: Linker, path: str, name: str) -> Values:
             for patch in linker.notes(workspace, f"patch {package.replace('-', '_')}"):
                 home, folder = workspace, patch[1]
         found = join(folder_of(home), folder) if folder else None
-        inside = () if found is None else _library(linker, within(found, "Cargo.toml"))
-        return inside or linker.external(path, f"cargo/{package}")
-    return _library(linker, manifest) if linker.notes(manifest, "library")[0][0] == name else ()
+        if found is not None:
+            return package, within(found, "Cargo.toml")
+        homes = linker.rows(*MERGED) and linker.rows(PROVIDED, f"cargo/{package}")
+        return package, homes[0][0] if len(homes) == 1 else ""
+    return "", ""
 
 
 def _library(linker: Linker, manifest: str) -> Values:

@@ -1,0 +1,64 @@
+"""Whether a dependency is one of the project's own packages, or an outside one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from graphify.languages.packages.names import PROVIDED, PROVIDES
+from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, within
+from graphify.languages.values import Symbol, Value, Values, alternatives, capped
+from graphify.model.facts import Declaration
+from graphify.model.graph import AMBIGUOUS, STRONG
+
+
+class Packages(Rules):
+    def foreign(self, linker: Linker, path: str, name: str, detail: Any) -> Values:
+        """Without an ecosystem the name is a path. What a server runs is never `built_here`."""
+        ecosystem, built_here = detail
+        if not ecosystem:
+            return _file(linker, path, name, built_here)
+        if not built_here:
+            return linker.external(path, f"{ecosystem}/{name}")
+        if ecosystem == "cargo":
+            return _crate(linker, path, name)
+        homes = [home for home, _ in linker.rows(PROVIDED, f"{ecosystem}/{name}")]
+        if homes and ecosystem == "npm":  # As with its imports, a namesake alone is not meant.
+            from graphify.languages.javascript.specifiers import workspace
+
+            found = _packages(
+                linker, (within(f, "package.json") for f in workspace(linker, path, name))
+            )
+        else:
+            found = capped(_packages(linker, homes), STRONG)
+        return found or linker.external(path, f"{ecosystem}/{name}")
+
+
+def _packages(linker: Linker, manifests: Iterable[str]) -> Values:
+    return alternatives((_package(linker, manifest) for manifest in manifests), AMBIGUOUS)
+
+
+def _package(linker: Linker, manifest: str) -> Values:
+    for _, node in linker.notes(manifest, PROVIDES):
+        if node:
+            return (Value(Symbol("project", manifest, node, (Declaration("package", node),))),)
+    return linker.file(manifest)
+
+
+def _file(linker: Linker, path: str, relative: str, is_manifest: bool) -> Values:
+    """A server starts in the project's folder, which may lie above its configuration."""
+    for folder in [folder_of(path)] if is_manifest else folders_above(path):
+        if (place := join(folder, relative)) and linker.file(place):
+            return _package(linker, place)
+    return ()
+
+
+def _crate(linker: Linker, path: str, name: str) -> Values:
+    from graphify.languages.rust import crates
+
+    package, manifest = crates.dependency(linker, path, name.replace("-", "_"))
+    found = _package(linker, manifest) if manifest else ()
+    return found or linker.external(path, f"cargo/{package or name}")
+
+
+RULES = Packages()
