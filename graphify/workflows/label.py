@@ -75,25 +75,30 @@ class Labelling:
             while batches:
                 halves = []
                 for batch, names in run.caller.each(batches, lambda b: self._ask(run.caller, b)):
-                    if not isinstance(names, Failure):
+                    if names is None:
+                        halves += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+                    elif isinstance(names, Failure):
+                        run.failed |= {self._communities[id].name: str(names) for id in batch}
+                    else:
                         self._keep(names)
                         run.done += names.values()
-                        left, reason = [id for id in batch if id not in names], "no name was given"
-                    elif names.cause is Cause.TOO_LONG and (middle := len(batch) // 2):
-                        halves += [batch[:middle], batch[middle:]]
-                        left, reason = [], ""
-                    else:
-                        left, reason = batch, str(names)
-                    run.failed.update({self._communities[id].name: reason for id in left})
+                        left = (self._communities[id].name for id in batch if id not in names)
+                        run.failed |= dict.fromkeys(left, "no name was given")
                     run.record()
                     if progress:
                         progress("ask", len(run.done) + len(run.failed), len(self._lines))
                 batches = halves
         return run.result()
 
-    def _ask(self, caller: Caller, batch: list[int]) -> dict[int, str]:
+    def _ask(self, caller: Caller, batch: list[int]) -> dict[int, str] | None:
+        """Return the names, or None if fewer must be asked for at once."""
         request = naming.request([self._lines[id] for id in batch])
-        return caller.ask(request, lambda text: naming.parse(text, batch))
+        try:
+            return caller.ask(request, lambda text: naming.parse(text, batch))
+        except Failure as failure:
+            if failure.cause is Cause.TOO_LONG and len(batch) > 1:
+                return None
+            raise
 
     def _keep(self, names: dict[int, str]) -> None:
         for id, name in names.items():

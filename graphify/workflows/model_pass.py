@@ -56,14 +56,15 @@ class ModelPass:
         self.stored = self.concepts = 0
         self._sources: list[tuple[semantic.Source, Drafts]] = []
         self._parts: list[Part] = []
-        # Images go last: a model that takes none must not end the run before the texts.
-        for source in sorted(found.sources, key=lambda source: bool(source.image)):
+        for source in found.sources:
             if allowed(source.path):
                 drafts = Drafts(project.state_file("drafts"), source.blob, source.text, deep)
                 self._sources.append((source, drafts))
                 self._parts += _parts(source, drafts, token_budget or TOKEN_BUDGET)
             else:
                 self.withheld[source.path] = "its folder's settings forbid models"
+        # Failures in a row end a run, so what failed before goes last, and images after texts.
+        self._parts.sort(key=lambda part: (part.drafts.last_failure, bool(part.source.image)))
         self.files = len(self._sources)
 
     def __bool__(self) -> bool:
@@ -91,6 +92,7 @@ class ModelPass:
             results = run.caller.each(self._parts, lambda part: self._read(run.caller, part))
             for number, (part, failure) in enumerate(results, 1):
                 if failure:
+                    part.drafts.note_failure()
                     run.failed.setdefault(part.source.path, str(failure))
                 else:
                     left[part.source.blob] -= 1

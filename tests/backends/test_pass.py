@@ -136,6 +136,17 @@ def test_a_model_that_always_fails_is_not_given_every_file(repo, server, run):
     server.answer = lambda seen: Say("No JSON here")
     assert "5 requests in a row failed" in run(*OPENAI).err
     assert len(server.seen) == 10
+    bad = {seen.text for seen in server.seen}
+    server.answer = lambda seen: Say("No JSON here" if seen.text in bad else EMPTY)
+    assert "Read 15 files" in run(*OPENAI).out  # Nor do the same few stand in the way for ever.
+
+
+def test_a_model_that_writes_less_is_asked_for_less(repo, server, run):
+    repo.write({"a.md": "Topic1\n", "b.md": "Topic2\n"})
+    too_much = error(400, "max_tokens is too large. This model supports at most 4096.")
+    server.answer = lambda seen: too_much if seen.limit > 4096 else reading(seen)
+    assert run(*OPENAI).code == 0
+    assert [seen.limit for seen in server.seen] == [16_000, 8000, 4000, 4000]
 
 
 @pytest.mark.parametrize("concurrency", [1, 4])

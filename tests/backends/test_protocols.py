@@ -156,6 +156,13 @@ def test_a_server_without_structured_output_is_asked_for_less(server):
     assert forms == ["json_schema", "json_object", None, None]
 
 
+def test_a_gateway_to_openai_gets_the_limit_under_its_newer_name(server):
+    message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+    server.script = [chat("", 400, "unsupported_parameter", message)[1]]
+    client(server.url).send(REQUEST, 50)
+    assert [seen.body.get("max_completion_tokens") for seen in server.seen] == [None, 50]
+
+
 def test_ollama_gets_a_context_that_holds_the_request(server, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", server.url.removeprefix("http://"))
     client("ollama").send(REQUEST._replace(text="word " * 10_000), 4000)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import queue
 import random
+import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ _LONGEST_WAIT = 120.0
 _PATIENCE = 5
 #: With less room than this under the cap, a reply would be cut off and wasted.
 _LEAST_REPLY = 1000
+_NOT_THE_API = "the reply does not follow the backend's API; check its address"
+_ABOUT_LIMIT = re.compile(r"max_?(completion_|output_?)?tokens|maximum tokens", re.IGNORECASE)
 CAPPED = "the next request might pass --max-tokens"
 
 
@@ -53,6 +56,7 @@ class Caller:
         self._backend, self._client, self._concurrency = backend, client, concurrency
         #: What is left under the cap, if every request under way uses all that it may.
         self._room = float("inf") if max_tokens is None else max_tokens
+        self._longest = backend.provider.reply_tokens
         self._under_way = 0
         self._failures = 0
         self._changed = threading.Condition()
@@ -149,8 +153,9 @@ class Caller:
         raise Stopped
 
     def _counted(self, request: Request) -> Reply:
-        limit = self._reserve(request.tokens)
+        limit, is_short = self._reserve(request.tokens)
         reserved = spent = request.tokens + limit
+        reply: Reply | None
         try:
             reply = self._send(request, limit)
             spent = self._record(request, reply)
@@ -159,13 +164,19 @@ class Caller:
                 with self._changed:
                     spent = 0
                     self.usage.unanswered -= 1
-            raise
+            refused = failure.cause in (Cause.REJECTED, Cause.TOO_LONG)
+            if not (refused and limit >= 4 * _LEAST_REPLY and _ABOUT_LIMIT.search(str(failure))):
+                raise
+            # Only by refusing does a model tell how much it can write.
+            self._longest, reply = min(self._longest, limit // 2), None
         finally:
             with self._changed:
                 self._room += reserved - spent
                 self._under_way -= 1
                 self._changed.notify_all()
-        if reply.truncated and limit < self._backend.provider.reply_tokens:
+        if reply is None:
+            return self._counted(request)
+        if reply.truncated and is_short:
             self.stop(CAPPED)
             raise Stopped
         return reply
@@ -181,9 +192,9 @@ class Caller:
             raise Failure(Cause.LOST, _NOT_THE_API)
         return reply
 
-    def _reserve(self, tokens: int) -> int:
-        """Take room for a request and its longest reply, and return how long that may be."""
-        most = self._backend.provider.reply_tokens
+    def _reserve(self, tokens: int) -> tuple[int, bool]:
+        """Take room for a request. Return its reply's limit, and whether the cap lowered that."""
+        most = self._longest
         with self._changed:
             self._changed.wait_for(
                 lambda: self.stopped or not self._under_way or self._room >= tokens + most
@@ -197,7 +208,7 @@ class Caller:
             self._under_way += 1
             self.usage.requests += 1
             self.usage.unanswered += 1
-        return limit
+        return limit, limit < most
 
     def _record(self, request: Request, reply: Reply) -> int:
         read, written = reply.input_tokens, reply.output_tokens
@@ -209,6 +220,3 @@ class Caller:
             self.usage.output_tokens += written
             self.usage.unanswered -= 1
         return read + written
-
-
-_NOT_THE_API = "the reply does not follow the backend's API; check its address"

@@ -52,7 +52,7 @@ class Client:
         )
 
     def send(self, request: Request, limit: int) -> Reply:
-        form = self._formats[0]
+        form, field = self._formats[0], self._limit
         try:
             completion = self._sdk.chat.completions.create(
                 **self._body(request, limit, form), extra_headers=self._headers
@@ -62,6 +62,9 @@ class Client:
             failure = http_failure(error.status_code, error.body, wait)
             if form and failure.cause is Cause.REJECTED and _ABOUT_FORMAT.search(str(error.body)):
                 self._formats = [other for other in self._formats if other != form]
+                return self.send(request, limit)
+            if field == "max_tokens" and re.search(r"Use \W?max_completion_tokens", str(failure)):
+                self._limit = "max_completion_tokens"
                 return self.send(request, limit)
             raise failure from None
         except openai.APIConnectionError as error:

@@ -12,6 +12,8 @@ from pathlib import Path
 from graphify.semantic import schema
 from graphify.semantic.backends.chunks import Span
 
+_FAILED = "failed"
+
 
 class Drafts:
     """One source's. They go by offsets, so a run with another --token-budget can use them."""
@@ -32,6 +34,18 @@ class Drafts:
         temporary.write_text(json.dumps(reply), "ascii")
         os.replace(temporary, temporary.with_suffix(".json"))
         self.replies[span] = reply
+
+    @property
+    def last_failure(self) -> int:
+        """When a part last failed; 0 if none has."""
+        try:
+            return (self._folder / _FAILED).stat().st_mtime_ns
+        except OSError:
+            return 0
+
+    def note_failure(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / _FAILED).touch()
 
     def discard(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
