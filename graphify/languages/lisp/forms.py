@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 _TOKEN = re.compile(
-    r"""(?P<blank> \s+ | ;.* | \#\d+[=\#] )
+    r"""(?P<blank> \s+ | ;.* | \A\#!.* | \#\d+[=\#] )
     | (?P<comment> \#\| )
     | (?P<string> (?:\#[pP?])? " (?:[^"\\]|\\[\s\S])*+ " )
     | (?P<literal> \#\\[\s\S][\w+-]* | \#[xXoObB*][\w/+-]* )
@@ -64,6 +64,7 @@ def parse(text: str) -> tuple[list[Form], int]:
         kind, word, end = token.lastgroup, token[0], token.end()
         if kind == "comment":
             end = _comment_end(text, position)
+            error, end = error or (0 if end else line), end or len(text)
         start, line = line, line + text.count("\n", position, end)
         position = end
         if kind in ("open", "prefix"):
@@ -91,7 +92,7 @@ def _add(stack: list[Form], form: Form, line: int) -> None:
     while stack[-1].kind != "list":
         prefix = stack.pop()
         if prefix.kind in ("#+", "#-"):
-            if prefix.kind == "#+" and str(form) in ("nil", "(or)", "ignore"):
+            if f"{prefix.kind}{form}" in ("#+nil", "#+(or)", "#+ignore", "#-(and)"):
                 stack.append(Form("never", line, line))  # The customary way to comment out.
             return
         if prefix.kind == "never":
@@ -101,9 +102,10 @@ def _add(stack: list[Form], form: Form, line: int) -> None:
 
 
 def _comment_end(text: str, start: int) -> int:
+    """Where a `#|` comment ends, or 0 if it never does. They nest."""
     depth = 0
     for mark in _COMMENT_MARK.finditer(text, start):
         depth += 1 if mark[0] == "#|" else -1
         if not depth:
             return mark.end()
-    return len(text)
+    return 0
