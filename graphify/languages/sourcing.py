@@ -53,7 +53,7 @@ class Sourcing(Rules):
     def module(self, linker: Linker, path: str, specifier: str) -> Values:
         if specifier.startswith(("/", "~")):
             return linker.external(path, "")
-        found = self._located(linker, path, specifier)
+        found = self.located(linker, path, specifier)
         return tuple(value for file, score in found for value in capped(linker.file(file), score))
 
     def visible(self, linker: Linker, path: str, name: str, want: int) -> Values | None:
@@ -72,7 +72,8 @@ class Sourcing(Rules):
                 return alternatives(found, AMBIGUOUS) if len(found) <= MAX_CANDIDATES else ()
         return () if keys else None
 
-    def _located(self, linker: Linker, path: str, written: str) -> Reached:
+    def located(self, linker: Linker, path: str, written: str) -> Reached:
+        """The files that a path in a script may mean."""
         if written.startswith(SELF):
             return self._at(linker, path, written.removeprefix(SELF), EXTRACTED)
         rest = written.removeprefix(ELSEWHERE)
@@ -103,14 +104,14 @@ class Sourcing(Rules):
             or (star and name.startswith(start) and name.endswith(end))
         )
 
-    def sourced(self, linker: Linker, path: str) -> Reached:
+    def _sourced(self, linker: Linker, path: str) -> Reached:
         """The files that a script loads itself."""
         sources = linker.notes(path, SOURCES)
         inside = (source for source in sources if not source.startswith(("/", "~")))
-        return tuple(found for source in inside for found in self._located(linker, path, source))
+        return tuple(found for source in inside for found in self.located(linker, path, source))
 
     def _direct(self, linker: Linker, path: str) -> Reached:
-        return linker.memo((path, "sourced"), self.sourced, linker, path)
+        return linker.memo((path, "sourced"), self._sourced, linker, path)
 
     def _loaders(self, linker: Linker, path: str) -> Reached:
         names = (self.fold(_base(path)), "*")
@@ -123,19 +124,20 @@ class Sourcing(Rules):
         )
 
     def _loaded(self, linker: Linker, path: str) -> Reached:
-        return _closure(((path, EXTRACTED),), partial(self._direct, linker))
+        return closure(((path, EXTRACTED),), partial(self._direct, linker))
 
     def _companions(self, linker: Linker, path: str) -> Reached:
         """A library sees the functions of the scripts that load it, and of all that those load."""
-        hosts = _closure(((path, STRONG),), partial(self._loaders, linker))
-        return _closure(hosts, partial(self._direct, linker))
+        hosts = closure(((path, STRONG),), partial(self._loaders, linker))
+        return closure(hosts, partial(self._direct, linker))
 
 
 def _base(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _closure(start: Reached, step: Callable[[str], Reached]) -> Reached:
+def closure(start: Reached, step: Callable[[str], Reached]) -> Reached:
+    """All that repeated steps lead to, each by its surest way."""
     scores, queue = dict(start), [file for file, _ in start]
     for file in queue:
         for other, score in step(file):

@@ -1,0 +1,1 @@
+"""Fortran, read by hand: the grammar knows no fixed form."""

@@ -1,0 +1,1 @@
+"""Pascal, in the dialects of Delphi and Free Pascal. Read by hand."""

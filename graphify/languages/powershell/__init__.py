@@ -1,0 +1,1 @@
+"""PowerShell, read by hand: the grammar fails on half of real files."""

@@ -1,0 +1,1 @@
+"""Verilog and SystemVerilog, read by hand: the grammar fails on nine real files in ten."""
