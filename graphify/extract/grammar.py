@@ -17,9 +17,9 @@ from graphify.extract.captures import Vocabulary
 from graphify.extract.conversion import FileBuilder
 from graphify.extract.output import facts_of
 from graphify.extract.source import check_shape, decode
-from graphify.languages.registry import Language
+from graphify.languages.registry import LANGUAGES, Language
 from graphify.languages.syntax import Syntax
-from graphify.model.facts import Facts
+from graphify.model.facts import Facts, skipped
 
 #: Expressions are cut off well before this, so it only has to be the same everywhere.
 _RECURSION_LIMIT = 5000
@@ -28,6 +28,7 @@ _RECURSION_LIMIT = 5000
 class Grammar:
     def __init__(self, language: Language) -> None:
         module = import_module(f"graphify.languages.{language.folder}.syntax")
+        self.name = language.name
         self.syntax: Syntax = module.SYNTAX
         grammar = _compiled(language.grammar)
         self.parser = tree_sitter.Parser(grammar)
@@ -44,6 +45,10 @@ class Grammar:
         text, problem = decode(blob, self.syntax.encoding(blob))
         source = text.encode(errors="replace")
         check_shape(source)
+        if (dialect := self.syntax.dialect(self.name, source)) not in LANGUAGES:
+            return skipped(f"unsupported language: {dialect}")
+        if dialect != self.name:
+            return load(LANGUAGES[dialect]).read(blob)
         source = self.syntax.prepare(source)
         root = self.parser.parse(source).root_node
         builder = FileBuilder(self.syntax, source)

@@ -129,6 +129,8 @@ LANGUAGES = {
         ),
         Language("html-scripts", "prose", "", host="html_scripts"),
         Language("c", "cfamily", ".c", "c"),
+        Language("objc", "cfamily", ".m .mm", "objc"),
+        Language("cuda", "cfamily", ".cu .cuh", "cuda"),
         # A `.h` file may be either language, and the grammar of C++ reads both.
         Language(
             "cpp", "cfamily", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc", "cpp"

@@ -244,6 +244,14 @@ class Syntax:
         """The encoding that a file declares for itself, if the language has a way to."""
         return None
 
+    def dialect(self, language: str, source: bytes) -> str:
+        """The language that a file is in, where several share an extension.
+
+        One of the same folder is read with its own grammar; a name that is not in the registry
+        has the file skipped.
+        """
+        return language
+
     def prepare(self, source: bytes) -> bytes:
         """Rewrite UTF-8 source that the grammar would stumble on, keeping every line in place."""
         return source

@@ -1,1 +1,1 @@
-"""C and C++, which share headers, linkage and most of their syntax."""
+"""C, C++, Objective-C and CUDA, which share headers, linkage and most of their syntax."""

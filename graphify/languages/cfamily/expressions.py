@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.cfamily import declarators
 from graphify.languages.cfamily.declarators import components, spelling
-from graphify.languages.cfamily.tags import POINTEE, POINTER, QUALIFIED, SCOPE, SUBSCRIPT
+from graphify.languages.cfamily.tags import POINTEE, POINTER, PROPERTY, QUALIFIED, SCOPE, SUBSCRIPT
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -106,7 +106,8 @@ def _field(b: Builder, node: Node) -> Expr:
     receiver = b.value(node.child_by_field_name("argument"))
     if operator is not None and operator.type == "->":
         receiver = _pointee(b, receiver)
-    return ex.member(receiver, spelling(b, components(field)[-1]))
+    member = ex.member(receiver, spelling(b, components(field)[-1]))
+    return ex.refined(member, PROPERTY) if b.memory["objc"] else member
 
 
 def _pointer_to(b: Builder, value: Expr) -> Expr:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from graphify.languages.cfamily import includes
+from graphify.languages.cfamily import frameworks, includes
 from graphify.languages.cfamily.includes import MAX_CANDIDATES
 from graphify.languages.cfamily.names import STANDARD_NAMES
+from graphify.languages.cfamily.tags import SELECTOR
 from graphify.languages.rules import Linker
 from graphify.languages.values import (
     AS_CALLEE,
@@ -30,7 +31,7 @@ FORWARD = ":cfamily:forward"
 #: The last two parts of a name -> (path, key) of the definitions that other files can link to.
 DEFINITIONS = ":cfamily:definitions"
 
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
+_HEADERS = (".h", ".cuh", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _TYPES = kinds.CLASSES | kinds.TYPES | {"macro", "package", "external"}
 
 
@@ -67,7 +68,8 @@ def unqualified(linker: Linker, path: str, key: str, name: str, want: int) -> Va
     reserved = name.startswith(("__", "pthread_"))
     if name in STANDARD_NAMES or name == "std" or reserved:
         return linker.external(path, includes.STANDARD + "std" if name == "std" else "")
-    if any(parts[-1] == "std" for _, parts in _usings(linker, path)):
+    opened = any(parts[-1] == "std" for _, parts in _usings(linker, path))
+    if opened or frameworks.provides(linker, path, name):
         return linker.external(path, "", name)
     return ()
 
@@ -140,6 +142,7 @@ def _in_class(linker: Linker, path: str, owner: Value, name: str, want: int) -> 
         for value in linker.member(path, receivers, name, want)
         if value.mode != OPAQUE
         and value.symbol.kind not in ("constructor", "external")
+        and not value.symbol.flagged(SELECTOR)
         and (want != AS_TYPE or value.symbol.kind in _TYPES)
         and value.through is not None  # Otherwise it lies behind an `operator->`.
     )

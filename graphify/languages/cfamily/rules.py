@@ -15,6 +15,7 @@ from graphify.languages.values import (
     OPAQUE,
     SELF,
     STATIC,
+    SUPER,
     Symbol,
     Value,
     Values,
@@ -80,6 +81,8 @@ class CFamily(Rules):
             if owners and owners[0].symbol.kind in kinds.CLASSES:
                 return linker.declared(path, operand, AS_CALLEE)
             return owners
+        if tag == tags.ABOVE:
+            return tuple(value._replace(mode=SUPER) for value in linker.resolve(path, operand))
         if tag == tags.POINTER:
             return _pointer(linker, path, linker.evaluate(path, operand, want))
         if tag == tags.INITIALISER:
@@ -94,6 +97,22 @@ class CFamily(Rules):
 
     def added_member(self, linker: Linker, owner: Symbol, name: str, want: int) -> Values:
         return lookup.one_of(lookup.defined(linker, (Value(owner),), f"{owner.key}.{name}", want))
+
+    def refine(self, linker: Linker, path: str, found: Values, detail: Any) -> Values:
+        symbol = found[0].symbol
+        if detail == tags.PROPERTY:
+            return linker.result(path, found) if symbol.flagged(tags.SELECTOR) else found
+        return linker.instantiate(found) if symbol.kind in ("class", "external") else found
+
+    def extension(self, linker: Linker, path: str, receiver: Value, name: str, want: int) -> Values:
+        """What a category adds to one of a framework's classes."""
+        above = linker.ancestors(receiver.symbol) if linker.notes(path, "objc") else ()
+        outside = [value.symbol.key for value in above if value.symbol.outside]
+        for owner in (*outside, "NSObject") if outside else ():
+            places = linker.rows(lookup.DEFINITIONS, f"{owner}.{name}")
+            if found := tuple(v for place in places for v in linker.declared(*place, want)):
+                return lookup.one_of(found)
+        return ()
 
     def accepts(self, parameter: Symbol, argument: Symbol) -> bool | None:
         return False if {parameter.key, argument.key} == {"number", "string"} else None

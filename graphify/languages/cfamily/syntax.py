@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.cfamily import expressions, macros
+from graphify.languages.cfamily import expressions, macros, objc
 from graphify.languages.cfamily.declarators import components, skip_name, spelling
-from graphify.languages.cfamily.definitions import Definitions, construct, skip_uses
+from graphify.languages.cfamily.definitions import construct, skip_uses
 from graphify.languages.cfamily.tags import INITIALISER, SCOPE
 from graphify.languages.syntax import Builder, Captures, first, operands
 from graphify.model import expressions as ex
@@ -15,24 +16,41 @@ from graphify.model import expressions as ex
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-QUERIES = {"cpp": ["queries.scm", "cpp.scm"]}
+QUERIES = {
+    "cpp": ["queries.scm", "cpp.scm"],
+    "cuda": ["queries.scm", "cpp.scm"],
+    "objc": ["queries.scm", "objc.scm"],
+}
 
+_MATLAB = re.compile(rb"^[ \t]*(?:%|function\b|classdef\b|end\b)", re.MULTILINE)
+_C = re.compile(rb"^[ \t]*(?:#[ \t]*(?:import|include)|@(?:end|import))\b", re.MULTILINE)
 _NAMES = ("identifier", "qualified_identifier", "template_function")
 _FACTORIES = ("make_unique", "make_shared")
 
 
-class CFamily(Definitions):
-    values = expressions.VALUES
-    types = expressions.TYPES
+class CFamily(objc.ObjectiveC):
+    values = expressions.VALUES | objc.VALUES
+    types = expressions.TYPES | objc.TYPES
     blocks = frozenset({"compound_statement", "case_statement"})
 
+    def dialect(self, language: str, source: bytes) -> str:
+        if language == "objc":
+            return "MATLAB" if _MATLAB.search(source) and not _C.search(source) else language
+        if language == "cpp" and b"@" in source and objc.MARKS.search(source):
+            return "objc"
+        is_cuda = language == "cpp" and (b"__global__ " in source or b"__device__ " in source)
+        return "cuda" if is_cuda else language
+
     def prepare(self, source: bytes) -> bytes:
+        if b"@" in source and (objc.MARKS.search(source) or b"\n#import" in b"\n" + source):
+            return objc.without_conditions(macros.without_noise(objc.without_annotations(source)))
         return macros.without_noise(source)
 
     def begin(self, b: Builder, source: bytes) -> None:
         b.memory.update(
             {
                 "cpp": False,
+                "objc": False,
                 "anonymous until": 0,  # The end of the anonymous namespace around here.
                 "namespaces": set(),
                 "handled": set(),  # Qualified names and calls that need no use of their own.

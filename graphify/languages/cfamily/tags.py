@@ -20,3 +20,12 @@ MEMBER_APART = "member apart"
 PROTOTYPE = "prototype"
 #: Flags a definition under a qualified name.
 APART = "apart"
+
+#: Flags an Objective-C method, which no bare name means.
+SELECTOR = "selector"
+#: (ABOVE, "super", instance): the instance, seen from above its class.
+ABOVE = "above"
+#: The detail of a message's receiver: a class takes the messages that its instances do.
+RECEIVER = "receiver"
+#: The detail of `a.b` in Objective-C, where a method gives its result.
+PROPERTY = "property"

@@ -57,6 +57,11 @@ class Scala(JvmRules):
             found = linker.contents(linker.member(path, found, name, AS_TYPE))
         return found
 
+    def outsider(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
+        if name == "_root_":
+            return super().qualified(linker, path, "")
+        return super().outsider(linker, path, scope, name, want)
+
     def top_level(self, linker: Linker, viewer: str, package: str, name: str, want: int) -> Values:
         if found := super().top_level(linker, viewer, package, name, want):
             return found
