@@ -8,6 +8,8 @@ from support.memory import Project
     ("path", "text", "language"),
     [
         ("area.m", "function a = area(r)\n  % A circle's.\n  a = pi * r^2;\nend\n", "MATLAB"),
+        ("thesis.cls", "\\NeedsTeXFormat{LaTeX2e}\n", "TeX"),
+        ("Sheet.cls", "VERSION 1.0 CLASS\nBEGIN\nEND\n", "Visual Basic"),
     ],
 )
 def test_another_language_is_skipped_by_name(path, text, language):
