@@ -33,7 +33,7 @@ _NEEDS = {
 #: The seconds of CPU time for each second of sound. The largest model needs several.
 _PER_SECOND = 30
 _UNKNOWN_SECONDS = 3600
-_DOCUMENT_MEMORY = 3 << 30
+_DOCUMENT_MEMORY = 2 << 30
 
 
 def missing_extra(language: str) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import av
 import faster_whisper
@@ -15,8 +16,11 @@ from graphify.model.errors import GraphifyError
 
 #: FFmpeg goes by content, and would follow a playlist to other files and hosts.
 _CONTAINERS = {"format_whitelist": "mp3,wav,ogg,flac,aac,mov,matroska,avi"}
+#: Whisper copies the style of its prompt: after a bare list it puts commas everywhere.
+_PROMPT = "The code has {}. Now let us see how all of this works."
 _SAMPLES = 16_000
 _SECTION_SECONDS = 60
+_PAUSE_SECONDS = 2
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -32,23 +36,33 @@ def convert(file: str, text: Text, model: str, names: Sequence[str]) -> None:
     """Transcribe a file that `seconds_of` has accepted, expecting to hear these names."""
     with open(file, "rb") as stream:
         sound = faster_whisper.decode_audio(stream, _SAMPLES)
-    phrases, _ = _load(model).transcribe(
+    segments, _ = _load(model).transcribe(
         sound,
         # Unlike `initial_prompt`, these reach every window of the recording.
-        hotwords=", ".join(names) + "." if names else None,
+        hotwords=_PROMPT.format(", ".join(names)) if names else None,
         condition_on_previous_text=False,
         vad_filter=True,  # Whisper invents words for silence and music.
+        word_timestamps=True,
         temperature=0,  # Sampling would give each run another text.
     )
     section = -float(_SECTION_SECONDS)
-    for phrase in phrases:
-        if words := " ".join(phrase.text.split()):
-            if phrase.start >= section + _SECTION_SECONDS:
-                section = phrase.start
-                text.heading(1, clock(section))
-            text.words(f"[{clock(phrase.start)}] {spelt(words, names)}")
+    for start, words in (phrase for segment in segments for phrase in _phrases(segment.words)):
+        if start >= section + _SECTION_SECONDS:
+            section = start
+            text.heading(1, clock(section))
+        text.words(f"[{clock(start)}] {spelt(words, names)}")
     if not text:
         raise Unconvertible("no speech: list it in .graphifyignore")
+
+
+def _phrases(words: Sequence[Any]) -> Iterator[tuple[float, str]]:
+    """Split a segment at its pauses, which the model never heard and which may be minutes long."""
+    first = 0
+    for after, word in enumerate(words, 1):
+        if after == len(words) or words[after].start - word.end > _PAUSE_SECONDS:
+            if said := "".join(word.word for word in words[first:after]).strip():
+                yield words[first].start, said
+            first = after
 
 
 def clock(seconds: float) -> str:

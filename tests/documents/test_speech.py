@@ -40,16 +40,17 @@ def record(file, *parts):
 
 
 def test_a_recording_is_transcribed_once_with_times_and_the_names_of_the_code(shop, model):
-    record(shop.path / "talk.wav", 3, " ".join(SENTENCES))
+    record(shop.path / "talk.wav", 3, SENTENCES[0], 65, SENTENCES[1])
     record(shop.path / "silence.wav", 1)
     shop.write({"noise.mp3": "noise", "list.mp4": "ffconcat version 1.0\nfile talk.wav\n"})
     said = shop.graphify("update", "--no-cluster", "--whisper-model", model).stdout
     assert "Extracted the text of 1 file." in said
     assert "(no speech): silence.wav" in said
     assert "(corrupt, or not what its name says): list.mp4, noise.mp3" in said
-    (_, section) = shop.ids("talk.wav")
+    (_, section, later) = shop.ids("talk.wav")
     assert section in ("talk.wav::0:00:02", "talk.wav::0:00:03")
-    assert "sends the money" in shop.say("section", section)
+    assert later[:-1] == "talk.wav::0:01:1"
+    assert "the money" in shop.say("section", later)
     links = {(link["source"], link["target"]) for link in shop.graph()["links"]}
     assert (section, "shop.py::PaymentGateway") in links
     assert "No change" in shop.update("--whisper-model", "never/asked-for")
