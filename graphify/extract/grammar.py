@@ -30,6 +30,9 @@ class Grammar:
         module = import_module(f"graphify.languages.{language.folder}.syntax")
         self.name = language.name
         self.syntax: Syntax = module.SYNTAX
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        if not self.syntax.has_grammar:
+            return
         grammar = _compiled(language.grammar)
         self.parser = tree_sitter.Parser(grammar)
         folder = os.path.dirname(module.__file__ or "")
@@ -39,7 +42,6 @@ class Grammar:
         if self.syntax.has_queries:
             self.query = tree_sitter.Query(grammar, "\n".join(_read(folder, n) for n in names))
         self.vocabulary = Vocabulary(self.syntax)
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
     def read(self, blob: bytes) -> Facts:
         text, problem = decode(blob, self.syntax.encoding(blob))
@@ -50,16 +52,24 @@ class Grammar:
         if dialect != self.name:
             return load(LANGUAGES[dialect]).read(blob)
         source = self.syntax.prepare(source)
-        root = self.parser.parse(source).root_node
         builder = FileBuilder(self.syntax, source)
         self.syntax.begin(builder, source)
+        line = (self._parse if self.syntax.has_grammar else self._scan)(builder, source)
+        return facts_of(builder, f"syntax error: line {line}" if line else problem)
+
+    def _scan(self, builder: FileBuilder, source: bytes) -> int:
+        error = self.syntax.scan(builder, source)
+        builder.settle_assignments()
+        return 0 if error is None else source.count(b"\n", 0, error) + 1
+
+    def _parse(self, builder: FileBuilder, source: bytes) -> int:
+        """Fill the builder, and return the line of the first error, or 0."""
+        root = self.parser.parse(source).root_node
         if self.query is None:
             self.syntax.walk(builder, root)
         else:
             self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
-        if root.has_error:
-            problem = f"syntax error: line {_first_error(root)}"
-        return facts_of(builder, problem)
+        return _first_error(root) if root.has_error else 0
 
 
 @cache

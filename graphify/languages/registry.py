@@ -82,6 +82,7 @@ LANGUAGES = {
         Language("apex", "apex", ".cls .trigger", "apex"),
         Language("solidity", "solidity", ".sol", "solidity"),
         _manifest("foundry", "solidity", "remappings.txt foundry.toml"),
+        Language("groovy", "groovy", ".groovy .gradle .gvy Jenkinsfile", "groovy"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php", host="php"),
         _package("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),

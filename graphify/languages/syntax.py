@@ -11,7 +11,7 @@ source order. In the second, with every name known, values are worked out. So a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, cast
 
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -24,6 +24,35 @@ Lazy: TypeAlias = "Node | Expr | Callable[[], Expr]"
 Converter: TypeAlias = "Callable[[Builder, Node], Expr]"
 #: A match's captures, by name.
 Captures: TypeAlias = "Mapping[str, Sequence[Node]]"
+
+
+class Span:
+    """A stretch of source that stands in for a syntax node, for a language that has no grammar."""
+
+    named_children = ()
+
+    def __init__(self, start: int, end: int, type: str = "") -> None:
+        self.start_byte = start
+        self.end_byte = end
+        self.type = type
+        #: The block around an assignment, if that may not run.
+        self.parent: Span | None = None
+
+    @property
+    def node(self) -> Node:
+        """Itself, as the builder takes it: for its place, never as a `Lazy`."""
+        return cast("Node", self)
+
+    @property
+    def byte_range(self) -> tuple[int, int]:
+        return self.start_byte, self.end_byte
+
+    @property
+    def id(self) -> int:
+        return hash(self.byte_range)
+
+    def descendant_for_byte_range(self, start: int, end: int) -> None:
+        return None
 
 
 class Entity(Protocol):
@@ -237,6 +266,8 @@ class Syntax:
     clauses = False
     #: Without queries, `walk` reads the tree.
     has_queries = True
+    #: False if `scan` reads the text itself.
+    has_grammar = True
     #: The names that make a method a constructor.
     constructors: frozenset[str] = frozenset()
 
@@ -261,6 +292,10 @@ class Syntax:
 
     def walk(self, b: Builder, root: Node) -> None:
         """Read the tree of a language that has no queries; see `languages.walker`."""
+
+    def scan(self, b: Builder, source: bytes) -> int | None:
+        """Read a language that has no grammar. Returns the offset of the first error, if any."""
+        return None
 
     def describe(self, b: Builder, entity: Entity, node: Node) -> None:
         """Adjust a definition that a `@def` capture made; `b` is already inside it."""
