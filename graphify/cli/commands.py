@@ -32,6 +32,8 @@ COMMANDS = {
     "label": "label",
     "export": "export",
     "tree": "tree",
+    "merge-graphs": "repositories:merge_command",
+    "global": "repositories:global_command",
     "history": "history",
     "log": "log",
     "add": "fetch:add_command",

@@ -9,6 +9,7 @@ from graphify.analysis.communities import DEFAULT_RESOLUTION
 from graphify.cli import models, scope, summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
+from graphify.model.errors import UsageError
 from graphify.workflows.project import Effort
 from graphify.workflows.reports import Clustering
 from graphify.workflows.update import settings_for, update
@@ -46,6 +47,8 @@ def command(
     max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
     api_timeout: Annotated[int | None, models.TIMEOUT] = None,
     cargo: Annotated[bool, Option("--cargo", "Has no effect: Cargo.toml is always read.")] = False,
+    to_global: Annotated[bool, Option("--global", "Then add it to your global graph.")] = False,
+    name: Annotated[str | None, Option("--as", "Its name in the global graph.", "NAME")] = None,
 ) -> None:
     """Build the graph, parsing only what has changed.
 
@@ -56,6 +59,8 @@ def command(
     If --backend, GRAPHIFY_BACKEND or your own `git config graphify.backend` names a model, it then
     reads the documents and images that it has not read yet.
     """
+    if name is not None and not to_global:
+        raise UsageError("--as names a repository in the global graph. Add --global.")
     deep = models.is_deep(mode)
     flags = models.Flags(backend, model, dry_run, max_tokens, max_concurrency, api_timeout)
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
@@ -69,16 +74,21 @@ def command(
             effort = Effort(force, max_workers, show)
             outcome = update(project, choices, effort, clustering, converting)
         terminal.say("\n".join(summary.outcome_lines(outcome)))
+        problem = ""
         if isinstance(chosen, str):
             if chosen or model or deep or dry_run:
                 terminal.warn(models.no_model(chosen))
-            return
-        from graphify.workflows.model_pass import ModelPass
+        else:
+            from graphify.workflows.model_pass import ModelPass
 
-        work = ModelPass(project, settings, deep, token_budget)
-        problem = models.read_sources(chosen, flags, work)
-        if work.stored:
-            with progress() as show:
-                outcome = update(project, choices, Effort(False, max_workers, show), clustering)
-            terminal.say(f"The graph now has {summary.size(outcome.counts)}.")
+            work = ModelPass(project, settings, deep, token_budget)
+            problem = models.read_sources(chosen, flags, work)
+            if work.stored:
+                with progress() as show:
+                    outcome = update(project, choices, Effort(False, max_workers, show), clustering)
+                terminal.say(f"The graph now has {summary.size(outcome.counts)}.")
+        if to_global:
+            from graphify.cli.repositories import add_project
+
+            add_project(project, name)
     models.fail_if(problem)

@@ -182,6 +182,13 @@ class GraphStore:
         for (sealed,) in self.db.stream("SELECT graph FROM graphs ORDER BY path"):
             yield FileGraph.unpack(self.db.unseal(sealed))
 
+    def sources(self) -> Iterator[tuple[str, tuple[str, str, bytes, bytes]]]:
+        """Yield each path that has facts, with the fields of its `PackedFacts`."""
+        unseal = self.db.unseal
+        sql = "SELECT path, status, problem, interface, body FROM sources"
+        for path, status, problem, interface, body in self.db.stream(sql):
+            yield path, (status, problem, unseal(interface), unseal(body))
+
     def node(self, id: str) -> Node | None:
         """Return a file's or a symbol's node. An outside package has none here."""
         found = self._select([split_id(id)[0]], _NODES, 0, {id})

@@ -19,6 +19,17 @@ MERGED: Key = (":packages:merged", "")
 #: The start of an import -> the dependencies that it may come from.
 _REQUIRED = ":packages:required"
 
+#: A manifest's language -> the ecosystem of its package.
+ECOSYSTEMS = {
+    "cargo": "cargo",
+    "composer": "composer",
+    "gomod": "go",
+    "msbuild": "nuget",
+    "npm": "npm",
+    "pom": "maven",
+    "pyproject": "pypi",
+}
+
 #: Distributions whose module cannot be told from their name.
 _MODULES = {
     "attrs": "attr",

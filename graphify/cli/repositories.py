@@ -1,0 +1,94 @@
+"""`graphify merge-graphs` and `graphify global`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from graphify.cli import options, summary, terminal
+from graphify.cli.progress import progress
+from graphify.workflows import global_graph, repositories
+from graphify.workflows.project import Project
+from graphify.workflows.reader import Reader
+
+_SOURCE = "A project's folder, or a graph.json."
+_AS = "What the repository's ids start with. By default, its folder's name."
+
+global_command = typer.Typer(help="Keep one graph of all your repositories.", no_args_is_help=True)
+
+
+def merge_command(
+    sources: Annotated[list[str], typer.Argument(metavar="GRAPH...", help=_SOURCE)],
+    out: Annotated[
+        str | None,
+        typer.Option(
+            "--out", metavar="FILE", help=f"By default, graphify-out/{repositories.MERGED}."
+        ),
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--as", metavar="NAME", help=f"{_AS} Once for each graph.")
+    ] = None,
+) -> None:
+    """Merge the graphs of several repositories, and link their imports of each other."""
+    with progress() as show:
+        merged = repositories.merge_graphs(sources, names or [], out, show)
+    _say(merged)
+
+
+@global_command.command()
+def add(
+    source: Annotated[str, typer.Argument(metavar="GRAPH", help=_SOURCE)] = ".",
+    name: Annotated[str | None, typer.Option("--as", metavar="NAME", help=_AS)] = None,
+) -> None:
+    """Add a repository as it is now, or renew it."""
+    with progress() as show:
+        member, origin = repositories.read_member(source, name, show)
+    _say(global_graph.add(member, origin, replace=name is not None), f"Added {member.name}. ")
+
+
+@global_command.command()
+def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Take a repository out. Its own graph stays."""
+    _say(global_graph.remove(name), f"Removed {name}. ")
+
+
+@global_command.command("list")
+def list_(as_json: options.Json = False) -> None:
+    """List the repositories."""
+    entries = global_graph.entries()
+    if as_json:
+        terminal.say_json({"repositories": [entry._asdict() for entry in entries]})
+        return
+    rows = [f"{e.name}: {_size(e.nodes, e.edges)}, from {e.source}" for e in entries]
+    terminal.say("\n".join(rows) or "The global graph is empty. `graphify global add` adds to it.")
+
+
+@global_command.command()
+def path() -> None:
+    """Print the global graph's path, for --graph."""
+    terminal.say(str(global_graph.graph_path()))
+
+
+def add_project(project: Project, name: str | None) -> None:
+    """`extract --global`."""
+    with project.reading() as store:
+        reader = Reader(store, project.root, project)
+        member = repositories.member_of(reader, repositories.name_for(project.root, name))
+    merged = global_graph.add(member, project.root, replace=name is not None)
+    _say(merged, f"Added {member.name}. ")
+
+
+def _say(merged: repositories.Merged, done: str = "") -> None:
+    lines = [f"{done}Wrote {summary.shown(merged.path)}: {_size(merged.nodes, merged.edges)}."]
+    lines += [f"  {a} -> {b}: {terminal.count(n, 'edge')}" for (a, b), n in merged.crossing.items()]
+    if merged.coarse:
+        lines.append(
+            f"Note: imports from and of {', '.join(merged.coarse)} lead to packages, not symbols. "
+            "For symbols, name each project's folder to this version of graphify."
+        )
+    terminal.say("\n".join(lines))
+
+
+def _size(nodes: int, edges: int) -> str:
+    return f"{terminal.count(nodes, 'node')}, {terminal.count(edges, 'edge')}"
