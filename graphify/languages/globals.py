@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
+from posixpath import commonpath
 from typing import Any
 
 from graphify.languages.rules import Linker
 from graphify.languages.values import Values, alternatives
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS
+from graphify.model.roles import is_test
 
 #: A name that more files than this declare is unknown, not ambiguous.
 MAX_CANDIDATES = 6
@@ -37,3 +39,11 @@ def find(linker: Linker, path: str, space: str, name: str, want: int) -> Values:
         return ()
     found = (linker.declared(home, key, want) for home, key in places)
     return alternatives(filter(None, found), AMBIGUOUS)
+
+
+def nearest(path: str, others: Collection[str]) -> set[str]:
+    """The files that share the most folders with one. For other code, those of tests come last."""
+    in_test = is_test(path)
+    ranks = {o: (in_test or not is_test(o), len(commonpath([path, o]))) for o in others}
+    best = max(ranks.values(), default=None)
+    return {other for other in others if ranks[other] == best}

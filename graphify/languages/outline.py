@@ -28,18 +28,22 @@ class Outline:
         owner: str = "",
         signature: str = "",
         distinct: bool = False,
+        prefix: str = "",
+        text: str = "",
     ) -> str:
         """Add a node, and return its qualified name, which is also its declaration's key.
 
-        A second definition of a name shares the first one's node, unless it is `distinct`.
+        A second definition of a name shares the first one's node, unless it is `distinct`. A
+        `prefix` qualifies it as an owner would, but is no node. Its `text` is by default its lines.
         """
-        qualified = plain = f"{owner}.{name}" if owner else name
+        qualified = plain = f"{owner or prefix}.{name}" if owner or prefix else name
         while distinct and qualified in self._definitions:
             ordinal = self._ordinals[plain] = self._ordinals.get(plain, 1) + 1
             qualified = ids.namesake(plain, ordinal)
         if qualified not in self._definitions:
             end_line = max(line, end_line)
-            text = "".join("".join(self._lines[line - 1 : end_line]).replace(name, "", 1).split())
+            text = text or "".join(self._lines[line - 1 : end_line])
+            text = "".join(text.replace(name, "", 1).split())
             digest = crc32(text.encode(errors="replace"))
             place = (owner, line, end_line, signature, digest)
             self._definitions[qualified] = Definition(qualified, name, kind, *place)

@@ -132,6 +132,7 @@ LANGUAGES = {
             code_only="html-scripts",
         ),
         Language("html-scripts", "prose", "", host="html_scripts"),
+        Language("sql", "sql", ".sql .ddl .pgsql .psql", reader="reader"),
         Language("c", "cfamily", ".c", "c"),
         Language("objc", "cfamily", ".m .mm", "objc"),
         Language("cuda", "cfamily", ".cu .cuh", "cuda"),

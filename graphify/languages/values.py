@@ -72,6 +72,11 @@ class Value(NamedTuple):
 Values = tuple[Value, ...]
 
 
+def missing(reason: str) -> Values:
+    """For `Rules.foreign`: the name should be in the project, so keep it as unresolved."""
+    return (Value(Symbol("missing", "", reason)),)
+
+
 def capped(values: Values, score: int) -> Values:
     """The same values, no surer than `score`."""
     if score == EXTRACTED:

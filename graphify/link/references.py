@@ -107,7 +107,7 @@ class _File:
         if outcome is None:
             outcome = self._outcomes[relation, target] = self._outcome(relation, target)
         links, reason = outcome
-        if not links and target and target[0] == ex.FOREIGN:
+        if not links and not reason and target and target[0] == ex.FOREIGN:
             return
         origin, origin_kind = self._origins.get(source) or self._origin(source)
         if reason:
@@ -177,7 +177,10 @@ class _File:
         values = self._evaluate(target, want)
         if not values and want == AS_VALUE and self._rules.separate_names:
             values = self._evaluate(target, AS_CALLEE)
-        if relation in _REACHING_FILES or (target and target[0] in (ex.MODULE, ex.FOREIGN)):
+        if target and target[0] == ex.FOREIGN:
+            reasons = (value.symbol.key for value in values if value.symbol.kind == "missing")
+            return self._import(relation, target, values)[0], next(reasons, "")
+        if relation in _REACHING_FILES or (target and target[0] == ex.MODULE):
             return self._import(relation, target, values)
         links = []
         if len(values) == 1:

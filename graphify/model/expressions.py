@@ -108,7 +108,8 @@ def module(specifier: Any) -> Expr:
 def foreign(text: str, language: str, detail: Any = None) -> Expr:
     """A name in another language, such as a table in a string; that one's `Rules.foreign` finds it.
 
-    Text only suggests such a reference, so one that finds nothing is dropped, not unresolved.
+    Text only suggests such a reference, so one that finds nothing is dropped, unless the rules
+    say that it is `missing`.
     """
     return (FOREIGN, text, language, detail)
 

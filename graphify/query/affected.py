@@ -108,7 +108,7 @@ def affected(
 
 def _members(graph: Graph, subject: Node) -> list[Node]:
     """Return all that a file or a class holds, at any depth."""
-    if subject.kind not in ("file", "heading", *kinds.CONTAINERS):
+    if subject.kind not in ("file", "heading", "table", *kinds.CONTAINERS):
         return []
     held: set[str] = set()
     owners = {subject.id}
