@@ -41,7 +41,7 @@ def test_interpreters(line, extension):
 
 
 def test_a_script_follows_its_first_line():
-    files = {"lib.py": "def go(): pass\n", "main.sh": '. "${0%/*}/tool"\ngo\n', "a.txt": SHELL}
+    files = {"lib.py": "def go(): pass\n", "main.sh": '. "${0%/*}/tool"\ngo\n', "a.xyz": SHELL}
     steps = [
         (PYTHON, "python", ["lib.py::go"], []),
         (SHELL, "bash", [], ["tool::go"]),
@@ -56,7 +56,7 @@ def test_a_script_follows_its_first_line():
             assert targets(index, "tool") == own_calls
             assert targets(index, "main.sh") == calls_of_main
             assert_equals_cold(index, tree)
-        assert index.store.file("a.txt").status == "unsupported"
+        assert index.store.file("a.xyz").status == "unsupported"
         index.update(tree, code_only=True)
         assert_equals_cold(index, tree, code_only=True)
 

@@ -13,7 +13,9 @@ from graphify.model import expressions as ex
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_DIRECTIVE = re.compile(rb"#\s*shellcheck\s.*\bsource=(?!/dev/null)(\S+).*\n\s*\Z")
+_DIRECTIVE = re.compile(
+    rb"#\s*shellcheck\s.*\bsource=\"?(?!/dev/null)([^\s\"]+).*\n(?:\s*#.*\n)*\s*\Z"
+)
 _NAME = re.compile(r"[\w:.+@-]+")
 _SHELLS = ("sh", "bash", "dash", "ksh")
 
@@ -62,7 +64,7 @@ class Bash(Syntax):
 def _source(b: Builder, command: Node) -> None:
     words = arguments(command)
     path = expanded(b, words[0] if words else None)
-    if path.startswith(ELSEWHERE):
+    if path.startswith((ELSEWHERE, "/", "~")):
         start = command.start_byte
         if stated := _DIRECTIVE.search(b.memory["source"], max(0, start - 300), start):
             path = stated[1].decode(errors="replace").replace("SCRIPTDIR", f"{SELF}/..")

@@ -14,6 +14,8 @@ from graphify.model.graph import AMBIGUOUS
 MODULES = ":fortran"
 #: An external procedure's name, or `<module> <name>` of one in a submodule.
 PROCEDURES = ":fortran:procedures"
+#: Each name that is declared anywhere -> "".
+NAMES = ":fortran:names"
 
 _STANDARD_MODULES = ("iso_", "ieee_")
 _INTRINSICS = frozenset(
@@ -43,6 +45,8 @@ class Fortran(Rules):
         yield from globals.top_level(PROCEDURES, path, interface, ("function",))
         for key, declarations in interface.items():
             unit, _, name = key.partition(".")
+            if key[0] != "#":
+                yield (NAMES, key.rpartition(".")[2]), ""
             if "separate" in declarations[0][-1]:
                 for module, _ in noted(interface, f"host {unit}"):
                     yield (PROCEDURES, f"{module} {name}"), (path, key)
@@ -69,6 +73,8 @@ class Fortran(Rules):
             return found
         if name in _INTRINSICS and not linker.declares(path, name):
             return linker.external(path, "", name)
+        if not linker.rows(NAMES, name):
+            return linker.external(path, "", name)  # Only a library can supply it.
         return () if want == AS_TYPE else globals.find(linker, path, PROCEDURES, name, want)
 
     def added_member(self, linker: Linker, owner: Symbol, name: str, want: int) -> Values:

@@ -38,6 +38,7 @@ _STANDARD = _LIBRARIES | frozenset(
     setfenv setmetatable tonumber tostring type unpack warn xpcall
     love ngx vim""".split()  # noqa: SIM905
 )
+_BUSTED = ("after_each", "before_each", "describe", "it", "pending", "setup", "teardown")
 
 
 class Lua(Rules):
@@ -113,6 +114,8 @@ def _global(linker: Linker, path: str, name: str, want: int) -> Values:
         return linker.package(GLOBALS, name)
     if name in _STANDARD and not own:
         return linker.external(path, "", name)
+    if name in _BUSTED and not places:
+        return linker.external(path, "luarocks/busted", name)
     return globals.find(linker, path, GLOBALS, name, want)
 
 

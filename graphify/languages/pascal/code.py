@@ -25,6 +25,9 @@ RESERVED = frozenset(
     record repeat resourcestring set shl shr then threadvar to try type until uses var while with
     xor""".split()  # noqa: SIM905
 )
+_PRIMITIVE = frozenset(
+    "boolean byte cardinal char double int64 integer pointer real string word".split()  # noqa: SIM905
+)
 _NESTING = {"begin": 1, "case": 1, "try": 1, "asm": 1, "repeat": 1, "end": -1, "until": -1}
 _EVENT = re.compile(r"(?:On|Before|After)[A-Z]")
 
@@ -51,6 +54,8 @@ def named_type(out: Blocks, t: Tokens, at: int) -> tuple[Expr, int]:
     at += t.word(at) in ("^", "specialize")
     if not is_name(t, at):
         return None, at
+    if t.word(at) in _PRIMITIVE:
+        return ex.OUTSIDE, at + 1
     named = out.local(t[at].text) or out.free(t[at].text)
     at = past_generics(t, at + 1)
     for _ in range(MAX_STEPS):

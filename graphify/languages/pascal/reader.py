@@ -114,7 +114,7 @@ class _Reader:
         while t.word(at) in ("array", "packed") and depth < 3:
             at, depth = t.find(at, "of", ";") + 1, depth + 1
         type, _ = named_type(self.out, t, at)
-        if type and type[1][0] != ex.LOCAL:
+        if type and type != ex.OUTSIDE and type[1][0] != ex.LOCAL:
             self.out.refer("references", type, t[at].line, "type")
         for _ in range(depth):
             type = ex.record([("@index", type)])

@@ -143,6 +143,9 @@ class _Reader:
         elif not token.text.startswith(("`__", "`include")):
             relation = "calls" if self.t.word(at + 1) == "(" else "references"
             out.refer(relation, ex.name(token.text), token.line, "macro")
+            name = self._scoped(at)[1]
+            if self._is_name(name) and self.t[name].line == self.t[name - 1].line:
+                self.declared.add(name)  # The macro names a module, and this is its instance.
 
     def _unit(self, at: int) -> int:
         t, out = self.t, self.out
