@@ -40,6 +40,12 @@ def test_interpreters(line, extension):
     assert implied_extension(f"{line}\nbash\n".encode()) == extension
 
 
+def test_a_shebang_is_no_syntax_error_in_java():
+    with Index(None, None) as index:
+        result = index.update(Tree({"tool": "#!/usr/bin/java --source 21\nclass A {}\n"}))
+        assert (result.parsed, result.problems) == (["tool"], {})
+
+
 def test_a_script_follows_its_first_line():
     files = {"lib.py": "def go(): pass\n", "main.sh": '. "${0%/*}/tool"\ngo\n', "a.xyz": SHELL}
     steps = [

@@ -61,7 +61,7 @@ def _is_blank(line: str) -> bool:
 def _free(text: str) -> Iterator[tuple[int, bool, str]]:
     continues, quote = False, ""
     for number, line in enumerate(text.split("\n"), 1):
-        if not _is_blank(line):
+        if not _is_blank(line) and not (continues and line.startswith("#")):
             line = line.lstrip().removeprefix("&") if continues else line
             yield number, continues, line
             code, quote = _code(line, quote if continues else "")

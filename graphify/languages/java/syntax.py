@@ -26,6 +26,9 @@ class Java(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
 
+    def prepare(self, source: bytes) -> bytes:
+        return b"//" + source[2:] if source.startswith(b"#!") else source
+
     def expected(self, b: Builder, function: Node) -> Expr:
         parent = function.parent
         if parent is None or parent.parent is None:
