@@ -3,8 +3,11 @@
 import shutil
 import subprocess
 import wave
+from contextlib import closing
 
 import pytest
+from support.documents import pdf
+from support.model_server import EMPTY, ModelServer, Say
 
 from graphify.documents import whisper
 
@@ -109,3 +112,19 @@ def test_a_wrong_model_is_an_error(shop, hub, monkeypatch, name, message):
     shop.write({"talk.mp3": "sound"})
     monkeypatch.setenv("GRAPHIFY_WHISPER_MODEL", name)
     assert message in shop.update(code=1)
+
+
+def test_code_text_a_pdf_an_image_and_a_recording_make_one_graph_and_are_read_once(shop, model):
+    record(shop.path / "talk.wav", SENTENCES[0])
+    paper = pdf(["Refunds go through PaymentGateway."])
+    shop.write({"paper.pdf": paper, "notes.md": "# Notes\nOn `add_item`.", "a.png": b"\x89PNG\r\n"})
+    concept = {"name": "Refund", "kind": "concept", "summary": "Money goes back.", "quote": ""}
+    with closing(ModelServer()) as server:
+        server.answer = lambda _: Say({**EMPTY, "concepts": [concept]})
+        flags = ("--no-cluster", "--backend", "openai", "--model", "m", "--whisper-model", model)
+        for _ in range(2):
+            shop.graphify("extract", *flags, env=server.environment())
+            assert len(server.seen) == 4
+    files = {node["source_file"] for node in shop.graph()["nodes"] if node["label"] == "Refund"}
+    assert files == {"talk.wav", "paper.pdf", "notes.md", "a.png"}
+    assert "PaymentGateway" in shop.say("path", "paper.pdf", "PaymentGateway")

@@ -152,3 +152,14 @@ def test_a_large_filtered_source_keeps_its_text_when_it_is_committed(shop, no_co
     shop.commit()
     shop.update()
     assert SECTION in shop.ids("paper.pdf")
+
+
+def test_a_commit_that_moves_a_source_keeps_its_nodes(shop, no_converter):
+    shop.commit({"paper.pdf": PAPER})
+    shop.update()
+    shop.say("init")
+    shop.git("commit", "-qm", "Track the graph")
+    no_converter()
+    shop.commit({"paper.pdf": None, "docs/paper.pdf": PAPER})
+    assert f"docs/{SECTION}" in shop.ids("docs/paper.pdf")
+    shop.say("check")
