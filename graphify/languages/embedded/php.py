@@ -26,6 +26,6 @@ def read(text: str, parse: Parse) -> Facts:
     from graphify.languages.embedded.scripts import VALUE, with_scripts
 
     def blanked(block: re.Match[str]) -> str:
-        return ("" if _CONTROL.match(block[0]) else VALUE * 2) + "\n" * block[0].count("\n")
+        return ("" if _CONTROL.match(block[0]) else VALUE) + "\n" * block[0].count("\n")
 
     return with_scripts(facts, _BLOCK.sub(blanked, text), parse)

@@ -14,8 +14,8 @@ from graphify.languages.located import Lines
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts
 
-#: Stands in a page for a value that its server fills in, and is valid wherever a value is.
-VALUE = "0"
+#: Stands in a page for a value that its server fills in.
+VALUE = "\x01"
 
 _TYPES = re.compile(r"|module|text/(?:babel|jsx)|(?:text|application)/(?:x-)?(?:java|ecma)script")
 _HANDLER = re.compile(r"on[a-z]{3,}", re.IGNORECASE)
@@ -73,9 +73,9 @@ class Scripts:
         if _OUTSIDE.match(address) or not (found := _SCRIPT_PATH.findall(address)):
             return
         path = found[-1]
-        if not address.startswith(path) or path.startswith(VALUE * 2):
+        if not address.startswith(path):
             # `{% static "app.js" %}`, `<?= $base ?>/app.js`: it starts wherever the site does.
-            path = "/" + path.lstrip(VALUE).lstrip("/")
+            path = "/" + path.lstrip("/")
         self._sources.append(path)
         self._handlers.use("imports_from", ex.module(path), source.start, "script")
         self._found = True
@@ -98,4 +98,4 @@ def with_scripts(host: Facts, page: str, parse: Parse) -> Facts:
 
 def _unfilled(code: str) -> str:
     """Code without a server's tags, none of which spans lines."""
-    return _FILLED.sub(VALUE, _CONTROL.sub("", code))
+    return _FILLED.sub(VALUE, _CONTROL.sub("", code)).replace(VALUE, "0")
