@@ -62,7 +62,8 @@ class Manifest:
         self._outline.use(self._package, "depends_on", target, line, when)
 
     def _line(self, name: str, after: str) -> int:
-        word = re.compile(rf"(?<![\w/@-]){re.escape(name)}(?![\w/-])")
+        # A dot goes on with a longer name, except in TOML's `serde.workspace = true`.
+        word = re.compile(rf"(?<![\w/@-]){re.escape(name)}(?![\w/-]|\.[\w-]++(?!\s*=))")
         for found in word.finditer(self._text, max(self._text.find(after), 0)):
             before = self._text[self._text.rfind("\n", 0, found.start()) + 1 : found.start()]
             if not before.lstrip().startswith(("#", "//", "<!--")):

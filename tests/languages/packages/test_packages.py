@@ -69,11 +69,12 @@ CASES = [
     ),
     (
         "Shop.csproj",
-        '<Project><ItemGroup>\n<PackageReference Include="Serilog" Version="1.0" />\n'
+        '<Project><ItemGroup><PackageReference Include="Serilog.Sinks" />\n'
+        '<PackageReference Include="Serilog" Version="1.0" />\n'
         "</ItemGroup></Project>",
         "",
-        {"nuget/Serilog": ("", 2)},
-        {"A.cs": "using Serilog.Events;"},
+        {"nuget/Serilog.Sinks": ("", 1), "nuget/Serilog": ("", 2)},
+        {"A.cs": "using Serilog.Events; using Serilog.Sinks.File;"},
     ),
     (
         "pom.xml",
