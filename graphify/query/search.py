@@ -18,6 +18,8 @@ _FEWEST_FILES, _MOST_FILES = 2, 4
 #: A further file or seed is named if it has this share of the best one's score.
 _CLOSE = 0.5
 _SEEDS = 8
+#: A concept is a seed if it matches this well, beside the best of all nodes.
+_APT = 0.8
 #: Seeds, and the uses of a node, are looked for in this many of the best files.
 _SEARCHED_FILES = 10
 #: How many new nodes one node may lead to.
@@ -83,6 +85,7 @@ def search(graph: Graph, question: str, ranking: Ranking, walk: Walk) -> Answer:
     """Return the whole answer, with what matters most first. `search_text.within` cuts it."""
     files = top_files(ranking)
     area = _Area(graph, ranking.files[:_SEARCHED_FILES], walk)
+    area.add_concepts(ranking.files)
     seeds = list(dict.fromkeys(walk.seeds)) or area.seeds([file.path for file in files])
     chosen: dict[str, Node] = {}
     steps = []
@@ -117,6 +120,16 @@ class _Area:
                     self.scores[node.id] = share * score * file.score**2
         for path, edge in graph.incoming(seed.id for seed in walk.seeds):
             self._add(path, edge)
+
+    def add_concepts(self, ranked: Sequence[RankedFile]) -> None:
+        """A concept that answers the question does so however low its document ranks."""
+        for file in ranked:
+            places = {place: score for place, score in file.symbols.items() if score >= _APT}
+            for found in self._graph.graphs([file.path]) if places else ():
+                for place, score in places.items():
+                    if found.nodes[place].is_modelled:
+                        self._read(file.path)
+                        self.scores[found.nodes[place].id] = score
 
     def seeds(self, paths: Sequence[str]) -> list[Node]:
         """Return the best symbol of each of these files, and others that match as well."""

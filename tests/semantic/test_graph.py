@@ -123,6 +123,13 @@ def test_answers_find_concepts_and_keep_them_apart_from_code(read):
     assert {use["node"]["id"] for use in affected["documents"]} == {BUCKET, FLOW}
 
 
+def test_a_concept_is_found_though_code_outranks_its_document(read):
+    body = "def shape():\n" + "".join(f"    step{n}(spiky, traffic)\n" for n in range(40))
+    read.write({f"spiky/traffic{number}.py": body for number in range(12)})
+    answer = json.loads(read.graphify("query", "what smooths spiky traffic", "--json").stdout)
+    assert BUCKET in {node["id"] for node in answer["nodes"] if node["depth"] == 0}
+
+
 def test_a_hyperedge_is_whole_in_every_output(read, tmp_path):
     read.graphify("update", "--no-viz")
     whole = {
