@@ -125,11 +125,13 @@ class _Area:
         """A concept that answers the question does so however low its document ranks."""
         for file in ranked:
             places = {place: score for place, score in file.symbols.items() if score >= _APT}
-            for found in self._graph.graphs([file.path]) if places else ():
-                for place, score in places.items():
-                    if found.nodes[place].is_modelled:
-                        self._read(file.path)
-                        self.scores[found.nodes[place].id] = score
+            if not places:
+                continue
+            found = self._files.get(file.path) or next(iter(self._graph.graphs([file.path])), None)
+            for place, score in places.items():
+                if found and found.nodes[place].is_modelled:
+                    self._read(file.path)
+                    self.scores[found.nodes[place].id] = score
 
     def seeds(self, paths: Sequence[str]) -> list[Node]:
         """Return the best symbol of each of these files, and others that match as well."""

@@ -85,7 +85,8 @@ def _visible(page: str) -> str:
 
     from graphify.languages.embedded.markup import End, Tag, Text, scan
 
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     inside = dict.fromkeys(("pre", "code", "script", "style", "textarea"), False)
     for token in scan(page):
         if isinstance(token, Tag | End) and token.name in inside:

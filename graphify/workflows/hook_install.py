@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from graphify.model import inputs
 from graphify.model.errors import GraphifyError
 from graphify.model.ids import escape_path
 from graphify.render import layout
@@ -172,7 +173,7 @@ def _driver_command() -> str:
 def _attribute_lines(root: str) -> bytes:
     folder = "" if root == "." else "/" + re.sub(r"[*?\[\\]", r"\\\g<0>", native(root))
     lines = []
-    for name in (layout.GRAPH, f"{layout.SHARDS}/**"):
+    for name in (layout.GRAPH, f"{layout.SHARDS}/**", f"{inputs.NAME}/concepts/*"):
         pattern = f"{folder}/{layout.FOLDER}/{name}"
         if re.search(r'[\s"]', pattern):
             pattern = '"' + re.sub(r'["\\]', r"\\\g<0>", pattern) + '"'

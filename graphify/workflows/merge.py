@@ -48,7 +48,7 @@ def merge(base: bytes, ours: bytes, theirs: bytes) -> bytes:
         left = right = right if left.kind == salvage.FOREIGN else left
     left, right = left or right or old, right or left or old
     if not left or not right:
-        return ours
+        return ours  # So too of two stored readings of one source, either of which will do.
     if not old or old.kind != left.kind:
         old = Contents(left.kind, {}, {}, {}, {})
     return _text(_merge_contents(old, left, right))

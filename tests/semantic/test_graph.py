@@ -6,8 +6,10 @@ import networkx
 import pytest
 
 from graphify.model import inputs
-from graphify.workflows import merge
+from graphify.workflows import merge, semantic
+from graphify.workflows.project import Project
 from graphify.workflows.reader import read_graph
+from graphify.workflows.status import status
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
 FILES = {
@@ -49,6 +51,11 @@ def add(repo, *replies, **options):
     return repo.graphify("semantic", "add", "-", "--json", input=json.dumps(replies), **options)
 
 
+def accept(repo, *replies):
+    with Project.at(repo.path) as project:
+        assert semantic.add(project, replies)[1] == {}
+
+
 def edges(repo):
     with read_graph(repo.path) as reader:
         found = (edge for file in reader.graph.graphs() for edge in file.edges)
@@ -62,7 +69,7 @@ def stored(repo, path):
 @pytest.fixture
 def read(repo):
     repo.commit(FILES)
-    add(repo, design(), PICTURE)
+    accept(repo, design(), PICTURE)
     return repo
 
 
@@ -165,7 +172,7 @@ def test_a_tracked_graph_commits_diffs_and_merges_hyperedges(read):
     assert len(read.graph()["hyperedges"]) == 1
     names = ("graphify-out/graph.json", "graphify-out/shards/design.md.json")
     base = [(read.path / name).read_bytes() for name in names]
-    add(read, design([*MEMBERS, "Allow bursts"]))
+    accept(read, design([*MEMBERS, "Allow bursts"]))
     read.git("commit", "-qm", "Read again")
     assert read.git("status", "--porcelain") == ""
     diff = json.loads(read.graphify("diff", "HEAD~", "HEAD", "--json").stdout)["hyperedges"]
@@ -177,7 +184,7 @@ def test_a_tracked_graph_commits_diffs_and_merges_hyperedges(read):
 
 def test_a_page_with_a_script_has_no_broken_hyperedge(repo):
     repo.commit({"a.html": "<h1>Token bucket</h1><script>function f() {}</script>"})
-    add(repo, design() | {"path": "a.html"})
+    accept(repo, design() | {"path": "a.html"})
     assert {target for _, relation, target in edges(repo) if relation == "contains"} == {
         f"a.html::{name}"
         for name in ("Token bucket", "f", "concept:Token bucket", "rationale:Allow bursts")
@@ -192,6 +199,25 @@ def test_an_agent_is_refused_what_is_forbidden_or_not_staged(repo):
     replies = [{"path": path, "concepts": []} for path in ("draft.md", "private/a.md")]
     refused = json.loads(add(repo, *replies, check=False).stdout)["refused"]
     assert (asked["sources"], asked["withheld"], len(refused)) == ([], refused, 2)
+
+
+@pytest.mark.parametrize("driver", [True, False])
+def test_two_branches_read_the_same_source(repo, driver):
+    repo.commit(FILES)
+    repo.graphify("init")
+    repo.git("commit", "-qm", "Track the graph")
+    for branch, members in (("theirs", [*MEMBERS, "Allow bursts"]), ("ours", MEMBERS)):
+        repo.git("checkout", "-qb", branch, "main")
+        accept(repo, design(members))
+        repo.git("commit", "-qm", "Read")
+    if not driver:
+        repo.graphify("hook", "uninstall")
+    merged = repo.run("git", "merge", "--no-commit", "theirs", check=False)
+    assert (merged.returncode == 0) == driver
+    repo.graphify("resolve")
+    repo.git("commit", "-qm", "Merge")
+    assert [len(each["nodes"]) for each in repo.graph()["hyperedges"]] == [3]
+    assert repo.git("status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize(
@@ -209,7 +235,8 @@ def test_a_bad_stored_file_costs_only_itself(repo, content, cause, pending):
     repo.commit({name: FILES[name] for name in ("limit.py", "design.md")})
     before = edges(repo)
     repo.write({stored(repo, "design.md"): content})
-    status = json.loads(repo.graphify("status", "--json").stdout)
-    assert [cause in problem["reason"] for problem in status["problems"]] == [True]
-    assert status["pending"] == ["design.md"] * pending
+    with Project.at(repo.path) as project:
+        found = status(project)
+    assert [cause in reason for _, reason in found.problems.values()] == [True]
+    assert found.pending == ["design.md"] * pending
     assert edges(repo) == before

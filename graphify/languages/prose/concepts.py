@@ -143,7 +143,8 @@ def _symbol(linker: Linker, path: str, qualified: str) -> Values:
         if (row.path, row.node) == (path, qualified):
             return (Value(Symbol(row.kind, path, row.key, (Declaration(row.kind, row.node),))),)
     # Another source's concept, which a graph that was carried over may name.
-    return linker.declared(path, qualified, AS_TYPE) if ":" in qualified else ()
+    is_concept = qualified.partition(":")[0] in concepts.KINDS
+    return linker.declared(path, qualified, AS_TYPE) if is_concept else ()
 
 
 TARGETS = {_OWN: _own, _CODE: _code, _NAMESAKE: _namesake}
