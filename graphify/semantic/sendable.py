@@ -74,6 +74,8 @@ def without_code(text: str, markup: str) -> str:
     lines = text.split("\n")
     for number in [number for find in _FINDERS.get(markup, (_fenced,)) for number in find(lines)]:
         lines[number] = ""
+    if markup == "text" and any(line.startswith("{%") for line in lines):
+        return ""  # A template.
     # In a sentence, such a tag is only being talked about.
     marked = re.sub(r"`[^`\n]*`", lambda span: span[0].replace("<", "\0"), "\n".join(lines))
     return _ELEMENT.sub(lambda found: "\n" * found[0].count("\n"), marked).replace("\0", "<")

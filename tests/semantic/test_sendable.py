@@ -47,6 +47,7 @@ def test_only_documents_without_secrets_are_pending(repo):
             "empty.md": "```\ncode\n```\n",
             "page.html": "<p>Hello, {{ user.name }}</p>\n",
             "loop.html": "<% for (x of y) { %><p>Hello</p><% } %>\n",
+            "mail.txt": "{% if user %}Hello{% endif %}\n",
             "guide.md": "# Guide\n",
             "twin.md": "# Guide\n",
             "leak.md": f"Use ghp_{'a1' * 18} to log in.\n",
