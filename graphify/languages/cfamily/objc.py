@@ -110,7 +110,12 @@ class ObjectiveC(Definitions):
         )  # fmt: skip
         entity.flags += [tags.SELECTOR, *([tags.APART] if body else [])]
         if body:
-            b.use("method", (tags.MEMBER_APART, selector, entity.key), node, source=own[1])
+            b.use(
+                "method",
+                (tags.MEMBER_APART, selector, entity.key),
+                node,
+                source=(tags.SCOPE, owner),
+            )
             b.bind("self", names[0], type=own)
             b.bind("super", names[0], value=(tags.ABOVE, "super", own))
         elif not in_protocol:

@@ -110,7 +110,7 @@ class CFamily(Rules):
         outside = [value.symbol.key for value in above if value.symbol.outside]
         for owner in (*outside, "NSObject") if outside else ():
             places = linker.rows(lookup.DEFINITIONS, f"{owner}.{name}")
-            if found := tuple(v for place in places for v in linker.declared(*place, want)):
+            if found := tuple(v for at, key in places for v in linker.declared(at, key, want)):
                 return lookup.one_of(found)
         return ()
 

@@ -222,7 +222,8 @@ def is_type(tokens: Tokens, at: int) -> bool:
 
 
 def _member(name: Token, receiver: Expr) -> Expr:
-    return None if name.inner else ex.member(receiver, name.text.strip("'\""))
+    computed = name.text.startswith('"') and "$" in name.text
+    return None if computed else ex.member(receiver, name.text.strip("'\""))
 
 
 def _starts_argument(token: Token) -> bool:

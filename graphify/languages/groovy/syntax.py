@@ -128,10 +128,8 @@ class Reader(Expressions):
         if text_at(tokens, at) == "package":
             return tokens[at:] if at else None
         marked, in_class = at > start, self.b.level == "container"
-        variables, at = (
-            split(tokens[at + 1 : after_angles(tokens, at) - 1]),
-            after_angles(tokens, at),
-        )
+        end = after_angles(tokens, at)
+        variables, at = split(tokens[at:end][1:-1]), end
         named = self.type(tokens, at)[1] if is_type(tokens, at) or marked else at
         if named == at or type_at(tokens, named) not in ("name", "string"):
             own = in_class and self.b.container and text_at(tokens, at) == self.b.container.name

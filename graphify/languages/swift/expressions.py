@@ -49,31 +49,72 @@ def arguments(b: Builder, call: Node) -> list[tuple[str, Node]]:
     found = [
         (f"{spelled(b, field(argument, 'name')) or '_'}:", value)
         for argument in children(child(last(call), "value_arguments"), "value_argument")
-        if (value := last(argument))
+        if (value := field(argument, "value"))
     ]
     return found + [(TRAILING, closure) for closure in children(last(call), "lambda_literal")]
 
 
 def invocation(b: Builder, node: Node) -> Expr:
-    target = operand(first(node))
     if is_subscript(node):
-        return ex.indexed(b.value(target))
-    if target is None:
-        return ex.call(ex.member(None, spelled(b, rightmost(first(node), _OPERATIONS))))
-    if target.type == "call_expression" and child(last(node), "value_arguments") is None:
-        return b.value(target)  # The grammar may take a trailing closure for a second call.
-    given = arguments(b, node)
-    if (outer := node.parent) is not None and continues(outer):
-        given += arguments(b, outer)
-    labels = tuple([label for label, _ in given])
+        return ex.indexed(b.value(operand(first(node))))
+    if continues(node):
+        return b.value(first(node))
+    callee, types = _callee(b, node)
+    return ex.call(callee, b.values(value for _, value in _all_arguments(b, node)), types)
+
+
+def expected(b: Builder, value: Node) -> Expr:
+    """The type that its place gives to a closure, or to `.name(...)`."""
+    holder = value.parent
+    if holder is None or holder.parent is None:
+        return None
+    if holder.type == "property_declaration":
+        return b.type(last(child(holder, "type_annotation")))
+    is_body = holder.parent.type in ("function_body", "computed_property")
+    if child(holder, "return") or (is_body and len(operands(holder)) == 1):
+        return b.type(b.routine.type) if b.routine else None
+    call: Node | None = holder
+    while call and call.type in ("value_argument", "value_arguments", "call_suffix"):
+        call = call.parent
+    if call is None or call.type != "call_expression" or is_subscript(call):
+        return None
+    call = (first(call) or call) if continues(call) else call
+    given = _all_arguments(b, call)
+    labels = [label for label, _ in given]
+    at = next((index for index, (_, argument) in enumerate(given) if argument == value), None)
+    if at is None:
+        return None
+    position: int | str = labels[at]
+    if position == TRAILING and at == len(given) - 1:
+        position = -1
+    elif position == NO_LABEL and labels.index(NO_LABEL) < at:
+        position = at
+    # The other arguments may settle a closure's type parameters. `.name()` would need itself.
+    whole = b.value(call) if value.type == "lambda_literal" else ex.call(_callee(b, call)[0])
+    return ex.argument(whole, position) if whole and whole[0] == ex.CALL else None
+
+
+def _all_arguments(b: Builder, call: Node) -> list[tuple[str, Node]]:
+    outer = call.parent
+    return arguments(b, call) + (arguments(b, outer) if outer and continues(outer) else [])
+
+
+def _callee(b: Builder, call: Node) -> tuple[Expr, tuple[Expr, ...]]:
+    """What a call names, and its type arguments."""
+    head, given = first(call), _all_arguments(b, call)
+    target, labels = operand(head), tuple([label for label, _ in given])
     types: tuple[Expr, ...] = ()
-    if target.type == "user_type":
+    if target is None:
+        alone = head is not None and head.type == "prefix_expression"
+        name = spelled(b, rightmost(head, _OPERATIONS))
+        callee = ex.member(expected(b, call) if alone else None, name)
+    elif target.type == "user_type":
         made = b.type(target)
         callee, types = made[1:] if made and made[0] == ex.INSTANCE else (None, ())
     elif target.type != "simple_identifier":
         callee = b.value(target)
     elif (name := spelled(b, target)) == "Self":
-        callee = ex.class_of(trees.own_instance(b, target))
+        callee = ex.member(trees.own_instance(b, target), "init")
     else:
         # A closure takes no labels, so a call that has some passes over a local of its name.
         local = b.local(name, target.start_byte)
@@ -82,7 +123,7 @@ def invocation(b: Builder, node: Node) -> Expr:
         if callee and callee[0] not in (ex.NAME, ex.DECLARED):
             callee = ex.otherwise(ex.local(name), callee)
     implied = tuple([(label, m[1]) for label, v in given if (m := _IMPLIED.match(b.text(v)))])
-    return ex.call(ex.refined(callee, (labels, implied)), b.values(v for _, v in given), types)
+    return ex.refined(callee, (labels, implied)), types
 
 
 def continues(node: Node) -> bool:

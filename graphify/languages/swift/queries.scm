@@ -14,6 +14,7 @@
 (if_statement (value_binding_pattern) @do.unwrap)
 (guard_statement (value_binding_pattern) @do.unwrap)
 (while_statement (value_binding_pattern) @do.unwrap)
+(catch_keyword) @do.catch
 (pattern) @do.pattern
 (capture_list_item name: (_) @name value: (_) @value) @bind
 

@@ -21,9 +21,11 @@ _BODIES = ("computed_property", "willset_didset_block", "protocol_property_requi
 _NOISE = re.compile(
     rb"^[ \t]*#(?:if|elseif|else|endif|error|warning)\b.*"
     rb"|\b(?:sending|consume) (?=[@\w])|(?<=nonisolated)\(\w+\)"
+    rb"|#(?=_sourceLocation)|@Sendable\b|@(?:isolated|convention)\(\w+\)"
     rb"|(?<=throws)\([\w. ]+\)",
     re.MULTILINE,
 )
+_EMPTY_ATTRIBUTE = re.compile(rb"(@\w+)\(\)")
 _VOID_ARGUMENT = re.compile(rb"(?:(?<=\w\()|(?<=: ))\(\)(?=[,)])")
 
 
@@ -35,24 +37,11 @@ class Swift(Syntax):
     constructors = frozenset({"init"})
 
     def prepare(self, source: bytes) -> bytes:
+        source = _EMPTY_ATTRIBUTE.sub(rb"\1  ", source)
         return _VOID_ARGUMENT.sub(b"[]", _NOISE.sub(lambda m: b" " * len(m[0]), source))
 
     def expected(self, b: Builder, function: Node) -> Expr:
-        call = function.parent
-        if call is not None and call.type == "property_declaration":
-            return b.type(_type_in(child(call, "type_annotation")))
-        while call and call.type in ("value_argument", "value_arguments", "call_suffix"):
-            call = call.parent
-        if call is None or call.type != "call_expression":
-            return None
-        given = expressions.arguments(b, call)
-        label = next((label for label, value in given if value == function), "")
-        value = b.value(call)
-        if not value or value[0] != ex.CALL:
-            return None
-        if label == tags.TRAILING:
-            return ex.argument(value, -1) if given[-1][1] == function else None
-        return ex.argument(value, 0 if given and given[0][1] == function else label)
+        return expressions.expected(b, function)
 
     def do_import(self, b: Builder, node: Node, captures: Captures) -> None:
         module = spelled(b, first(child(node, "identifier")))
@@ -187,13 +176,16 @@ class Swift(Syntax):
         else:
             _bind(b, node, node, None)
 
+    def do_catch(self, b: Builder, node: Node, captures: Captures) -> None:
+        b.bind("error", node)
+
     def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
         target = expressions.operand(first(node))
         if expressions.is_subscript(node) or expressions.continues(node):
             return
         if target is not None:
             b.skip(target)
-            if b.text(target) == "defer":
+            if b.text(target) == "defer" or target.type == "bang":
                 return
         else:
             _note_target(b, node)
