@@ -133,6 +133,9 @@ LANGUAGES = {
         ),
         Language("html-scripts", "prose", "", host="html_scripts"),
         Language("sql", "sql", ".sql .ddl .pgsql .psql", reader="reader"),
+        Language(
+            "hcl", "hcl", ".tf .tfvars .tofu .hcl", reader="reader", shown_by="packages.masking"
+        ),
         Language("c", "cfamily", ".c", "c"),
         Language("objc", "cfamily", ".m .mm", "objc"),
         Language("cuda", "cfamily", ".cu .cuh", "cuda"),

@@ -1,0 +1,1 @@
+"""Terraform and other HCL, in which a folder is a module."""
