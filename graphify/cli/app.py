@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from graphify.agents.platforms import PLATFORMS
 from graphify.cli import plain, terminal
-from graphify.cli.commands import COMMANDS, PLAIN, load
+from graphify.cli.commands import COMMANDS, GROUPS, PLAIN, load
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 
@@ -57,8 +58,20 @@ def _with_command(arguments: list[str]) -> list[str]:
     raise UsageError(f"`{first}` is neither a command nor a folder. {mend}")
 
 
+class _Grouped(TyperGroup):
+    """Lists the commands by what they are for."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            rows = [(n.ljust(width), self.commands[n].get_short_help_str(120)) for n in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
 def _application(names: Iterable[str], completion: bool) -> typer.Typer:
     app = typer.Typer(
+        cls=_Grouped,
         add_completion=completion,
         # Plain help and errors, so that rich is never imported.
         rich_markup_mode=None,

@@ -5,48 +5,65 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-#: Command -> `module` or `module:name` in this package, in the order of `--help`. The name, by
+#: Heading in `--help` -> command -> `module` or `module:name` in this package. The name, by
 #: default `command`, is a function with typer's annotations, or a `typer.Typer` of subcommands.
-COMMANDS = {
-    "extract": "update",
-    "update": "update",
-    "watch": "watch",
-    "query": "query",
-    "affected": "affected",
-    "explain": "look:explain_command",
-    "section": "look:section_command",
-    "path": "look:path_command",
-    "find": "look:find_command",
-    "god-nodes": "look:god_nodes_command",
-    "stats": "look:stats_command",
-    "diff": "diff",
-    "prs": "prs",
-    "serve": "serve",
-    "save-result": "save_result",
-    "reflect": "reflect",
-    "semantic": "semantic",
-    "coverage": "coverage",
-    "benchmark": "benchmark",
-    "report": "report",
-    "cluster-only": "report:cluster_only",
-    "label": "label",
-    "export": "export",
-    "tree": "tree",
-    "merge-graphs": "repositories:merge_command",
-    "global": "repositories:global_command",
-    "history": "history",
-    "log": "log",
-    "add": "fetch:add_command",
-    "clone": "fetch:clone_command",
-    "status": "status",
-    "init": "init",
-    "hook": "hook",
-    "install": "install",
-    "uninstall": "install:uninstall",
-    "check": "check",
-    "resolve": "resolve",
-    "merge-driver": "from_git:merge_driver_command",
+GROUPS = {
+    "Build": {
+        "update": "update",
+        "extract": "update",
+        "watch": "watch",
+        "status": "status",
+        "coverage": "coverage",
+    },
+    "Ask": {
+        "query": "query",
+        "affected": "affected",
+        "explain": "look:explain_command",
+        "path": "look:path_command",
+        "find": "look:find_command",
+        "section": "look:section_command",
+        "god-nodes": "look:god_nodes_command",
+        "stats": "look:stats_command",
+    },
+    "Keep it in git": {
+        "hook": "hook",
+        "init": "init",
+        "check": "check",
+        "resolve": "resolve",
+        "merge-driver": "from_git:merge_driver_command",
+    },
+    "Changes and history": {
+        "diff": "diff",
+        "prs": "prs",
+        "history": "history",
+        "log": "log",
+    },
+    "Reports": {
+        "report": "report",
+        "cluster-only": "report:cluster_only",
+        "export": "export",
+        "tree": "tree",
+        "benchmark": "benchmark",
+    },
+    "Coding agents": {
+        "install": "install",
+        "uninstall": "install:uninstall",
+        "serve": "serve",
+        "save-result": "save_result",
+        "reflect": "reflect",
+    },
+    "Documents and models": {
+        "add": "fetch:add_command",
+        "semantic": "semantic",
+        "label": "label",
+    },
+    "Several repositories": {
+        "clone": "fetch:clone_command",
+        "merge-graphs": "repositories:merge_command",
+        "global": "repositories:global_command",
+    },
 }
+COMMANDS = {name: target for group in GROUPS.values() for name, target in group.items()}
 
 #: Those of the commands that are declared with `plain`'s annotations in place of typer's.
 PLAIN = frozenset(

@@ -51,7 +51,7 @@ def command(
     ] = None,
     workers: options.Workers = None,
 ) -> None:
-    """Chart how the graph grew, and write that to graphify-out/history/."""
+    """Chart how the graph grew over the history of a branch."""
     from graphify.render.history import tables
     from graphify.workflows.history import Request, history, write_history
 

@@ -80,3 +80,18 @@ def test_a_closed_pipe_is_no_error_to_report(repo):
     result = subprocess.run(command, cwd=repo.path, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert result.returncode != 0 and result.stderr == b""
+
+
+def test_help_lists_every_command_in_full(capsys):
+    assert main(["--help"]) == 0
+    printed = capsys.readouterr().out.partition("Options:")[2]
+    assert [name for name in COMMANDS if f"\n  {name} " not in printed] == []
+    assert "..." not in printed
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("graphify aff", "affected"), ("graphify diff --fa", "--fail-on")]
+)
+def test_shell_completion(repo, typed, offered):
+    env = {"_GRAPHIFY_COMPLETE": "complete_bash", "COMP_WORDS": typed}
+    assert repo.graphify(env=env | {"COMP_CWORD": str(typed.count(" "))}).stdout == offered + "\n"
