@@ -8,6 +8,7 @@ Imports `model` and `languages` only. A grammar can crash or hang, so call this 
     declarations   first phase: scopes and names
     conversion     second phase: syntax -> expressions, without locals
     scopes         which assignments reach a use
+    conventions    routes, SQL in strings, models and environment variables
     output         the finished facts
 """
 

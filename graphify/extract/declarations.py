@@ -11,6 +11,7 @@ from graphify.extract.scopes import Binding, Draft, Scope
 from graphify.languages.syntax import Lazy, Syntax
 from graphify.model import expressions as ex
 from graphify.model import ids, kinds
+from graphify.model.facts import Definition
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,6 +41,8 @@ class Declarations:
         self.memory: dict[str, Any] = {}
         self.scope = self.top = Scope("file", None, len(source) + 1, None)
         self.drafts: list[Draft] = []
+        #: Nodes that no syntax declares, such as routes, by their qualified names.
+        self.implied: dict[str, Definition] = {}
         self.uses: list[Use] = []
         self.notes: list[tuple[str, Any]] = []
         #: (context, nodes) of the names and members that are read.

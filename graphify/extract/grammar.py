@@ -13,10 +13,12 @@ from typing import Any, cast
 
 import tree_sitter
 
+from graphify.extract import conventions
 from graphify.extract.captures import Vocabulary
 from graphify.extract.conversion import FileBuilder
 from graphify.extract.output import facts_of
 from graphify.extract.source import check_shape, decode
+from graphify.languages.conventions import CONVENTIONS
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.languages.syntax import Syntax
 from graphify.model.facts import Facts, skipped
@@ -42,6 +44,7 @@ class Grammar:
         if self.syntax.has_queries:
             self.query = tree_sitter.Query(grammar, "\n".join(_read(folder, n) for n in names))
         self.vocabulary = Vocabulary(self.syntax)
+        self.conventions = CONVENTIONS.get(language.folder)
 
     def read(self, blob: bytes) -> Facts:
         text, problem = decode(blob, self.syntax.encoding(blob))
@@ -69,6 +72,8 @@ class Grammar:
             self.syntax.walk(builder, root)
         else:
             self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
+        if self.conventions is not None:
+            conventions.apply(self.conventions, builder, root)
         return _first_error(root) if root.has_error else 0
 
 

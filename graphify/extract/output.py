@@ -34,7 +34,7 @@ def facts_of(b: FileBuilder, problem: str) -> Facts:
     _declare_stored_fields(b)
     interface = _interface(b)
     _mentions(b, references)
-    definitions = _definitions(b)
+    definitions = (*_definitions(b), *map(tuple, b.implied.values()))
     # Converting a use may record further ones, such as the names in a quoted type.
     for scope, relation, target, line, context, source in b.uses:
         b.begin(scope)

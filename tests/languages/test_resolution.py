@@ -14,6 +14,7 @@ that line gives rise to:
     node QUALIFIED [KIND]                   a node starts on this line
 
 An edge has the score of its surest use site.
+`·` is a space in a name.
 `::name` is in the same file. A line with any expectation must list all its calls. A case whose name
 starts with "gap:" is a known shortcoming, and must fail.
 """
@@ -45,7 +46,8 @@ def failures(graph, line, expectations):
     unlisted = {e for e in edges if e.relation in CALLS}
     for expectation in expectations.split("; "):
         claim, _, source = expectation.partition(" from ")
-        word, subject, *rest = claim.split()
+        word, subject, *rest = (part.replace("·", " ") for part in claim.split())
+        source = source.replace("·", " ")
         if word == "node":
             id = f"{graph.path}::{subject}"
             holds = any(

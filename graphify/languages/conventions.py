@@ -1,0 +1,199 @@
+"""How frameworks spell routes, models and reads of the environment, for `extract.conventions`.
+
+A file that holds none of a convention's `needles` costs only that search. Patterns are regular
+expressions over the source; what they find counts only if the syntax tree says that it is code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from graphify.languages.syntax import Builder
+from graphify.model.expressions import Expr
+
+
+class Environment(NamedTuple):
+    needles: tuple[bytes, ...]
+    #: Its group `name` is a variable, or the names of a destructuring pattern.
+    pattern: bytes
+
+
+class Model(NamedTuple):
+    needles: tuple[bytes, ...]
+    #: Its group `name` is the table.
+    pattern: bytes
+    #: It stands before its class, and not inside.
+    decorates: bool = False
+    #: The start of some syntax around it, whose group names the class.
+    named_by: bytes = b""
+
+
+class Routing(NamedTuple):
+    needles: tuple[bytes, ...]
+    #: Ends where the arguments open. Its groups are the `verb` and the `router`, if it has them.
+    pattern: bytes
+    #: It stands before its handler, or before a class as a prefix.
+    decorates: bool = False
+    #: The methods of a route that names none.
+    default: str = "ANY"
+    #: The calls are common, so that only a path that starts with a slash makes a route.
+    needs_slash: bool = True
+    #: What a chain of calls must start with, unless `routers` finds its variable.
+    chain: bytes = b""
+    #: The call that makes a router, and the variable `router` that holds it.
+    routers: bytes = b""
+    #: The call by which a `router` takes in another.
+    mounts: bytes = b""
+    #: Its group is a prefix, in the text before the route of its own call or one around it.
+    prefix: bytes = b""
+    #: The handler's position among the arguments after the path.
+    handler: int = -1
+    #: The class that a name means at an offset, where handlers are given as (class, method).
+    controller: Callable[[Builder, str, int], Expr] | None = None
+
+
+class Conventions(NamedTuple):
+    environment: tuple[Environment, ...] = ()
+    models: tuple[Model, ...] = ()
+    routes: tuple[Routing, ...] = ()
+
+
+_VERBS = rb"get|post|put|patch|delete|head|options"
+_VARIABLE = rb"""\s*["'](?P<name>\w+)["']"""
+_READ = rb"(?!\s*\]?\s*=[^=>])"
+_TABLE = rb"""\s*["'](?:\\?["`])?(?P<name>[\w.]+)"""
+
+
+def _getter(needle: bytes, call: bytes = b"") -> Environment:
+    return Environment((needle,), (call or needle + rb"\(") + _VARIABLE + _READ)
+
+
+def _php_class(b: Builder, name: str, position: int) -> Expr:
+    from graphify.languages.php.context import class_named
+
+    return class_named(b, name, position)
+
+
+#: Flask and FastAPI.
+_DECORATED = Routing(
+    (b"@",),
+    rb"@(?P<router>[\w.]+)\.(?P<verb>route|api_route|websocket|%b)(?=\()" % _VERBS,
+    decorates=True,
+    default="GET",
+    routers=rb"(?P<router>\b\w+)(?: *:[^=\n]+)? *= *[\w.]*(?:Blueprint|APIRouter)(?=\()",
+    mounts=rb"(?P<router>\b\w+)\.(?:register_blueprint|include_router)(?=\()",
+)
+_PYTHON = Conventions(
+    (
+        _getter(b"environ", rb"environ(?:\[|\.(?:get|pop|setdefault)\()"),
+        _getter(b"import environ", rb"\benv(?:\.\w+)?\("),
+        _getter(b"getenv"),
+    ),
+    (
+        Model((b"db_table",), rb"db_table\s*=" + _TABLE),
+        Model((b"__tablename__",), rb"__tablename__(?:\s*:[^=\n]+)?\s*=" + _TABLE),
+        Model((b"sqlalchemy",), rb"\bTable\(" + _TABLE),
+    ),
+    (
+        _DECORATED,
+        _DECORATED._replace(
+            needles=(b".add_url_rule(", b".add_api_route("),
+            pattern=rb"(?P<router>\b\w+)\.add_(?:url_rule|api_route)(?=\()",
+            decorates=False,
+        ),
+        Routing(
+            (b"urlpatterns",),
+            rb"(?<![\w.])(?:path|re_path|url)(?=\()",
+            needs_slash=False,
+            mounts=rb"(?<![\w.])(?:path|re_path|url)(?=\([^,]*,\s*include\()",
+            prefix=rb"""^(?:path|re_path|url)\(\s*r?["']([^"']*)""",
+            handler=0,
+        ),
+    ),
+)
+
+_JAVASCRIPT = Conventions(
+    (
+        Environment((b".env.",), rb"(?:process|import\.meta|Bun)\.env\.(?P<name>\w+)\b" + _READ),
+        Environment((b"= process.env",), rb"\{(?P<name>[^{}]*)\}\s*= process\.env\b(?![.\[])"),
+        _getter(b".env", rb"(?:process\.env\[|Deno\.env\.get\()"),
+    ),
+    (
+        Model((b"@Entity(",), rb"@Entity\((?:\s*\{[^}]*?\bname:)?" + _TABLE, decorates=True),
+        Model((b"@Table(",), rb"@Table\(\s*\{[^}]*?\btableName:" + _TABLE, decorates=True),
+        Model((b"tableName:",), rb"tableName:" + _TABLE, named_by=rb"(\w+)\.init\("),
+    ),
+    (
+        Routing(
+            (b"express", b"outer", b"app."),
+            rb"\.(?P<verb>all|%b)(?=\()" % _VERBS,
+            chain=rb"(?:this\.)?(?:app|server|routes?|\w*[rR]outer|express)\b",
+            routers=rb"(?P<router>\b\w+)(?: *:[^=\n]+)? *= *[\w. ]*(?:express|Router)(?=\()",
+            mounts=rb"(?P<router>\b\w+)?\.use(?=\()",
+        ),
+    ),
+)
+
+_JVM = Conventions(
+    (
+        _getter(b"getenv", rb"getenv\((?:\)\.get(?:OrDefault)?\()?"),
+        Environment((b"@Value(",), rb'@Value\("\\?\$\{(?P<name>[A-Z]\w*)[:}]'),
+    ),
+    (Model((b"@Table",), rb"@Table\s*\((?:[^()@]*?\bname\s*=)?" + _TABLE, decorates=True),),
+    (
+        Routing(
+            (b"Mapping",),
+            rb"@(?P<verb>Get|Post|Put|Patch|Delete|Request)Mapping\b",
+            decorates=True,
+            needs_slash=False,
+        ),
+    ),
+)
+
+_PHP = Conventions(
+    (_getter(b"env(", rb"(?<![\w>:$])(?:get)?env\("), _getter(b"$_ENV[", rb"\$_ENV\[")),
+    (Model((b"protected $table",), rb"protected \$table\s*=" + _TABLE),),
+    (
+        Routing(
+            (b"Route::",),
+            rb"(?:::|->)(?P<verb>any|match|resource|apiResource|%b)(?=\()" % _VERBS,
+            needs_slash=False,
+            chain=rb"\\?Route(?=::|$)",
+            prefix=rb"""prefix(?:\(|["']\s*=>)\s*["']([^"']*)""",
+            controller=_php_class,
+        ),
+    ),
+)
+
+#: By the folder of a language. SQL in strings is looked for in all of these.
+CONVENTIONS = {
+    "python": _PYTHON,
+    "javascript": _JAVASCRIPT,
+    "java": _JVM,
+    "kotlin": _JVM,
+    "php": _PHP,
+    "ruby": Conventions(
+        (_getter(b"ENV", rb"\bENV(?:\[|\.fetch[( ])"),),
+        (Model((b"self.table_name",), rb"""self\.table_name\s*=\s*["':](?P<name>[\w.]+)"""),),
+    ),
+    "go": Conventions(
+        (_getter(b"Getenv"), _getter(b"LookupEnv")),
+        (
+            Model(
+                (b"TableName()",),
+                rb"TableName\(\) string \{\s*return" + _TABLE,
+                named_by=rb"func \((?:\w+ )?\*?(\w+)\)",
+            ),
+        ),
+    ),
+    "csharp": Conventions(
+        (_getter(b"GetEnvironmentVariable"),),
+        (
+            Model((b"[Table(",), rb"\[Table\(" + _TABLE, decorates=True),
+            Model((b".ToTable(",), rb"\.ToTable\(" + _TABLE, named_by=rb"\w+\s*\.Entity<(\w+)>"),
+        ),
+    ),
+    "rust": Conventions((_getter(b"env::var", rb"env::var(?:_os)?\("),)),
+    "cfamily": Conventions((_getter(b"getenv"),)),
+}
