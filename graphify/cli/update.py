@@ -46,6 +46,9 @@ def command(
     token_budget: Annotated[int | None, models.TOKEN_BUDGET] = None,
     max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
     api_timeout: Annotated[int | None, models.TIMEOUT] = None,
+    postgres: Annotated[
+        str | None, Option("--postgres", "Store this database's schema as an input.", "DSN")
+    ] = None,
     cargo: Annotated[bool, Option("--cargo", "Has no effect: Cargo.toml is always read.")] = False,
     to_global: Annotated[bool, Option("--global", "Then add it to your global graph.")] = False,
     name: Annotated[str | None, Option("--as", "Its name in the global graph.", "NAME")] = None,
@@ -70,6 +73,11 @@ def command(
     with scope.open_project(path, out) as project:
         settings = settings_for(project, choices)
         chosen = models.chosen(project, settings, flags)
+        if postgres is not None:
+            from graphify.workflows.postgres import store_schema
+
+            schema = store_schema(project, postgres)
+            terminal.say(f"Stored {schema.path} (tables: {schema.tables:,}).")
         with progress() as show:
             effort = Effort(force, max_workers, show)
             outcome = update(project, choices, effort, clustering, converting)

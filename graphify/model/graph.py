@@ -25,6 +25,9 @@ IMPORTING = frozenset({"imports", "imports_from", "dynamic_import", "re_exports"
 #: From a template to a component, which may be a file or come from an outside package.
 USES_COMPONENT = "uses_component"
 
+#: From a migration to the table, column or routine that it changes.
+ALTERS = "alters"
+
 # Why a reference has no edge.
 EXTERNAL = "external"  # It leads out of the project. Every other reason means "unknown".
 UNKNOWN_RECEIVER = "unknown receiver"

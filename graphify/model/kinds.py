@@ -16,3 +16,6 @@ ROUTINES = FUNCTIONS | {"property"}
 MODELLED = {"concept": "concept", "rationale": "rationale", "hyperedge": "concept"}
 #: Kinds whose label starts with a dot.
 MEMBERS = frozenset({"method", "constructor", "property"})
+
+#: What the name of a `route` starts with, unless it takes `ANY` method.
+HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "WEBSOCKET")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.memory.marks import NO_LESSONS, Lessons
@@ -9,6 +10,7 @@ from graphify.model import ids
 from graphify.model.graph import EXTERNAL, OWNERSHIP, Edge, Node, Unresolved
 from graphify.model.roles import is_test
 from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.rationale import Rationale
 
 
 class Link(NamedTuple):
@@ -33,6 +35,8 @@ class Explanation(NamedTuple):
     community: tuple[int, str] | None = None
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
+    #: Empty too if no source file was at hand.
+    rationale: Sequence[Rationale] = ()
 
 
 def explain(graph: Graph, subject: Node) -> Explanation:

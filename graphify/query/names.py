@@ -10,6 +10,7 @@ from posixpath import join, normpath, splitext
 from graphify.model import ids, kinds
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Node
+from graphify.model.kinds import HTTP_METHODS
 from graphify.query.graph import Graph, implied_node
 
 _NEAR = 5
@@ -65,6 +66,8 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
             return [node]
     if "#" in text and (anchored := _anchored(graph, text, folder)):
         return anchored
+    if "/" in text and (routes := _routes(graph, text)):
+        return routes
     nodes = [*_namesakes(graph, text), *map(implied_node, graph.externals())]
     # A heading or a package that is named after a symbol must not make its name ambiguous.
     code = [node for node in nodes if not _is_title(node) and not node.is_modelled]
@@ -88,6 +91,18 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
             or _by_slug(graph, text, paths)
         )
     return found
+
+
+def _routes(graph: Graph, text: str) -> list[Node]:
+    """Return the routes that `GET /users` means, or `/users` with any method."""
+    method, _, path = text.rpartition(" ")
+    if not path.startswith("/"):
+        return []
+    for verbs in ([method], ["ANY"]) if method else ([*HTTP_METHODS, "ANY"],):
+        named = (node for verb in verbs for node in graph.nodes_named(f"{verb} {path}"))
+        if routes := sorted(node for node in named if node.kind == "route"):
+            return routes
+    return []
 
 
 def _is_title(node: Node) -> bool:
@@ -122,7 +137,8 @@ def _words(text: str) -> list[str]:
 def _namesakes(graph: Graph, text: str) -> Iterator[Node]:
     """Yield every node that might match, without reading the whole graph."""
     base_name = re.split(r"[/\\]", text)[-1]
-    for name in {text, base_name, *_words(text)[-1:], _unprefixed(text)}:
+    symbol = text.rpartition(ids.SEPARATOR)[2]  # Which may hold dots, as `var.region` does.
+    for name in {text, base_name, symbol, *_words(text)[-1:], _unprefixed(text)}:
         yield from graph.nodes_named(_ORDINAL.sub("", name))
 
 

@@ -69,6 +69,7 @@ def explanation(answer: Explanation) -> Record:
     return {
         "node": node(answer.subject),
         "signature": answer.subject.signature,
+        "rationale": [found._asdict() for found in answer.rationale],
         "community": number,
         "community_name": name,
         "links": [*map(_link, answer.links)],

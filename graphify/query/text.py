@@ -166,6 +166,7 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
     if subject.signature:
         title = "Summary, by a model" if subject.is_modelled else "Signature"
         yield f"{title}: {subject.signature}"
+    yield from (f"{found.tag} (L{found.line}): {found.text}" for found in answer.rationale)
     if answer.community:
         yield f"Community: {answer.community[0]} {answer.community[1]}".rstrip()
     yield from marks.details(answer.lessons.get(subject.id))

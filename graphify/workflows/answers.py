@@ -13,6 +13,7 @@ from graphify.query import section as sections
 from graphify.query import stats as statistics
 from graphify.query.find import find
 from graphify.query.path import Route, shortest_path
+from graphify.query.rationale import Rationale, rationale
 from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
 from graphify.workflows.recall import lessons_about
@@ -34,7 +35,8 @@ def explain(reader: Reader, name: str) -> explanations.Explanation:
     nodes = [node, *(link.node for link in answer.links)]
     log_query("explain", name, reader.root, len(nodes))
     community = _communities(reader, [node]).get(node.id)
-    return answer._replace(community=community, lessons=lessons_about(reader, nodes))
+    lessons = lessons_about(reader, nodes)
+    return answer._replace(community=community, lessons=lessons, rationale=_rationale(reader, node))
 
 
 def route(reader: Reader, source: str, target: str, undirected: bool = False) -> Route:
@@ -82,6 +84,15 @@ def named(
     if not nodes and not (kinds and find(reader.graph, name, (), files)):
         return [node for node in [reader.node(name)] if not kinds or node.kind in kinds]
     return nodes
+
+
+def _rationale(reader: Reader, node: Node) -> list[Rationale]:
+    path = ids.split_id(node.id)[0]
+    if not path or node.is_prose:
+        return []
+    ((_, content),) = reader.read([path])
+    nodes = [each for file in reader.graph.graphs([path]) for each in file.nodes]
+    return rationale(node, nodes, content or b"")
 
 
 def _communities(reader: Reader, nodes: list[Node]) -> Mapping[str, tuple[int, str]]:

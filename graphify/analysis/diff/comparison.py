@@ -14,7 +14,7 @@ from graphify.analysis.diff.groups import Regrouping, regrouping
 from graphify.analysis.diff.impact import Impact, impact
 from graphify.analysis.diff.sides import Sides, key
 from graphify.model import ids
-from graphify.model.graph import Node
+from graphify.model.graph import ALTERS, Node
 from graphify.model.settings import Rule
 from graphify.query.graph import Graph
 
@@ -79,6 +79,9 @@ def compare(
     broken = broken_references(sides)
     new_packages, dropped_packages = dependencies.packages(sides)
     edited = {path for path, _ in sides.base.blobs.items() ^ sides.head.blobs.items()}
+    # A migration changes what another file defines.
+    altered = {use.edge.target for use in new_edges if use.edge.relation == ALTERS}
+    touched = {*(pair.new for pair in changed), *map(sides.head.node, altered)}
     return Diff(
         added=added,
         removed=[before[id] for id in sorted(before) if sides.now(id) not in after],
@@ -99,7 +102,7 @@ def compare(
         broken=broken,
         new_cycles=dependencies.new_cycles(sides),
         forbidden=dependencies.forbidden(sides, rules),
-        impact=impact(sides.head, [pair.new for pair in changed], added, broken, depth),
+        impact=impact(sides.head, sorted(touched), added, broken, depth),
         unread=dict(_unread(sides)),
     )
 

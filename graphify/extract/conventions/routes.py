@@ -20,7 +20,6 @@ from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.facts import Definition
 
-_VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "WEBSOCKET")
 _MAX_MOUNTS = 4
 #: What one call declares for a resource, as (method of the controller, verb, end of the path).
 _API_ACTIONS = (
@@ -125,7 +124,7 @@ class _Routes:
     def _verbs(self, found: re.Match[bytes], arguments: Arguments) -> list[str]:
         verb, listed = _group(found, "verb").upper(), arguments.get("methods", "method")
         words = [verb, *re.findall(r"\w+", self._text(listed).upper() if listed else "")]
-        return [word for word in words if word in _VERBS] or [self._how.default]
+        return [word for word in words if word in kinds.HTTP_METHODS] or [self._how.default]
 
     def _heads(self, call: Node) -> list[bytes]:
         """The text of each call that has this one among its arguments, up to that argument."""

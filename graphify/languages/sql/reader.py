@@ -20,8 +20,9 @@ from graphify.languages.sql.tokens import (
     skip,
     tokenize,
 )
-from graphify.languages.sql.uses import ALTERS, COLUMN, READS, ROUTINE, TABLE, WRITES, Use, column
+from graphify.languages.sql.uses import COLUMN, READS, ROUTINE, TABLE, WRITES, Use, column
 from graphify.model.facts import Facts
+from graphify.model.graph import ALTERS
 
 #: How many characters of a file's queries are parsed. The rest are scanned, in a tenth of the time.
 PARSED = 200_000

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from graphify.languages.outline import Outline
 from graphify.languages.sql.tokens import Name, Tokens
-from graphify.languages.sql.uses import ALTERS, COLUMN, LANGUAGE, TABLE, Use, column
+from graphify.languages.sql.uses import COLUMN, LANGUAGE, TABLE, Use, column
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Facts
+from graphify.model.graph import ALTERS
 
 #: The note that holds each `Entry`.
 ENTRY = "sql"

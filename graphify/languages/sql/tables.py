@@ -18,7 +18,8 @@ from graphify.languages.sql.tokens import (
     separated,
     skip,
 )
-from graphify.languages.sql.uses import ALTERS, TABLE, Use, column
+from graphify.languages.sql.uses import TABLE, Use, column
+from graphify.model.graph import ALTERS
 
 _CONSTRAINTS = ("CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK")
 #: These start a constraint in one dialect, and are names of columns in another.

@@ -19,7 +19,7 @@ _TOKEN = r"""\s*+(?:
   | (?P<delimiter> ^DELIMITER[ \t]+\S+ )
   | (?P<break> {delimiter} | ^(?:GO|/)[ \t]*;?[ \t]*$ )
   | (?P<string> E{escaped} | [NXB]?{string} )
-  | (?P<value> \w*(?:\?\d* | %\(\w+\)s | %[sdv]\b | \$?\{{\w*\}})\w* | \d[\w.]*
+  | (?P<value> \w*(?:\?\d* | %\(\w+\)s | %(?:\[\d\])?[sdv]\b | \$?\{{\w*\}})\w* | \d[\w.]*
       | (?<!:):\w+ | [@\#]+\w+ | \$\w++(?!\$) )
   | (?P<word> \w+(?:\$\w+)* )
   | (?P<quoted> "(?:[^"]++|"")*+" | `[^`]*` | (?<![\w\])])\[[^\W\d][^\]\n]*\] )
@@ -98,6 +98,23 @@ def inside(text: str, token: Token) -> list[Token]:
     """The tokens of a routine's body that is written as a string."""
     quote = text.index("$", token.start + 1) + 1 - token.start if token.word == BODY else 1
     return [*tokenize(text, token.start + quote, token.end - quote)]
+
+
+def without_values(text: str, is_body: bool = False) -> str:
+    """A definition without its comments, and with empty strings: either may hold a secret."""
+    parts, end, before = [], 0, ""
+    for token in tokenize(text):
+        gap, spelt = text[end : token.start], text[token.start : token.end]
+        if token.word == UNCLOSED:
+            break
+        if token.word == BODY and before == "AS" and not is_body:
+            tag = spelt[: spelt.index("$", 1) + 1]
+            spelt = f"{tag}{without_values(spelt[len(tag) : -len(tag)], True)}\n{tag}"
+        elif token.word in (STRING, BODY):
+            spelt = "''"
+        parts += (("\n" if "\n" in gap else " ") if gap.strip() else gap, spelt)
+        end, before = token.end, token.word
+    return "".join(parts)
 
 
 def at(tokens: Tokens, index: int) -> Token:

@@ -13,7 +13,7 @@ from graphify.model.graph import EXTRACTED
 LANGUAGE = "sql"
 # The spaces of names. Views are among the tables.
 TABLE, COLUMN, ROUTINE = "table", "column", "routine"
-READS, WRITES, ALTERS = "reads_from", "writes_to", "alters"
+READS, WRITES = "reads_from", "writes_to"
 
 
 class Use(NamedTuple):
