@@ -49,10 +49,11 @@ class Result(NamedTuple):
 
 
 class Run:
-    """A caller whose usage is in the ledger after each task, so that a killed run is there too."""
+    """A caller whose usage goes into the ledger as it grows, so that a killed run is there too."""
 
     def __init__(self, project: Project, backend: Backend, command: str, caller: Caller) -> None:
         self.caller = caller
+        caller.meanwhile = self.record
         self.done: list[str] = []
         self.failed: dict[str, str] = {}
         self._out = project.out

@@ -22,6 +22,9 @@ class Ran(NamedTuple):
 def server(home, monkeypatch):
     for name in [name for name in os.environ if name.startswith((*PROVIDERS, "OLLAMA"))]:
         monkeypatch.delenv(name)
+    # Each client would load every root certificate, and none of them speaks TLS.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(home))
     server = ModelServer()
     for name, value in server.environment().items():
         monkeypatch.setenv(name, value)

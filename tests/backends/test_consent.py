@@ -106,7 +106,8 @@ def test_git_config_that_came_with_the_project_is_not_the_users(repo, server, ru
     assert repo.git("config", "graphify.backend", cwd=folder) == "openai"
     result = run("extract", folder)
     assert (result.code, server.seen) == (0, [])
-    assert "which belongs to the project" in result.err
+    # Such a repository is not even opened.
+    assert "which belongs to the project" in result.err or arrange is in_a_committed_repository
 
 
 def test_the_project_cannot_redirect_the_users_choice(repo, server, run):

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from support.model_server import EMPTY, HANG, KEY, Raw, Say
@@ -180,6 +181,10 @@ def test_an_interruption_loses_no_finished_part(repo, server, run, ending):
     ) as process:
         try:
             assert server.hanging.wait(120)
+            deadline = time.monotonic() + 60
+            while ledger(repo)[0]["requests"] < 4:  # The ledger knows of the one under way.
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
             assert "Another run is calling a model" in run(*words).err
             process.send_signal(getattr(signal, ending))
             assert "Traceback" not in process.communicate(timeout=60)[1]

@@ -53,6 +53,8 @@ class Caller:
         self.usage = Usage()
         #: Why no more is sent; "" while the run goes on.
         self.stopped = ""
+        #: Called each second that `each` waits, on its thread.
+        self.meanwhile: Callable[[], None] = lambda: None
         self._backend, self._client, self._concurrency = backend, client, concurrency
         #: What is left under the cap, if every request under way uses all that it may.
         self._room = float("inf") if max_tokens is None else max_tokens
@@ -90,6 +92,7 @@ class Caller:
             try:
                 result = results.get(timeout=1)  # Windows cannot interrupt an endless wait.
             except queue.Empty:
+                self.meanwhile()
                 continue
             if result is None:
                 running -= 1
