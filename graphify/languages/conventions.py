@@ -41,9 +41,9 @@ class Routing(NamedTuple):
     needs_slash: bool = True
     #: What a chain of calls must start with, unless `routers` finds its variable.
     chain: bytes = b""
-    #: The call that makes a router, and the variable `router` that holds it.
+    #: The call that makes a router.
     routers: bytes = b""
-    #: The call by which a `router` takes in another.
+    #: The call by which a router takes in another.
     mounts: bytes = b""
     #: Its group is a prefix, in the text before the route of its own call or one around it.
     prefix: bytes = b""
@@ -60,6 +60,8 @@ class Conventions(NamedTuple):
 
 
 _VERBS = rb"get|post|put|patch|delete|head|options"
+# A pattern that starts with a look behind is many times slower to search for.
+_DJANGO = rb"(?:path(?<![\w.]path)|re_path(?<![\w.]re_path)|url(?<![\w.]url))"
 _VARIABLE = rb"""\s*["'](?P<name>\w+)["']"""
 _READ = rb"(?!\s*\]?\s*=[^=>])"
 _TABLE = rb"""\s*["'](?:\\?["`])?(?P<name>[\w.]+)"""
@@ -81,8 +83,8 @@ _DECORATED = Routing(
     rb"@(?P<router>[\w.]+)\.(?P<verb>route|api_route|websocket|%b)(?=\()" % _VERBS,
     decorates=True,
     default="GET",
-    routers=rb"(?P<router>\b\w+)(?: *:[^=\n]+)? *= *[\w.]*(?:Blueprint|APIRouter)(?=\()",
-    mounts=rb"(?P<router>\b\w+)\.(?:register_blueprint|include_router)(?=\()",
+    routers=rb"(?:Blueprint|APIRouter)(?=\()",
+    mounts=rb"\.(?:register_blueprint|include_router)(?=\()",
 )
 _PYTHON = Conventions(
     (
@@ -99,14 +101,14 @@ _PYTHON = Conventions(
         _DECORATED,
         _DECORATED._replace(
             needles=(b".add_url_rule(", b".add_api_route("),
-            pattern=rb"(?P<router>\b\w+)\.add_(?:url_rule|api_route)(?=\()",
+            pattern=rb"\.add_(?:url_rule|api_route)(?=\()",
             decorates=False,
         ),
         Routing(
             (b"urlpatterns",),
-            rb"(?<![\w.])(?:path|re_path|url)(?=\()",
+            _DJANGO + rb"(?=\()",
             needs_slash=False,
-            mounts=rb"(?<![\w.])(?:path|re_path|url)(?=\([^,]*,\s*include\()",
+            mounts=_DJANGO + rb"(?=\([^,]*,\s*include\()",
             prefix=rb"""^(?:path|re_path|url)\(\s*r?["']([^"']*)""",
             handler=0,
         ),
@@ -129,8 +131,8 @@ _JAVASCRIPT = Conventions(
             (b"express", b"outer", b"app."),
             rb"\.(?P<verb>all|%b)(?=\()" % _VERBS,
             chain=rb"(?:this\.)?(?:app|server|routes?|\w*[rR]outer|express)\b",
-            routers=rb"(?P<router>\b\w+)(?: *:[^=\n]+)? *= *[\w. ]*(?:express|Router)(?=\()",
-            mounts=rb"(?P<router>\b\w+)?\.use(?=\()",
+            routers=rb"(?:express|Router)(?=\()",
+            mounts=rb"\.use(?=\()",
         ),
     ),
 )

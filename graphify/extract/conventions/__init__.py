@@ -12,19 +12,32 @@ One pass serves all languages, driven by the tables in `languages.conventions`.
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+from importlib import import_module
+
 from tree_sitter import Node
 
-from graphify.extract.conventions import environment, models, queries, routes
+from graphify.extract.conventions import queries
 from graphify.extract.conventions.sites import Sites
 from graphify.extract.conversion import FileBuilder
-from graphify.languages.conventions import Conventions
+from graphify.languages.conventions import Conventions, Environment, Model, Routing
 
 
 def apply(conventions: Conventions, b: FileBuilder, root: Node) -> None:
     """Add routes and references to a builder whose scopes are known."""
     sites = Sites(b, root)
     # Routes come first, since they own the code of handlers that have no name.
-    routes.read(sites, conventions.routes)
+    _read("routes", conventions.routes, sites)
     queries.read(sites)
-    models.read(sites, conventions.models)
-    environment.read(sites, conventions.environment)
+    _read("models", conventions.models, sites)
+    _read("environment", conventions.environment, sites)
+
+
+def _read(module: str, conventions: Iterable[Environment | Model | Routing], sites: Sites) -> None:
+    """Most files follow no convention, and a commit of those does not even load its reader."""
+    source = sites.source
+    for convention in conventions:
+        hinted = any(map(source.__contains__, convention.needles))
+        if hinted and re.search(convention.pattern, source):
+            import_module(f"{__name__}.{module}").read(sites, convention)

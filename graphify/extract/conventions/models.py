@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from itertools import islice
 
 from graphify.extract.conventions.sites import Sites
 from graphify.extract.scopes import Draft
 from graphify.languages.conventions import Model
+from graphify.languages.sql.tokens import Name
+from graphify.languages.sql.uses import TABLE, Use, column
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.graph import WEAK
@@ -18,16 +19,12 @@ _OPTIONS = "Meta"
 _REACH = 12
 
 
-def read(sites: Sites, conventions: Iterable[Model]) -> None:
-    for convention in conventions:
-        for found in sites.find(convention.pattern) if sites.holds(convention.needles) else ():
-            _link(sites, convention, found.start(), found["name"].decode())
+def read(sites: Sites, convention: Model) -> None:
+    for found in sites.find(convention.pattern):
+        _link(sites, convention, found.start(), found["name"].decode())
 
 
 def _link(sites: Sites, convention: Model, offset: int, written: str) -> None:
-    from graphify.languages.sql.tokens import Name
-    from graphify.languages.sql.uses import TABLE, Use, column
-
     b, table = sites.b, Name.of(*written.split("."))
     target = Use("references", TABLE, table, 0).target(WEAK)
     name = _named(sites, convention.named_by, offset)

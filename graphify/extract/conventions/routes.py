@@ -21,6 +21,8 @@ from graphify.model import kinds
 from graphify.model.facts import Definition
 
 _MAX_MOUNTS = 4
+_ASSIGNED = rb"""(\w+)(?: *:[^=]+)? *= *(?:new |require\(["']express["']\))?[\w.]*$"""
+_NEAR = 200
 #: What one call declares for a resource, as (method of the controller, verb, end of the path).
 _API_ACTIONS = (
     ("index", "GET", ""),
@@ -38,12 +40,10 @@ _CONTROLLER = r"([\w\\]+)::class"
 _CONTROLLERS = "\\App\\Http\\Controllers\\"
 
 
-def read(sites: Sites, conventions: Iterable[Routing]) -> None:
-    for convention in conventions:
-        if sites.holds(convention.needles):
-            routes = _Routes(sites, convention)
-            for found in sites.find(convention.pattern):
-                (routes.decorator if convention.decorates else routes.call)(found)
+def read(sites: Sites, convention: Routing) -> None:
+    routes = _Routes(sites, convention)
+    for found in sites.find(convention.pattern):
+        (routes.decorator if convention.decorates else routes.call)(found)
 
 
 class _Routes:
@@ -75,7 +75,7 @@ class _Routes:
         if arguments.call is None:
             return
         chain = sites.source[arguments.call.start_byte : start]
-        router = _group(found, "router") or self._router(chain, start)
+        router = self._router(chain, start)
         if how.chain and router not in self._own and not re.match(how.chain, chain):
             return
         given, verbs = [*arguments.positional], self._verbs(found, arguments)
@@ -219,13 +219,13 @@ class _Routes:
     @cached_property
     def _own(self) -> dict[str, str]:
         """Each router that the file makes, and its prefix."""
-        sites = self._sites
-        return {
-            _group(found, "router"): self._prefix(
-                sites.arguments(found.end()).get("prefix", "url_prefix")
-            )
-            for found in sites.find(self._how.routers)
-        }
+        sites, routers = self._sites, {}
+        for found in sites.find(self._how.routers):
+            line = sites.b.line_starts[sites.line(found.start()) - 1]
+            if variable := re.search(_ASSIGNED, sites.source[line : found.start()][-_NEAR:]):
+                written = sites.arguments(found.end()).get("prefix", "url_prefix")
+                routers[variable[1].decode()] = self._prefix(written)
+        return routers
 
     @cached_property
     def _mounts(self) -> dict[str, list[tuple[str, str, bool]]]:
@@ -235,7 +235,8 @@ class _Routes:
             arguments = self._sites.arguments(found.end())
             given = arguments.positional
             prefix = self._prefix(arguments.get("prefix", "url_prefix") or next(iter(given), None))
-            parent = _group(found, "router") or self._router(b"", found.start())
+            begins = arguments.call.start_byte if arguments.call else found.start()
+            parent = self._router(self._sites.source[begins : found.start()], begins)
             for node in given:
                 child = re.fullmatch(r"(\w+)|include\(\(?(\w+)[,)].*", self._text(node), re.DOTALL)
                 if child:

@@ -35,9 +35,6 @@ class Sites:
     def __init__(self, b: FileBuilder, root: Node) -> None:
         self.b, self.source, self._root = b, b.source, root
 
-    def holds(self, needles: tuple[bytes, ...]) -> bool:
-        return any(map(self.source.__contains__, needles))
-
     def find(self, pattern: bytes) -> Iterator[re.Match[bytes]]:
         """The matches that start in code, and not in a comment or a string."""
         for found in re.finditer(pattern, self.source) if pattern else ():

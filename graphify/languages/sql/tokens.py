@@ -102,7 +102,8 @@ def inside(text: str, token: Token) -> list[Token]:
 
 def without_values(text: str, is_body: bool = False) -> str:
     """A definition without its comments, and with empty strings: either may hold a secret."""
-    parts, end, before = [], 0, ""
+    parts: list[str] = []
+    end, before = 0, ""
     for token in tokenize(text):
         gap, spelt = text[end : token.start], text[token.start : token.end]
         if token.word == UNCLOSED:
