@@ -55,6 +55,9 @@ def consent(project: Project, settings: Settings, flag: str | None, model: str |
         return Consent(refusal="the graph is --code-only")
     if file := forbidding_file(project, settings):
         return Consent(refusal=f"{file} says backend={_NONE}")
+    if settings.track and settings != parse_settings(project.settings_text()):
+        # They may hold an `exclude` that the user takes to be in force.
+        return Consent(refusal=f"the changes to {SETTINGS_FILE} are not staged")
     if not model and name.lower() == configured.lower():
         model = config.values.get(_MODEL)
     return Consent(name, model, origin)

@@ -142,6 +142,14 @@ def test_the_repository_can_forbid_it_whole_or_in_part(repo, server, run):
     assert not any("plan" in seen.text.lower() for seen in server.seen)
 
 
+def test_a_tracked_graph_sends_nothing_until_its_new_scope_is_staged(repo, server, run):
+    run("init")
+    settings = (repo.path / ".graphifyrc").read_text()
+    repo.write({".graphifyrc": f"{settings}exclude=docs/\n"})
+    assert "are not staged" in run("update", "--backend", "openai").err
+    assert server.seen == []
+
+
 def test_hooks_queries_and_history_never_call_it(repo, server, run, monkeypatch):
     monkeypatch.setenv("GRAPHIFY_BACKEND", "openai")
     repo.git("config", "graphify.backend", "openai")
