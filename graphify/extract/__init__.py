@@ -37,6 +37,7 @@ def extract(language: Language, source: bytes, concepts: bytes | None = None) ->
     `concepts` is a model's stored reading of it.
     """
     facts = _extract(language, source)
+    facts.interface.pop("", None)  # Half-written code can declare something without a name.
     if concepts is None or not language.is_prose or not facts.definitions:
         return facts
     from graphify.languages.prose.concepts import with_concepts

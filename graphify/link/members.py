@@ -130,7 +130,9 @@ class Members(Generics):
             names = symbol.key.split("\0")
             return receiver.arguments[names.index(name)] if name in names else ()
         if kind == "typevar":
-            return self.member(path, capped(self.held(symbol), receiver.score), name, want)
+            bounds = capped(self.held(symbol), receiver.score)
+            key = (bounds, "of a bound", path, name, want)  # A bound may lead back to itself.
+            return self.memo(key, self.member, path, bounds, name, want)
         if kind == "external" and receiver.mode == STATIC:
             return capped(self.external(path, symbol.path, name), receiver.score)
         found = self.declared_member(receiver, name, want) if symbol.declarations else ()

@@ -96,8 +96,13 @@ class Memo:
         try:
             self._compute(lookup, key, compute, args)
         except _TooDeep:
+            pass
+        except Exception:
+            caller.parts.append(lookup)  # What it read decides whether it fails again.
+            raise
+        finally:
             self._current, self._depth = caller, 0
-        self._provisional.clear()
+            self._provisional.clear()
         if key not in self._finished:
             self._outermost[key] = lookup
         return lookup

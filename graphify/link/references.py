@@ -22,6 +22,7 @@ from graphify.link.evaluator import Evaluator
 from graphify.link.guests import GuestView
 from graphify.model import expressions as ex
 from graphify.model import graph, hyperedges, ids, kinds
+from graphify.model.errors import GraphifyError
 from graphify.model.expressions import Expr
 from graphify.model.facts import FILES, Facts, Guest, Key, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
@@ -105,7 +106,13 @@ class _File:
     ) -> None:
         outcome = self._outcomes.get((relation, target))
         if outcome is None:
-            outcome = self._outcomes[relation, target] = self._outcome(relation, target)
+            try:
+                outcome = self._outcome(relation, target)
+            except (GraphifyError, MemoryError):
+                raise
+            except Exception:  # Our bug, but no reason to deny the user all other edges.
+                outcome = [], graph.INTERNAL_ERROR
+            self._outcomes[relation, target] = outcome
         links, reason = outcome
         if not links and not reason and target and target[0] == ex.FOREIGN:
             return

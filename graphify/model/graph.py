@@ -35,6 +35,7 @@ UNKNOWN_NAME = "unknown name"
 MISSING_MEMBER = "missing member"
 MISSING_MODULE = "missing module"
 DYNAMIC = "dynamic"  # A call of a parameter, a local or a field whose value is not known.
+INTERNAL_ERROR = "internal error"
 
 
 def confidence(score: int) -> str:

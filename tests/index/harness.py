@@ -3,6 +3,7 @@
 from hashlib import sha1
 
 from graphify.index import Index
+from graphify.model.graph import INTERNAL_ERROR
 from graphify.model.snapshot import MAX_FILE_BYTES
 
 
@@ -41,7 +42,9 @@ def assert_equals_cold(index, tree, **options):
     cold = Index(None, None)
     cold.facts = index.facts
     cold.update(tree, **options)
-    assert dump(index.store) == dump(cold.store)
+    whole = dump(cold.store)
+    assert dump(index.store) == whole
+    assert not [u for g in whole["graphs"] for u in g.unresolved if u.reason == INTERNAL_ERROR]
 
 
 def targets(index, id, relation="calls"):

@@ -8,6 +8,7 @@ from graphify.languages.registry import language_of
 from graphify.languages.shebang import implied_extension
 from graphify.link import Linker, publish
 from graphify.model.facts import FILES, SYMBOLS, named
+from graphify.model.graph import INTERNAL_ERROR
 
 
 def _language(path, content):
@@ -44,4 +45,6 @@ class Project:
     def graphs(self, reverse=False):
         linker = Linker(self)
         paths = sorted((p for p in self.facts if self.languages[p].file_type), reverse=reverse)
-        return {path: linker.link(path, self.facts[path])[0] for path in paths}
+        graphs = {path: linker.link(path, self.facts[path])[0] for path in paths}
+        assert not [u for g in graphs.values() for u in g.unresolved if u.reason == INTERNAL_ERROR]
+        return graphs
