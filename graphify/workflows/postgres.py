@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.languages.sql.tokens import without_values
@@ -66,13 +67,7 @@ def store_schema(project: Project, dsn: str) -> Schema:
         raise GraphifyError(
             "--postgres needs a driver. Run `pip install 'graphify-git[postgres]'`."
         ) from None
-    try:
-        settings: dict[str, Any] = psycopg.conninfo.conninfo_to_dict(dsn)
-    except (psycopg.Error, ValueError):  # Its message would repeat the password.
-        raise UsageError(
-            "--postgres takes postgresql://USER@HOST:PORT/DATABASE, or `host=HOST dbname=DATABASE`."
-        ) from None
-    options = {"connect_timeout": _CONNECT_SECONDS, **settings, "client_encoding": "UTF8"}
+    options = {"connect_timeout": _CONNECT_SECONDS, **_settings(dsn), "client_encoding": "UTF8"}
     try:
         with psycopg.connect(**options) as connection:
             connection.read_only = True
@@ -96,6 +91,21 @@ def store_schema(project: Project, dsn: str) -> Schema:
     path = f"{inputs.FOLDER}postgres/{name}.sql"
     keep(project, {path: text.encode()})
     return Schema(path, len(tables))
+
+
+def _settings(dsn: str) -> dict[str, Any]:
+    """The driver's own complaints about a malformed DSN would repeat its password."""
+    from psycopg import Error, conninfo
+
+    with suppress(Error, ValueError):
+        settings = conninfo.conninfo_to_dict(dsn)
+        host, port = (str(settings.get(key, "")) for key in ("host", "port"))
+        if "@" not in host[1:] and re.fullmatch(r"[\d,]*", port):
+            return settings
+    raise UsageError(
+        "--postgres takes postgresql://USER@HOST:PORT/DATABASE, with a password percent-encoded, "
+        "or `host=HOST dbname=DATABASE`."
+    )
 
 
 def _rows(connection: Connection[Any], query: str) -> list[Any]:

@@ -95,6 +95,7 @@ def test_a_tracked_schema_is_staged_and_outlives_a_failed_read(repo, port):
     for wrong, status, cause in (
         (dsn(port, "reader:not-the-word"), 1, "password authentication failed"),
         (f"host=127.0.0.1 port={port} password=not-the-word oops", 2, "--postgres takes"),
+        (f"host=127.0.0.1 port={port}not-the-word", 2, "--postgres takes"),
     ):
         failed = repo.graphify("extract", "--postgres", wrong, check=False)
         assert (failed.returncode, cause in failed.stderr) == (status, True)

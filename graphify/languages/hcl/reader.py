@@ -14,7 +14,7 @@ from graphify.languages.hcl.environment import key_of, text_of
 from graphify.languages.hcl.names import named
 from graphify.languages.outline import Outline
 from graphify.model import expressions as ex
-from graphify.model.facts import Facts
+from graphify.model.facts import Facts, skipped
 
 #: A block's type -> what its address starts with, where that differs.
 _PREFIXES = {"resource": [], "variable": ["var"]}
@@ -23,6 +23,8 @@ _BUILT_IN = frozenset({"each", "count", "self", "path", "terraform"})
 _META_ARGUMENTS = ("source", "version", "count", "for_each", "providers", "depends_on")
 #: These hold names that are no references: of attributes, of types, and of what no longer exists.
 _INERT = ("ignore_changes", "required_providers", "moved", "removed", "iterator")
+#: The levels of syntax that the walks below can take, in any process.
+_MAX_DEPTH = 400
 _PROTOCOL = re.compile(r"^(?:\w+::)?(?:[\w+]+://)?(?:[^/]*@)?")
 
 
@@ -33,6 +35,11 @@ def _parser() -> Parser:
 
 def read(text: str) -> Facts:
     root = _parser().parse(text.encode(errors="replace")).root_node
+    level = [root]
+    for _ in range(_MAX_DEPTH):
+        level = [child for node in level for child in node.named_children]
+    if level:
+        return skipped("nested too deeply")
     outline = Outline(text)
     for item in _items(root):
         if item.type == "attribute":  # A value for a variable, as in a `.tfvars` file.

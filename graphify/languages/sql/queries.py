@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 from collections.abc import Iterator
 
 import sqlglot
@@ -14,6 +15,8 @@ from graphify.languages.sql.uses import READS, ROUTINE, TABLE, WRITES, Scope, Us
 #: The first that accepts a statement reads it.
 DIALECTS = ("postgres", "mysql", "sqlite", "tsql", "oracle", "snowflake", "bigquery")
 
+#: Enough for the deepest query that is parsed, whatever else this process has loaded.
+_RECURSION_LIMIT = 5000
 _WRITING = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 # It warns of every statement that it gives up on.
@@ -22,6 +25,7 @@ logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
 def parse(text: str) -> list[Use] | None:
     """Return one statement's uses, or None if no dialect accepts it."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     for dialect in DIALECTS:
         try:
             tree = sqlglot.parse_one(text, read=dialect)

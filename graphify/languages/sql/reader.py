@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import accumulate
+
 from graphify.languages.sql import tables
 from graphify.languages.sql.scanner import scan
 from graphify.languages.sql.script import Script
@@ -24,9 +27,14 @@ from graphify.languages.sql.uses import COLUMN, READS, ROUTINE, TABLE, WRITES, U
 from graphify.model.facts import Facts
 from graphify.model.graph import ALTERS
 
-#: How many characters of a file's queries are parsed. The rest are scanned, in a tenth of the time.
+#: How many characters of a file's queries are parsed. The rest are scanned, which is much faster.
 PARSED = 200_000
+#: So is a query that is nested more deeply, since the parser recurses.
+MAX_DEPTH = 60
 
+_NESTING = {"(": 1, "CASE": 1, "[": 1, ")": -1, "END": -1, "]": -1}
+#: Migration tools fill in the schema before a name.
+_SCHEMA_TO_COME = re.compile(r"""("?)(?:\{\{[^{}\n]*\}\}|\$\{[^{}\n]*\})\1\.(?=["\w])""")
 _QUERIES = ("SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", "(")
 _PROCEDURAL = (
     "BEGIN CALL DECLARE DO ELSE END EXEC EXECUTE EXPLAIN IF PREPARE REPLACE TRUNCATE WHILE"
@@ -40,6 +48,7 @@ _ADMINISTRATIVE = """ABORT ALTER ANALYZE ATTACH CHECKPOINT CLOSE CLUSTER COMMENT
 
 
 def read(text: str) -> Facts:
+    text = _SCHEMA_TO_COME.sub(lambda found: " " * len(found[0]), text)
     reader = _Reader(text)
     for statement in statements(text, [*tokenize(text)]):
         words = [token.word for token in statement]
@@ -85,7 +94,8 @@ class _Reader:
             self.script.use(source, scan(tokens[:rows]))  # Data, of which a dump has megabytes.
             return
         uses = None
-        if end - start <= self._room:
+        depth = max(accumulate(_NESTING.get(token.word, 0) for token in tokens))
+        if end - start <= self._room and depth <= MAX_DEPTH:
             from graphify.languages.sql.queries import DIALECTS, parse
 
             uses = parse(self.script.text[start:end])

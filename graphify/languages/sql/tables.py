@@ -52,6 +52,7 @@ def alter_table(script: Script, tokens: Tokens) -> None:
     index = skip(tokens, 2, _CONDITION)
     table, after = name_at(tokens, index)
     if not table.name:
+        script.complain(tokens)
         return
     adding = False
     for action in separated(tokens[skip(tokens, after, "WITH CHECK NOCHECK *") :]):
