@@ -5,6 +5,9 @@ import os
 import pytest
 from support.repo import Repo
 
+from graphify.index import parsing
+from graphify.store import PackedFacts
+
 GIT_CONFIG = """\
 [user]
     name = Test
@@ -40,3 +43,21 @@ def home(tmp_path_factory, monkeypatch):
 def repo(tmp_path, home):
     """An empty repository on the branch `main`, in `tmp_path / "repo"`."""
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def newer_git(monkeypatch):
+    """Use the git that OTHER_GIT names, as `.ci/run` does for formats that the system's lacks."""
+    if git := os.environ.get("OTHER_GIT"):
+        monkeypatch.setenv("PATH", os.path.dirname(git), prepend=os.pathsep)
+
+
+@pytest.fixture
+def without_workers(monkeypatch):
+    """Parse in this process. Starting a worker is most of the time of a small update."""
+
+    def extract_here(items, *_):
+        handle = parsing.extraction(0)
+        return ((path, PackedFacts(*handle(item))) for path, item, _ in items)
+
+    monkeypatch.setattr(parsing, "extract_locally", extract_here)

@@ -23,7 +23,7 @@ def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]
 
     Folders left empty are removed. Another tool's graph.json is first copied to `BACKUP`.
     """
-    root = _checked(out_dir)
+    root = checked(out_dir)
     changed = []
     real_folders: set[str] = set()
     # Removals go first: where case is ignored, `A.py.json` and `a.py.json` are one file.
@@ -45,7 +45,7 @@ def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]
 
 def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> None:
     """Replace one of our own files at the top of `out_dir`, without holding it in memory."""
-    root = _checked(out_dir)
+    root = checked(out_dir)
     try:
         replace_file(os.path.join(root, name), blocks, _temporary(root))
     except OSError as error:
@@ -87,7 +87,7 @@ def fingerprint(out_dir: Folder, name: str) -> str:
 
 def shards_on_disk(out_dir: Folder) -> Iterator[str]:
     """Yield the path under `out_dir` of every shard that lies there."""
-    root = _checked(out_dir)
+    root = checked(out_dir)
     pending = [] if os.path.islink(os.path.join(root, layout.SHARDS)) else [layout.SHARDS]
     while pending:
         folder = pending.pop()
@@ -99,7 +99,8 @@ def shards_on_disk(out_dir: Folder) -> Iterator[str]:
                     yield f"{folder}/{entry.name}"
 
 
-def _checked(out_dir: Folder) -> str:
+def checked(out_dir: Folder) -> str:
+    """Return the folder's absolute path, or refuse it if it is a link."""
     root = os.path.abspath(out_dir)
     if os.path.islink(root):
         raise GraphifyError(

@@ -24,7 +24,7 @@ def tidy(project: Project, snapshot: Snapshot, settings: Settings) -> tuple[int,
     """Fit the stored inputs to a snapshot. Return how many it gained and how many it lost."""
     attic, disk = project.cache_file("attic"), project.out / inputs.NAME
     held = {path for path in snapshot.files if inputs.source_of(path)}
-    on_disk, aside = _listed(disk), _listed(attic) if attic else set()
+    on_disk, aside = listed(disk), listed(attic) if attic else set()
     if not (held or on_disk or aside):
         return 0, 0
     sources = set(snapshot.files.values())
@@ -68,7 +68,7 @@ def _expire(attic: Path, paths: set[str], restored: Collection[str]) -> None:
                 file.unlink()
 
 
-def _listed(folder: Path) -> set[str]:
+def listed(folder: Path) -> set[str]:
     """Return the inputs in a folder by their paths in a snapshot. No link is followed."""
     paths = set()
     for kind in inputs.KINDS:

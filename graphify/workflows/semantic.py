@@ -18,6 +18,7 @@ from graphify.model.text import decode
 from graphify.render.folder import read_file
 from graphify.semantic import schema, sendable
 from graphify.snapshot.staging import staged_entries
+from graphify.workflows.attic import listed
 from graphify.workflows.consent import allowed_paths, forbidding_file
 from graphify.workflows.inputs import keep
 from graphify.workflows.project import Project
@@ -118,9 +119,9 @@ def _objections(project: Project) -> Callable[[Source], str]:
 
 def outstanding(project: Project) -> list[str]:
     """Return the paths that are pending, in a project that has ever had a source read."""
-    pattern = inputs.concepts_path("*").removeprefix(inputs.FOLDER)
     folders = (project.out / inputs.NAME, project.state_file("attic"))
-    if not any(any(folder.glob(pattern)) for folder in folders):
+    stored = (path for folder in folders for path in listed(folder))
+    if not any(path == inputs.concepts_path(inputs.source_of(path)) for path in stored):
         return []
     objection = _objections(project)
     return [each.path for each in pending(project).sources if objection(each) != _FORBIDDEN]

@@ -13,6 +13,7 @@ from graphify.render import layout, output, stamp
 from graphify.render.exports.node_link import community_fields
 from graphify.render.folder import (
     BACKUP,
+    checked,
     holds_foreign_graph,
     read_file,
     shards_on_disk,
@@ -69,6 +70,7 @@ def update(
 
     if project.repo:
         project.repository(work_tree=True)
+    checked(project.out)
     settings = parse_settings(project.settings_text())
     foreign = holds_foreign_graph(project.out)
     code_only = choices.apply(project.settings).code_only

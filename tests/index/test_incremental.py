@@ -59,7 +59,7 @@ def replay(world, seed, index):
 
 
 @pytest.mark.parametrize("name", WORLDS)
-def test_incremental_equals_cold(name):
+def test_incremental_equals_cold(name, without_workers):
     world = import_module(f"index.worlds.{name}")
     ripples = 0
     for seed in range(SEEDS):

@@ -32,7 +32,7 @@ def mangled(rng, text):
 
 
 @pytest.mark.parametrize("language", CASES)
-def test_mangled_sources(language):
+def test_mangled_sources(language, without_workers):
     rng = random.Random(language)
     with Index(None, None) as index:
         for _ in range(ROUNDS):

@@ -38,7 +38,7 @@ def assert_tracks_and_merges(repo):
 
 
 @pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
-def test_other_formats(tmp_path, option):
+def test_other_formats(tmp_path, newer_git, option):
     repo = Repo(tmp_path)
     if repo.run("git", "init", option, check=False).returncode:
         pytest.skip(f"this git has no {option}")

@@ -14,6 +14,7 @@ COMMANDS = [
     ["explain", "tax"],
     ["save-result", "--question", "q", "--answer", "a", "--nodes", "tax", "--outcome", "useful"],
     ["reflect"],
+    ["semantic", "pending"],
     ["export", "wiki"],
     ["export", "graphml"],
     ["history"],
@@ -39,6 +40,7 @@ def outside(tmp_path, at_start):
     """A folder beside the clone, and a way to run commands that must leave it alone."""
     folder = Repo(tmp_path / "outside")
     names = ["file", "lib.py", "lib.ts", "lib.h", "lib.php", "lib.md", "memory/a.md", "stamp"]
+    names += [f"concepts/{0:040}.json"]
     folder.write(dict.fromkeys(names, f"def {SECRET}(): ...\n"))
     log = tmp_path / "opened"
     env = at_start(SPY) | {"OPENED": str(log)}

@@ -141,7 +141,7 @@ def test_an_ignored_folder_is_plain_unless_something_in_it_is_tracked(repo):
 
 
 @pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
-def test_other_repository_formats(tmp_path, option):
+def test_other_repository_formats(newer_git, tmp_path, option):
     if Repo(tmp_path).run("git", "init", option, "repo", check=False).returncode:
         pytest.skip("this git is too old")
     repo = Repo(tmp_path / "repo")
