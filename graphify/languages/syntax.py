@@ -291,7 +291,7 @@ class Syntax:
         """Set up `b.memory` for a file, before any capture is applied."""
 
     def walk(self, b: Builder, root: Node) -> None:
-        """Read the tree of a language that has no queries; see `languages.walker`."""
+        """Read the tree of a language that has no queries; see `languages.shared.walker`."""
 
     def scan(self, b: Builder, source: bytes) -> int | None:
         """Read a language that has no grammar. Returns the offset of the first error, if any."""

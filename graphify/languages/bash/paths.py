@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from graphify.languages.sourcing import ELSEWHERE, SELF, settled
+from graphify.languages.shared.sourcing import ELSEWHERE, SELF, settled
 from graphify.languages.syntax import Builder, first, operands
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graphify.languages.rules import Linker
-from graphify.languages.sourcing import Sourcing
+from graphify.languages.shared.sourcing import Sourcing
 from graphify.languages.values import Values
 
 _BUILTINS = frozenset(

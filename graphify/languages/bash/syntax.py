@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graphify.languages.bash.paths import arguments, expanded
-from graphify.languages.sourcing import ELSEWHERE, SELF, SOURCES
+from graphify.languages.shared.sourcing import ELSEWHERE, SELF, SOURCES
 from graphify.languages.syntax import Builder, Captures, Syntax
 from graphify.model import expressions as ex
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from graphify.languages.csharp.tags import Using
-from graphify.languages.manifests import read_xml
 from graphify.languages.packages.declared import RUNTIME, Manifest, is_name
 from graphify.languages.packages.names import PROVIDES
+from graphify.languages.shared.manifests import read_xml
 from graphify.model.facts import Facts
 
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphify.languages import trees
+from graphify.languages.shared import trees
+from graphify.languages.shared.trees import child, children, last, spelled
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -19,7 +20,6 @@ from graphify.languages.syntax import (
     name_value,
     operands,
 )
-from graphify.languages.trees import child, children, last, spelled
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.manifests import facts_of
+from graphify.languages.shared.manifests import facts_of
 from graphify.model.facts import Facts
 
 _NAME = re.compile(r"""^["']?name["']?[ \t]*:[ \t]*["']?(\w+)""", re.MULTILINE)

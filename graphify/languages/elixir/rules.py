@@ -8,8 +8,8 @@ from typing import Any
 from graphify.languages.elixir import tags
 from graphify.languages.elixir.tags import Directive
 from graphify.languages.erlang import rules as erlang
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.shared.homes import first_of, nearest, one_of
 from graphify.languages.values import AS_TYPE, Symbol, Values, capped
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import EXTRACTED, STRONG, WEAK

@@ -11,7 +11,7 @@ from typing import Any
 from graphify.languages.embedded.markup import Tag
 from graphify.languages.embedded.program import Parse, Program, extended, with_note
 from graphify.languages.javascript.state import COMPONENT, IN_TEMPLATE
-from graphify.languages.located import Lines
+from graphify.languages.shared.located import Lines
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Facts

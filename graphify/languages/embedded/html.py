@@ -9,9 +9,9 @@ from html import unescape
 from graphify.languages.embedded.markup import End, Tag, Text, Token, scan
 from graphify.languages.embedded.program import Parse
 from graphify.languages.embedded.scripts import Scripts
-from graphify.languages.located import Lines
 from graphify.languages.prose.mentions import mention_words
 from graphify.languages.prose.page import URL, Heading, Page
+from graphify.languages.shared.located import Lines
 from graphify.model.facts import Facts
 
 _LEVELS = {"title": 0, **{f"h{level}": level for level in range(1, 7)}}

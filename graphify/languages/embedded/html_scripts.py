@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphify.languages.embedded.program import Parse
 from graphify.languages.embedded.scripts import with_scripts
-from graphify.languages.outline import Outline
+from graphify.languages.shared.outline import Outline
 from graphify.model.facts import Facts
 
 

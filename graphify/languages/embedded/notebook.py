@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from graphify.languages.embedded.program import Parse, Program
-from graphify.languages.located import Lines, json_items, json_members
-from graphify.languages.manifests import strings, table
+from graphify.languages.shared.located import Lines, json_items, json_members
+from graphify.languages.shared.manifests import strings, table
 from graphify.model.facts import Facts, skipped
 
 #: Cell magics whose body is Python still.

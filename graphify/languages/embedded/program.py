@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from graphify.languages.located import Lines
-from graphify.languages.manifests import facts_of
+from graphify.languages.shared.located import Lines
+from graphify.languages.shared.manifests import facts_of
 from graphify.model import ids
 from graphify.model.facts import Facts, Guest
 

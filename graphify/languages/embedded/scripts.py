@@ -10,7 +10,7 @@ from graphify.languages.embedded.component import Template
 from graphify.languages.embedded.markup import Tag, Text, scan
 from graphify.languages.embedded.program import Parse, Program, extended, with_guest, with_note
 from graphify.languages.javascript.state import LOADED
-from graphify.languages.located import Lines
+from graphify.languages.shared.located import Lines
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graphify.languages.erlang import tags
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.rules import Linker, Rules, folders_above, join, noted, within
+from graphify.languages.shared.homes import first_of, nearest, one_of
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol, Values, capped
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import STRONG

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from graphify.languages.blocks import MAX_STEPS, Block, Blocks, Tokens, scan
 from graphify.languages.fortran.statements import statements
+from graphify.languages.shared.blocks import MAX_STEPS, Block, Blocks
+from graphify.languages.shared.tokens import Tokens, scan
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Facts

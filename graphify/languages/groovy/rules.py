@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.jvm import JvmRules
 from graphify.languages.rules import Linker
+from graphify.languages.shared.jvm import JvmRules
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, INSTANCE, Value, Values
 from graphify.model import kinds
 from graphify.model.facts import Interface, Key

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from graphify.languages import jvm
 from graphify.languages.groovy.expressions import Expressions, Tokens, is_type, span
 from graphify.languages.groovy.tokens import (
     Scanner,
@@ -14,6 +13,7 @@ from graphify.languages.groovy.tokens import (
     text_at,
     type_at,
 )
+from graphify.languages.shared import jvm
 from graphify.languages.syntax import Builder, Lazy, Span, Syntax
 from graphify.model import expressions as ex
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.shared.homes import first_of, nearest, one_of
 from graphify.languages.values import AS_TYPE, AS_VALUE, Value, Values, capped
 from graphify.model import expressions as ex
 from graphify.model.facts import Interface, Key

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphify.languages.haskell import tags
+from graphify.languages.shared.walker import Walked, Walker, child
 from graphify.languages.syntax import Builder, first, operands
-from graphify.languages.walker import Walked, Walker, child
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -12,7 +12,7 @@ from tree_sitter_language_pack import get_parser
 from graphify.languages.hcl import environment, names
 from graphify.languages.hcl.environment import key_of, text_of
 from graphify.languages.hcl.names import named
-from graphify.languages.outline import Outline
+from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts, skipped
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.globals import nearest
 from graphify.languages.hcl import names
 from graphify.languages.rules import Linker, Rules, folder_of, join, noted
+from graphify.languages.shared.globals import nearest
 from graphify.languages.values import AS_VALUE, Values, alternatives, capped, missing
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS, MISSING_MEMBER, MISSING_MODULE, UNKNOWN_NAME, WEAK

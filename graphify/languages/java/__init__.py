@@ -1,1 +1,1 @@
-"""Java. What it shares with the other languages of the JVM is in `languages.jvm`."""
+"""Java. What it shares with the other languages of the JVM is in `languages.shared.jvm`."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from graphify.languages.jvm import JvmRules
-from graphify.languages.receivers import receivers_around
 from graphify.languages.rules import Linker
+from graphify.languages.shared.jvm import JvmRules
+from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.values import AS_CALLEE, Values
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages import jvm
 from graphify.languages.java import expressions
 from graphify.languages.java.expressions import declared_type
+from graphify.languages.shared import jvm
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr

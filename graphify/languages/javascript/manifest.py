@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from graphify.languages.manifests import read_json, strings, table
 from graphify.languages.packages.declared import DEV, OPTIONAL, PEER, RUNTIME, Manifest
+from graphify.languages.shared.manifests import read_json, strings, table
 from graphify.model.facts import Facts
 
 _ENTRIES = ("source", "module", "main", "types", "typings")

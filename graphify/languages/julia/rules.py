@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.julia import tags
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, noted, within
-from graphify.languages.standard import standard_names
+from graphify.languages.shared.homes import first_of, nearest, one_of
+from graphify.languages.shared.standard import standard_names
 from graphify.languages.values import AS_TYPE, Symbol, Values, capped
 from graphify.model import kinds
 from graphify.model.expressions import Expr

@@ -1,1 +1,1 @@
-"""Kotlin. What it shares with the other languages of the JVM is in `languages.jvm`."""
+"""Kotlin. What it shares with the other languages of the JVM is in `languages.shared.jvm`."""

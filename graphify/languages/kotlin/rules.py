@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from graphify.languages.jvm import (
+from graphify.languages.kotlin.expressions import BARE, IT, RECEIVER, THIS
+from graphify.languages.kotlin.names import ANY_MEMBERS, IMPLICIT_NAMES
+from graphify.languages.rules import Linker, folder_of, noted
+from graphify.languages.shared.jvm import (
     DECLARATIONS,
     FACADES,
     JvmRules,
     nearest,
     package_of,
 )
-from graphify.languages.kotlin.expressions import BARE, IT, RECEIVER, THIS
-from graphify.languages.kotlin.names import ANY_MEMBERS, IMPLICIT_NAMES
-from graphify.languages.receivers import receivers_around
-from graphify.languages.rules import Linker, folder_of, noted
+from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.values import (
     AS_CALLEE,
     AS_TYPE,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphify.languages.lisp import tags
 from graphify.languages.lisp.forms import Form, parse
-from graphify.languages.outline import Outline
+from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Facts

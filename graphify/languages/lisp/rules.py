@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.homes import nearest, one_of
 from graphify.languages.rules import Linker, Rules, folder_of, join, noted
-from graphify.languages.standard import standard_names
+from graphify.languages.shared.homes import nearest, one_of
+from graphify.languages.shared.standard import standard_names
 from graphify.languages.values import AS_VALUE, Values
 from graphify.model.facts import Interface, Key
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages import globals
 from graphify.languages.lua.expressions import GLOBAL, REQUIRED, RESULT
 from graphify.languages.rules import Linker, Rules, folders_above, noted, within
+from graphify.languages.shared import globals
 from graphify.languages.values import (
     AS_VALUE,
     STATIC,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.ocaml import tags
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, noted, within
+from graphify.languages.shared.homes import first_of, nearest, one_of
 from graphify.languages.values import AS_CALLEE, AS_TYPE, Symbol, Values, capped
 from graphify.model import kinds
 from graphify.model.facts import Interface, Key

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from graphify.languages.outline import Outline
 from graphify.languages.packages.masking import shown
 from graphify.languages.packages.names import PROVIDES, REQUIRES, normal
+from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from graphify.languages.manifests import read_xml
 from graphify.languages.packages.declared import BUILD, DEV, OPTIONAL, PEER, RUNTIME, Manifest
+from graphify.languages.shared.manifests import read_xml
 from graphify.model.facts import Facts
 
 _SCOPES = {"test": DEV, "provided": PEER}

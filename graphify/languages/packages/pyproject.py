@@ -6,8 +6,8 @@ import re
 import tomllib
 from typing import Any
 
-from graphify.languages.manifests import strings, table
 from graphify.languages.packages.declared import BUILD, DEV, OPTIONAL, RUNTIME, Manifest
+from graphify.languages.shared.manifests import strings, table
 from graphify.model.facts import Facts
 
 #: A requirement starts with a name. PDM also takes a bare address, which has none.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.blocks import MAX_STEPS, Blocks, Tokens
+from graphify.languages.shared.blocks import MAX_STEPS, Blocks
+from graphify.languages.shared.tokens import Tokens
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

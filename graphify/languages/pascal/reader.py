@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from graphify.languages.blocks import Block, Blocks, Token, Tokens, read_branches, scan
 from graphify.languages.pascal.code import Code, is_name, named_type, past_generics
+from graphify.languages.shared.blocks import Block, Blocks
+from graphify.languages.shared.tokens import Token, Tokens, read_branches, scan
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr

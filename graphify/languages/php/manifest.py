@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from graphify.languages.manifests import read_json, strings, table
 from graphify.languages.packages.declared import DEV, RUNTIME, Manifest
+from graphify.languages.shared.manifests import read_json, strings, table
 from graphify.model.facts import Facts
 
 

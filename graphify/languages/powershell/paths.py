@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.blocks import Tokens
-from graphify.languages.sourcing import ELSEWHERE, SELF, settled
+from graphify.languages.shared.sourcing import ELSEWHERE, SELF, settled
+from graphify.languages.shared.tokens import Tokens
 
 ENDS = ("\n", ";", "|", "&&", "||", "")
 LISTING = ("get-childitem", "gci", "dir", "ls")

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.blocks import MAX_STEPS, Blocks, Tokens
 from graphify.languages.powershell.paths import ENDS, LISTING, Paths, variable_name
 from graphify.languages.powershell.tokens import tokens
-from graphify.languages.sourcing import ELSEWHERE, SELF, SOURCES
+from graphify.languages.shared.blocks import MAX_STEPS, Blocks
+from graphify.languages.shared.sourcing import ELSEWHERE, SELF, SOURCES
+from graphify.languages.shared.tokens import Tokens
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Facts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphify.languages.powershell.reader import MODULE
 from graphify.languages.rules import Linker
-from graphify.languages.sourcing import Reached, Sourcing
+from graphify.languages.shared.sourcing import Reached, Sourcing
 from graphify.languages.values import Symbol, Values
 from graphify.model.graph import AMBIGUOUS, STRONG
 

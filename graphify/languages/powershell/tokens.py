@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from graphify.languages.blocks import Token
+from graphify.languages.shared.tokens import Token
 
 _TOKEN = re.compile(
     r"""(?P<skip>[^\S\n]+|`\n|<\#(?s:.*?)(?:\#>|\Z)|\#.*)

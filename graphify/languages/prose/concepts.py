@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 from zlib import crc32
 
-from graphify.languages.outline import Outline
 from graphify.languages.prose.mentions import LANGUAGE, SYMBOL, WORD, mention, mention_words
 from graphify.languages.prose.symbols import unique_symbol
 from graphify.languages.rules import Linker, folder_of, join, noted
+from graphify.languages.shared.outline import Outline
 from graphify.languages.values import AS_TYPE, Symbol, Value, Values, capped
 from graphify.model import concepts, hyperedges, ids
 from graphify.model import expressions as ex

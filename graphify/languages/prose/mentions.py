@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.outline import Outline
+from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 
 #: Any language whose rules are this folder's.

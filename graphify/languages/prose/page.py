@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphify.languages.outline import Outline
 from graphify.languages.prose.mentions import LANGUAGE, WORD, mention_code, mention_words
+from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 
 # How a link names its target.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.manifests import facts_of
+from graphify.languages.shared.manifests import facts_of
 from graphify.model.facts import Facts
 
 _DIRECTIVE = re.compile(r"^\s*(import|importFrom)\(([^()]*)\)", re.MULTILINE)

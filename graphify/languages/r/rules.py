@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.homes import first_of, nearest, one_of
 from graphify.languages.r.tags import QUALIFIED
 from graphify.languages.rules import Linker, folder_of, folders_above, noted, within
-from graphify.languages.sourcing import Sourcing
-from graphify.languages.standard import standard_names
+from graphify.languages.shared.homes import first_of, nearest, one_of
+from graphify.languages.shared.sourcing import Sourcing
+from graphify.languages.shared.standard import standard_names
 from graphify.languages.values import AS_CALLEE, Symbol, Values, capped
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import WEAK

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.r import tags
-from graphify.languages.sourcing import SOURCES
+from graphify.languages.shared.sourcing import SOURCES
+from graphify.languages.shared.walker import Walked, Walker
 from graphify.languages.syntax import Builder, operands
-from graphify.languages.walker import Walked, Walker
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import tomllib
 from typing import Any
 
-from graphify.languages.manifests import table
 from graphify.languages.packages.declared import BUILD, DEV, OPTIONAL, RUNTIME, Manifest
+from graphify.languages.shared.manifests import table
 from graphify.model.facts import Facts
 
 _SECTIONS = {"dependencies": RUNTIME, "dev-dependencies": DEV, "build-dependencies": BUILD}

@@ -1,1 +1,1 @@
-"""Scala. What it shares with the other languages of the JVM is in `languages.jvm`."""
+"""Scala. What it shares with the other languages of the JVM is in `languages.shared.jvm`."""

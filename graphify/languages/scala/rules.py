@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from graphify.languages.jvm import PACKAGES, JvmRules
 from graphify.languages.rules import Linker, folder_of
 from graphify.languages.scala.expressions import CONSTRUCTOR, READ
+from graphify.languages.shared.jvm import PACKAGES, JvmRules
 from graphify.languages.values import (
     AS_CALLEE,
     AS_TYPE,

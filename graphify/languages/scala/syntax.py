@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages import jvm
 from graphify.languages.scala import expressions
 from graphify.languages.scala.expressions import CONSTRUCTOR, read
+from graphify.languages.shared import jvm
+from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
 from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
-from graphify.languages.trees import child, children, field, last, line_of, spelled
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

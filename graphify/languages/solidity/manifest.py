@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.manifests import facts_of
+from graphify.languages.shared.manifests import facts_of
 from graphify.model.facts import Facts
 
 _REMAPPING = re.compile(r"""(?:^|["'])(?:[\w@./-]*:)?([\w@./-]+)=([\w@./-]+)""", re.MULTILINE)

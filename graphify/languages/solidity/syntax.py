@@ -5,7 +5,16 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from graphify.languages import trees
+from graphify.languages.shared import trees
+from graphify.languages.shared.trees import (
+    child,
+    children,
+    field,
+    last,
+    line_of,
+    rightmost,
+    spelled,
+)
 from graphify.languages.syntax import (
     Builder,
     Captures,
@@ -17,7 +26,6 @@ from graphify.languages.syntax import (
     inner_value,
     operands,
 )
-from graphify.languages.trees import child, children, field, last, line_of, rightmost, spelled
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from graphify.languages.globals import MAX_CANDIDATES, nearest
 from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.shared.globals import MAX_CANDIDATES, nearest
 from graphify.languages.sql.migrations import has_run, migration, series_of
 from graphify.languages.sql.script import ENTRY, FORMER, OPEN, PARENT, Entry
 from graphify.languages.sql.uses import COLUMN, TABLE

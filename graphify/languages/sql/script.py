@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphify.languages.outline import Outline
+from graphify.languages.shared.outline import Outline
 from graphify.languages.sql.tokens import Name, Tokens
 from graphify.languages.sql.uses import COLUMN, LANGUAGE, TABLE, Use, column
 from graphify.model import expressions as ex

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from graphify.languages import trees
+from graphify.languages.shared import trees
+from graphify.languages.shared.trees import child, children, field, last, rightmost, spelled
 from graphify.languages.swift.tags import NO_LABEL, TRAILING
 from graphify.languages.syntax import (
     Builder,
@@ -18,7 +19,6 @@ from graphify.languages.syntax import (
     name_value,
     operands,
 )
-from graphify.languages.trees import child, children, field, last, rightmost, spelled
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

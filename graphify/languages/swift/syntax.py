@@ -6,9 +6,9 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
 from graphify.languages.swift import expressions, tags
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
-from graphify.languages.trees import child, children, field, last, line_of, spelled
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from graphify.languages.blocks import MAX_STEPS, Blocks, Token, Tokens, read_branches, scan
+from graphify.languages.shared.blocks import MAX_STEPS, Blocks
+from graphify.languages.shared.tokens import Token, Tokens, read_branches, scan
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages import globals
 from graphify.languages.rules import Linker, Rules, folder_of, join, noted
-from graphify.languages.sourcing import Reached, closure
+from graphify.languages.shared import globals
+from graphify.languages.shared.sourcing import Reached, closure
 from graphify.languages.values import AS_TYPE, Symbol, Values, alternatives, capped
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS, EXTRACTED, STRONG

@@ -3,8 +3,8 @@
 import pytest
 from support.memory import Project
 
-from graphify.languages.outline import Outline
 from graphify.languages.prose.mentions import mention_words
+from graphify.languages.shared.outline import Outline
 from graphify.model.graph import OWNERSHIP
 
 CODE = {

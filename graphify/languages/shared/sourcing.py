@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from graphify.languages.globals import MAX_CANDIDATES
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, noted
+from graphify.languages.shared.globals import MAX_CANDIDATES
 from graphify.languages.values import Values, alternatives, capped
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS, EXTRACTED, FAIR, STRONG

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from graphify.languages.globals import MAX_CANDIDATES
+from graphify.languages.shared.globals import MAX_CANDIDATES
 from graphify.languages.values import Values, alternatives
 from graphify.model.graph import AMBIGUOUS
 
