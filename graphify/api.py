@@ -104,7 +104,7 @@ class CodeGraph:
 
 def build(folder: str | os.PathLike[str] = ".", *, force: bool = False) -> CodeGraph:
     """Write the graph of a folder, as `graphify update FOLDER --no-cluster` does."""
-    from graphify.workflows.documents import Converting
+    from graphify.workflows.inputs.documents import Converting
     from graphify.workflows.update import update
 
     with Project.at(folder) as project:

@@ -15,7 +15,7 @@ from graphify.query.graph import Graph
 from graphify.render.diff import markdown, records, text, verdict
 from graphify.render.folder import replace_file
 from graphify.render.markup import code
-from graphify.workflows.diff import Comparison, Revision, comparing
+from graphify.workflows.changes.diff import Comparison, Revision, comparing
 from graphify.workflows.project import Project
 
 _FORMATS = ("text", "markdown", "json", "html")

@@ -28,7 +28,7 @@ def command(
     at: options.At = None,
 ) -> None:
     """Write the graph, with lines and communities, in another format."""
-    from graphify.workflows.export import export, format_named
+    from graphify.workflows.outputs.export import export, format_named
 
     format = format_named(name)
     with open_reader(as_json, graph_file, at) as reader:

@@ -53,7 +53,7 @@ def command(
 ) -> None:
     """Chart how the graph grew over the history of a branch."""
     from graphify.render.history import tables
-    from graphify.workflows.history import Request, history, write_history
+    from graphify.workflows.changes.history import Request, history, write_history
 
     days = (since.date() if since else None, until.date() if until else None)
     request = Request(rev, every.value, *days, paths or (), code_only, scheduler)

@@ -9,8 +9,8 @@ from graphify.cli.plain import Option
 from graphify.cli.progress import progress
 from graphify.model.errors import UsageError
 from graphify.workflows.choices import Choices
+from graphify.workflows.outputs.reports import Clustering
 from graphify.workflows.project import Effort, Project
-from graphify.workflows.reports import Clustering
 from graphify.workflows.update import update
 
 
@@ -49,7 +49,7 @@ def label(
     backend = models.chosen(project, project.settings, flags)
     if isinstance(backend, str):
         return backend
-    from graphify.workflows.label import Labelling
+    from graphify.workflows.models.label import Labelling
 
     with progress() as show:
         work = Labelling(project, resolution, batch_size, again, show)

@@ -14,14 +14,14 @@ from graphify.cli.plain import Option
 from graphify.cli.progress import progress
 from graphify.cli.terminal import count, one_line
 from graphify.model.errors import GraphifyError, UsageError
-from graphify.workflows.consent import HOW_TO_NAME, consent
+from graphify.workflows.models.consent import HOW_TO_NAME, consent
 
 if TYPE_CHECKING:
     from graphify.model.settings import Settings
     from graphify.semantic.backends.providers import Backend
-    from graphify.workflows.label import Labelling
-    from graphify.workflows.model_pass import ModelPass
-    from graphify.workflows.model_run import Notice, Result
+    from graphify.workflows.models.label import Labelling
+    from graphify.workflows.models.model_pass import ModelPass
+    from graphify.workflows.models.model_run import Notice, Result
     from graphify.workflows.project import Project
 
 BACKEND = Option(
@@ -108,7 +108,7 @@ def name_communities(backend: Backend, flags: Flags, work: Labelling) -> str:
 def _run(
     backend: Backend, flags: Flags, work: ModelPass | Labelling, notice: Notice, what: str
 ) -> Result | None:
-    from graphify.workflows.model_run import Limits
+    from graphify.workflows.models.model_run import Limits
 
     tokens = count(sum(notice.items.values()), "token")
     cap = f", stopping before {flags.max_tokens:,} with replies" if flags.max_tokens else ""

@@ -8,7 +8,7 @@ from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.model.errors import UsageError
 from graphify.render import triage
-from graphify.workflows import prs
+from graphify.workflows.changes import prs
 from graphify.workflows.project import Project
 
 

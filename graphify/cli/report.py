@@ -12,9 +12,9 @@ from graphify.cli.progress import progress
 from graphify.model.errors import UsageError
 from graphify.render import layout
 from graphify.workflows.choices import Choices
+from graphify.workflows.outputs.reports import Clustering, output_folder, subject_of, write_reports
 from graphify.workflows.project import Effort
 from graphify.workflows.reader import Reader, load_file, project_of, read_graph
-from graphify.workflows.reports import Clustering, output_folder, subject_of, write_reports
 
 
 def command(

@@ -8,7 +8,7 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
-from graphify.workflows import global_graph, repositories
+from graphify.workflows.outputs import global_graph, repositories
 from graphify.workflows.project import Project
 from graphify.workflows.reader import Reader
 

@@ -11,7 +11,7 @@ from graphify.workflows.choices import Choices
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:
-    from graphify.workflows.documents import Converting
+    from graphify.workflows.inputs.documents import Converting
 
 
 def _above_zero(resolution: float | None) -> float | None:
@@ -59,7 +59,7 @@ def choices(code_only: bool | None, exclude: list[str] | None, gitignore: bool |
 
 
 def converting(whisper_model: str | None) -> Converting:
-    from graphify.workflows.documents import Converting
+    from graphify.workflows.inputs.documents import Converting
 
     model = whisper_model or os.environ.get("GRAPHIFY_WHISPER_MODEL", "").strip()
     return Converting(model, terminal.warn)

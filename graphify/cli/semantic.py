@@ -15,8 +15,8 @@ from graphify.cli.terminal import count, one_line
 from graphify.model.errors import GraphifyError
 from graphify.model.text import decode
 from graphify.semantic import prompt, schema
-from graphify.workflows import semantic
-from graphify.workflows.semantic import Added, Pending
+from graphify.workflows.models import semantic
+from graphify.workflows.models.semantic import Added, Pending
 
 command = typer.Typer(
     help="Let a coding agent find the concepts in documents and images. Calls no model.",

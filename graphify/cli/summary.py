@@ -13,8 +13,8 @@ from graphify.render import layout
 
 if TYPE_CHECKING:
     from graphify.store.graph import Counts
-    from graphify.workflows.documents import Converted
     from graphify.workflows.hook_install import HookStatus
+    from graphify.workflows.inputs.documents import Converted
     from graphify.workflows.update import Outcome
 
 _NAMED_FILES = 3

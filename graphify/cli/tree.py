@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Write a page with the folders, files and symbols as an outline."""
     from graphify.render.exports import TREE
-    from graphify.workflows.export import export
+    from graphify.workflows.outputs.export import export
 
     with open_reader(as_json, graph_file, at) as reader:
         path = export(reader, TREE, out)

@@ -12,8 +12,8 @@ from graphify.mcp.parameters import BUDGET, Budget, Depth, Text
 from graphify.mcp.replies import reply
 from graphify.render import triage
 from graphify.render.diff import text
-from graphify.workflows import prs
-from graphify.workflows.diff import diff
+from graphify.workflows.changes import prs
+from graphify.workflows.changes.diff import diff
 from graphify.workflows.project import Project
 
 

@@ -21,7 +21,7 @@ from graphify.model.version import VERSION
 from graphify.query import text
 from graphify.query.names import NameNotResolved
 from graphify.render.report import report
-from graphify.workflows.reports import Clustering, subject_of
+from graphify.workflows.outputs.reports import Clustering, subject_of
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ASKS_GITHUB = ToolAnnotations(read_only_hint=True, open_world_hint=True)

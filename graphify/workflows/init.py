@@ -13,10 +13,10 @@ from graphify.render.folder import BACKUP, holds_foreign_graph, replace_file
 from graphify.snapshot import staging
 from graphify.store import GraphStore
 from graphify.workflows import hook_install
-from graphify.workflows.attic import tidy
-from graphify.workflows.carry_over import carry_over
 from graphify.workflows.choices import Choices
-from graphify.workflows.inputs import stage_unnamed
+from graphify.workflows.inputs.attic import tidy
+from graphify.workflows.inputs.carry_over import carry_over
+from graphify.workflows.inputs.stored import stage_unnamed
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.tracked import TrackedFiles
 from graphify.workflows.update import Outcome, write_tracked

@@ -10,8 +10,9 @@ from graphify.model.settings import Settings
 from graphify.render import layout
 from graphify.snapshot.staging import unmerged
 from graphify.store.graph import Counts
-from graphify.workflows import hook_install, local, semantic
+from graphify.workflows import hook_install, local
 from graphify.workflows.check import Stale, stale_files
+from graphify.workflows.models import semantic
 from graphify.workflows.project import Project
 from graphify.workflows.tracked import root_of
 

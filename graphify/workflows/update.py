@@ -25,10 +25,10 @@ from graphify.store import GraphStore
 from graphify.store.graph import Counts
 from graphify.workflows import local
 from graphify.workflows.choices import REMEMBERED, Choices
-from graphify.workflows.documents import Converted, Converting, prepared
+from graphify.workflows.inputs.documents import Converted, Converting, prepared
+from graphify.workflows.outputs.reports import Clustering, subject_of, write_reports
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.reader import Reader
-from graphify.workflows.reports import Clustering, subject_of, write_reports
 from graphify.workflows.tracked import Difference, TrackedFiles
 
 
@@ -65,8 +65,8 @@ def update(
     With `clustering`, the report and the page are written from the same tree. With `converting`,
     documents and recordings first get their stored texts.
     """
-    from graphify.workflows import semantic  # Hooks load this module, and need neither.
-    from graphify.workflows.carry_over import carry_over
+    from graphify.workflows.inputs.carry_over import carry_over
+    from graphify.workflows.models import semantic  # Hooks load this module, and need neither.
 
     if project.repo:
         project.repository(work_tree=True)

@@ -8,7 +8,7 @@ from support.documents import pdf, xlsx
 
 from graphify.documents import job
 from graphify.model import inputs
-from graphify.workflows import conversion
+from graphify.workflows.inputs import conversion
 
 BODY = "Refunds are settled overnight by PaymentGateway, see shop.py."
 PAPER = pdf([("Settlement", 18), BODY])

@@ -6,7 +6,8 @@ import networkx
 import pytest
 
 from graphify.model import inputs
-from graphify.workflows import merge, semantic
+from graphify.workflows import merge
+from graphify.workflows.models import semantic
 from graphify.workflows.project import Project
 from graphify.workflows.reader import read_graph
 from graphify.workflows.status import status

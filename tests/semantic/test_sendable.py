@@ -3,7 +3,7 @@
 import pytest
 
 from graphify.semantic.sendable import without_code
-from graphify.workflows import semantic
+from graphify.workflows.models import semantic
 from graphify.workflows.project import Project
 
 

@@ -5,7 +5,7 @@ import pytest
 from support.repo import Repo
 
 from graphify.render.diff import markdown, records, text
-from graphify.workflows.diff import diff
+from graphify.workflows.changes.diff import diff
 from graphify.workflows.project import Project
 
 SLUG = "def slug(text):\n    text = text.lower()\n    return text.strip()\n"

@@ -19,7 +19,7 @@ from graphify.index.parsing import TIMED_OUT, cache_key
 from graphify.languages.registry import LANGUAGES
 from graphify.model.facts import skipped
 from graphify.store import PackedFacts
-from graphify.workflows.history import Request, history, write_history
+from graphify.workflows.changes.history import Request, history, write_history
 from graphify.workflows.project import Effort, Project
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from graphify.model import inputs
-from graphify.workflows.inputs import keep
+from graphify.workflows.inputs.stored import keep
 from graphify.workflows.project import Project
 from graphify.workflows.reader import read_graph
 

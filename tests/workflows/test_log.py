@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from graphify.workflows.past import last_change
+from graphify.workflows.changes.past import last_change
 
 BODY = "(text):\n    words = text.split()\n    return len(words)\n"
 MAIN = "from {} import {} as use\ndef main():\n    return use('')\n"

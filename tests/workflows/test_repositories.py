@@ -8,8 +8,8 @@ from support.repo import Repo
 
 from graphify.index import Index
 from graphify.index.together import merge, repository_of
+from graphify.workflows.outputs.repositories import member_of
 from graphify.workflows.reader import Reader
-from graphify.workflows.repositories import member_of
 
 LIBRARY = {
     "pyproject.toml": '[project]\nname = "Till_Kit"',

@@ -12,7 +12,7 @@ from graphify.languages.sql.tokens import without_values
 from graphify.model import inputs
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.snapshot import MAX_FILE_BYTES
-from graphify.workflows.inputs import keep
+from graphify.workflows.inputs.stored import keep
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:

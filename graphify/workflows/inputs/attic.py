@@ -13,7 +13,7 @@ from graphify.model.settings import Settings
 from graphify.model.snapshot import Snapshot
 from graphify.render.folder import read_file, write_files
 from graphify.snapshot.objects import present
-from graphify.workflows.inputs import keep
+from graphify.workflows.inputs.stored import keep
 from graphify.workflows.project import Project
 
 #: As long as git's reflog keeps a commit.

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from graphify.analysis.triage import Entry, Proposal, Queue, ranked
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.snapshot.repository import Repository
-from graphify.workflows import github
-from graphify.workflows.diff import diff
+from graphify.workflows.changes import github
+from graphify.workflows.changes.diff import diff
 from graphify.workflows.project import Project
 
 LIMIT = 30

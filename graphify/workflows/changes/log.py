@@ -14,7 +14,7 @@ from graphify.model.graph import OWNERSHIP
 from graphify.query.graph import Graph
 from graphify.query.names import NoMatch, resolve
 from graphify.snapshot.timeline import Commit, is_cut_off
-from graphify.workflows.past import Past, last_change
+from graphify.workflows.changes.past import Past, last_change
 from graphify.workflows.project import Effort, Project
 
 APPEARED, MOVED, RENAMED, REMOVED = "appeared", "moved", "renamed", "removed"

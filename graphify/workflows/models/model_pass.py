@@ -14,9 +14,9 @@ from graphify.semantic.backends.chunks import Span
 from graphify.semantic.backends.drafts import Drafts
 from graphify.semantic.backends.protocol import Cause, Failure, Image, Request, estimate
 from graphify.semantic.backends.providers import Backend
-from graphify.workflows import semantic
-from graphify.workflows.consent import allowed_paths
-from graphify.workflows.model_run import Limits, Notice, Result, running
+from graphify.workflows.models import semantic
+from graphify.workflows.models.consent import allowed_paths
+from graphify.workflows.models.model_run import Limits, Notice, Result, running
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:

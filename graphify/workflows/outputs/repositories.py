@@ -114,7 +114,7 @@ def _externals(files: Sequence[FileGraph]) -> set[str]:
 
 
 def _default_target() -> Path:
-    from graphify.workflows.reports import hide_output
+    from graphify.workflows.outputs.reports import hide_output
 
     with Project.find(".") as project:
         hide_output(project)

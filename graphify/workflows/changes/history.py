@@ -22,8 +22,8 @@ from graphify.snapshot import timeline
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.timeline import Commit
 from graphify.store.ledger import Ledger
+from graphify.workflows.changes.replay import Recipe, parse_ahead, replay
 from graphify.workflows.project import Effort, Project, workers_from_environment
-from graphify.workflows.replay import Recipe, parse_ahead, replay
 
 FOLDER = "history"
 

@@ -14,7 +14,7 @@ from graphify.index import Progress, pool
 from graphify.model import inputs
 from graphify.model.version import VERSION
 from graphify.snapshot.originals import Original, original
-from graphify.workflows.inputs import keep
+from graphify.workflows.inputs.stored import keep
 from graphify.workflows.project import Project
 
 _NO_MODEL = (

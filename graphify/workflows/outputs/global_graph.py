@@ -23,8 +23,8 @@ from graphify.render.records import is_foreign
 from graphify.store import PackedFacts
 from graphify.store.database import PATIENCE
 from graphify.store.lock import FileLock
+from graphify.workflows.outputs.repositories import Merged, graph_json, member_of, write_merged
 from graphify.workflows.reader import load_file
-from graphify.workflows.repositories import Merged, graph_json, member_of, write_merged
 
 _GRAPH = "global-graph.json"
 _BACKUP = "global-graph.before-graphify-git.json"

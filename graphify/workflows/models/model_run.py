@@ -16,8 +16,8 @@ from graphify.render.folder import read_file, write_files
 from graphify.semantic.backends.caller import Caller, Usage
 from graphify.semantic.backends.providers import Backend
 from graphify.store.lock import FileLock
+from graphify.workflows.outputs.reports import hide_output
 from graphify.workflows.project import Project
-from graphify.workflows.reports import hide_output
 
 LEDGER = "usage.jsonl"
 _TIMEOUT = 600

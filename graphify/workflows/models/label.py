@@ -12,8 +12,8 @@ from graphify.semantic.backends.caller import Caller
 from graphify.semantic.backends.protocol import Cause, Failure, estimate
 from graphify.semantic.backends.providers import Backend
 from graphify.workflows import clusters
-from graphify.workflows.consent import allowed_paths
-from graphify.workflows.model_run import Limits, Notice, Result, running
+from graphify.workflows.models.consent import allowed_paths
+from graphify.workflows.models.model_run import Limits, Notice, Result, running
 from graphify.workflows.project import Project
 
 if TYPE_CHECKING:

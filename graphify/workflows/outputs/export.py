@@ -10,8 +10,8 @@ from graphify.render import layout
 from graphify.render.exports import FORMATS, Format
 from graphify.render.folder import read_file, write_files
 from graphify.render.markup import file_names
+from graphify.workflows.outputs.reports import Clustering, output_folder, subject_of
 from graphify.workflows.reader import Reader
-from graphify.workflows.reports import Clustering, output_folder, subject_of
 
 #: In an exported folder, the files that the last export wrote. Any other is the user's.
 _LISTING = ".graphify-export"

@@ -18,9 +18,9 @@ from graphify.model.text import decode
 from graphify.render.folder import read_file
 from graphify.semantic import schema, sendable
 from graphify.snapshot.staging import staged_entries
-from graphify.workflows.attic import listed
-from graphify.workflows.consent import allowed_paths, forbidding_file
-from graphify.workflows.inputs import keep
+from graphify.workflows.inputs.attic import listed
+from graphify.workflows.inputs.stored import keep
+from graphify.workflows.models.consent import allowed_paths, forbidding_file
 from graphify.workflows.project import Project
 
 #: In base64 this is 5 MB, the lowest of the providers' limits.

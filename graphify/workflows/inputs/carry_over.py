@@ -54,7 +54,7 @@ def _take_in(project: Project, name: str) -> list[str]:
     from graphify.query.loaded import NotAGraph
     from graphify.semantic import schema
     from graphify.semantic.predecessor import Findings
-    from graphify.workflows.inputs import keep
+    from graphify.workflows.inputs.stored import keep
 
     homes = _Homes(project)
     try:

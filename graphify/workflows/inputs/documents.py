@@ -51,7 +51,7 @@ def prepared(
     snapshot = take()
     if converting is None or settings.code_only:
         return snapshot, Converted()
-    from graphify.workflows.attic import tidy
+    from graphify.workflows.inputs.attic import tidy
 
     # In an unpacked archive of a tracked graph, ids may not be those that git gave.
     is_copy = settings.track and project.repo is None
@@ -61,7 +61,7 @@ def prepared(
     done = Converted(restored=restored, set_aside=set_aside)
     if not (sources := dict(_pending(snapshot, settings))):
         return snapshot, done
-    from graphify.workflows.conversion import Converter
+    from graphify.workflows.inputs.conversion import Converter
 
     def names() -> list[str]:
         how = effort._replace(force=False)

@@ -1,0 +1,1 @@
+"""Jobs that look at more than one revision: `diff`, `prs`, `history` and `log`."""
