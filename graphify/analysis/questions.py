@@ -9,7 +9,8 @@ from graphify.analysis.cycles import Cycle
 from graphify.analysis.gaps import Gaps
 from graphify.analysis.hubs import Hub
 from graphify.analysis.surprises import Surprise
-from graphify.model import ids
+from graphify.model.ids import short_name
+from graphify.model.text import count
 
 
 class Question(NamedTuple):
@@ -34,8 +35,8 @@ def suggested_questions(
     found = [
         Question(
             "What would a change to {} break?",
-            (_name(hub.node.id),),
-            f"It has {hub.degree:,} edge{'s' * (hub.degree != 1)}.",
+            (short_name(hub.node.id),),
+            f"It has {count(hub.degree, 'edge')}.",
             ("affected", hub.node.id),
         )
         for hub in hubs[:2]
@@ -43,7 +44,7 @@ def suggested_questions(
     found += [
         Question(
             "Why does {} need {}?",
-            (_name(edge.source), _name(edge.target)),
+            (short_name(edge.source), short_name(edge.target)),
             "Little else joins their communities.",
             ("explain", edge.source),
         )
@@ -68,7 +69,3 @@ def suggested_questions(
         for node in gaps.unused[:1]
     ]
     return found
-
-
-def _name(id: str) -> str:
-    return ids.split_id(id)[1] or id

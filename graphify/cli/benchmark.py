@@ -9,6 +9,7 @@ from graphify.cli import terminal
 from graphify.cli.plain import Json, Option
 from graphify.cli.progress import progress
 from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.model.text import count
 from graphify.query.search_text import CHARACTERS_PER_TOKEN
 from graphify.workflows.benchmark import Benchmark, benchmark
 
@@ -44,8 +45,8 @@ def _record(result: Benchmark) -> dict[str, object]:
 
 
 def _lines(result: Benchmark) -> Iterator[str]:
-    files = terminal.count(result.corpus_files, "file")
-    yield f"Corpus: {terminal.count(result.corpus_tokens, 'token')} in {files}."
+    files = count(result.corpus_files, "file")
+    yield f"Corpus: {count(result.corpus_tokens, 'token')} in {files}."
     yield from ("", f"{'Answer':>8}{'Top files':>11}  Question")
     for measure in result.measures:
         if measure.files:

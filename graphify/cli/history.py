@@ -10,7 +10,7 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
-from graphify.cli.terminal import count
+from graphify.model.text import count
 from graphify.workflows.project import Effort, Project
 
 CUT_OFF = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."

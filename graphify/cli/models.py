@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphify.cli import summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
-from graphify.cli.terminal import count, one_line
+from graphify.cli.terminal import one_line
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.text import count
 from graphify.workflows.models.consent import HOW_TO_NAME, consent
 
 if TYPE_CHECKING:

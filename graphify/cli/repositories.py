@@ -8,6 +8,7 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
+from graphify.model.text import count
 from graphify.workflows.outputs import global_graph, repositories
 from graphify.workflows.project import Project
 from graphify.workflows.reader import Reader
@@ -81,7 +82,7 @@ def add_project(project: Project, name: str | None) -> None:
 
 def _say(merged: repositories.Merged, done: str = "") -> None:
     lines = [f"{done}Wrote {summary.shown(merged.path)}: {_size(merged.nodes, merged.edges)}."]
-    lines += [f"  {a} -> {b}: {terminal.count(n, 'edge')}" for (a, b), n in merged.crossing.items()]
+    lines += [f"  {a} -> {b}: {count(n, 'edge')}" for (a, b), n in merged.crossing.items()]
     if merged.coarse:
         lines.append(
             f"Note: imports from and of {', '.join(merged.coarse)} lead to packages, not symbols. "
@@ -91,4 +92,4 @@ def _say(merged: repositories.Merged, done: str = "") -> None:
 
 
 def _size(nodes: int, edges: int) -> str:
-    return f"{terminal.count(nodes, 'node')}, {terminal.count(edges, 'edge')}"
+    return f"{count(nodes, 'node')}, {count(edges, 'edge')}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from graphify.cli import summary, terminal
 from graphify.cli.progress import progress
+from graphify.model.text import count
 from graphify.workflows.project import Effort, Project
 from graphify.workflows.resolve import resolve
 
@@ -16,6 +17,6 @@ def command() -> None:
     with Project.find() as project, progress() as show:
         conflicts, outcomes = resolve(project, Effort(progress=show))
     if conflicts:
-        terminal.say(f"Resolved {terminal.count(len(conflicts), 'conflict')} in generated files.")
+        terminal.say(f"Resolved {count(len(conflicts), 'conflict')} in generated files.")
     for outcome in outcomes:
         terminal.say(f"Staged {summary.shown(outcome.out)}/: {summary.size(outcome.counts)}.")

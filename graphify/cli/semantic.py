@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from graphify.cli import options, summary, terminal
-from graphify.cli.terminal import count, one_line
+from graphify.cli.terminal import one_line
 from graphify.model.errors import GraphifyError
-from graphify.model.text import decode
+from graphify.model.text import count, decode
 from graphify.semantic import prompt, schema
 from graphify.workflows.models import semantic
 from graphify.workflows.models.semantic import Added, Pending

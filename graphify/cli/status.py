@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from graphify.cli import options, summary, terminal
 from graphify.cli.hook import hooks_json
 from graphify.cli.progress import progress
+from graphify.model.text import count
 from graphify.workflows.status import Status, status
 
 _LOCAL = {
@@ -47,7 +48,7 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     words = _TRACKED if settings.track and found.hooks else _LOCAL
     yield "Output", f"{summary.shown(found.out)}/ is {words[found.output]}"
     if found.conflicts:
-        files = terminal.count(len(found.conflicts), "generated file")
+        files = count(len(found.conflicts), "generated file")
         yield "Conflicts", f"{files}; run `graphify resolve`"
     if found.hooks:
         yield "Hooks", summary.hooks_line(found.hooks)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify.cli.terminal import count, one_line
+from graphify.cli.terminal import one_line
 from graphify.model.inputs import PENDING
+from graphify.model.text import count
 from graphify.render import layout
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def communities_line(number: int, out: Path) -> str:
 
 
 def communities(number: int) -> str:
-    return "1 community" if number == 1 else f"{number:,} communities"
+    return count(number, "community", "communities")
 
 
 def size(counts: Counts) -> str:

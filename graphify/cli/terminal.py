@@ -56,11 +56,6 @@ def json_path(path: os.PathLike[str]) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def count(number: int, noun: str) -> str:
-    """Return `1 file` or `1,200 files`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def describe_os_error(error: OSError) -> str:
     """Name the file, the cause and, for the usual causes, the mend."""
     place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from graphify.cli import scope, summary, terminal
+from graphify.model.text import count
 from graphify.workflows.watch import Event, Refreshed, watch
 
 
@@ -33,7 +34,7 @@ def _tell(event: Event, out: str) -> None:
         if event.written is None:
             files = f"Answers are current; {out} is tracked, so it is left to commits."
         elif event.written:
-            files = f"Updated {terminal.count(len(event.written), 'file')} in {out}"
+            files = f"Updated {count(len(event.written), 'file')} in {out}"
         else:
             files = f"No change in {out}"
         terminal.say(f"{time.strftime('%H:%M:%S')} {summary.size(event.counts)}. {files}")

@@ -33,7 +33,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from graphify.extract.conversion import FileBuilder
-from graphify.languages.syntax import Captures, Lazy, Syntax, called, operands
+from graphify.languages.syntax import Captures, Lazy, Syntax, called, element_of, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -87,7 +87,7 @@ def _bind(role: str, b: FileBuilder, node: Node, captures: Captures) -> None:
     value: Lazy = _part(captures, "value")
     kind, start = "", 0
     if each is not None:
-        value, kind, start = partial(_element, b, each), "hidden", each.end_byte
+        value, kind, start = partial(element_of, b, each), "hidden", each.end_byte
     for pattern in captures.get("name", ()):
         whole = pattern.type in b.syntax.identifiers or type is None
         for target, part in b.syntax.unpack(b, pattern, value if whole else partial(b.type, type)):
@@ -99,10 +99,6 @@ def _bind(role: str, b: FileBuilder, node: Node, captures: Captures) -> None:
             else:
                 b.skip(target)
                 b.bind(b.text(target), node, type=own_type, value=part, kind=kind, start=start)
-
-
-def _element(b: FileBuilder, collection: Node) -> Expr:
-    return ex.element(b.value(collection))
 
 
 def _parameter(arity: str, b: FileBuilder, node: Node, captures: Captures) -> None:

@@ -6,10 +6,11 @@ no cache of their own: it records what was read, and that decides what a change 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
-from graphify.languages.values import Symbol, Value, Values
+from graphify.languages.values import AS_TYPE, Symbol, Value, Values
+from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import Declaration, Interface, Key
 
@@ -204,3 +205,11 @@ def within(folder: str, name: str) -> str:
 def noted(interface: Interface, name: str) -> list[Any]:
     """A file's notes of one name, for `Rules.publish`."""
     return [declaration[4] for declaration in interface.get(f"#{name}", ())]
+
+
+def receivers_around(linker: Linker, path: str, scope: str) -> Iterator[Values]:
+    """`this` of each class around a scope, innermost first."""
+    while scope:
+        if found := linker.evaluate(path, ex.self_(scope), AS_TYPE):
+            yield found
+        scope = scope.rpartition(".")[0]

@@ -327,6 +327,34 @@ def first(node: Node | None) -> Node | None:
     return child
 
 
+def named_child(node: Node | None, *types: str) -> Node | None:
+    """A node's first named child of one of these types."""
+    return next((c for c in node.named_children if c.type in types), None) if node else None
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def operator_of(node: Node) -> str:
+    operator = node.child_by_field_name("operator")
+    return operator.type if operator else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def element_of(b: Builder, collection: Lazy) -> Expr:
+    """What a loop over a collection yields."""
+    return ex.element(b.value(collection))
+
+
+def item_of(b: Builder, whole: Lazy, position: int) -> Expr:
+    """What unpacking gives at a position."""
+    return ex.indexed(b.value(whole), position)
+
+
 def called(b: Builder, callee: Node | None) -> Expr:
     """A callee's value. A bare instance would be taken for a `new`, and lose the name called."""
     value = b.value(callee)
@@ -347,6 +375,11 @@ def inner_value(b: Builder, node: Node) -> Expr:
 
 def inner_type(b: Builder, node: Node) -> Expr:
     return b.type(first(node))
+
+
+def type_field(b: Builder, node: Node) -> Expr:
+    """The converter for nodes that state their type in a field, such as casts."""
+    return b.type(node.child_by_field_name("type"))
 
 
 def name_value(b: Builder, node: Node) -> Expr:

@@ -56,6 +56,11 @@ def split_id(id: str) -> tuple[str, str]:
     return path, qualified
 
 
+def short_name(id: str) -> str:
+    """Return a symbol's qualified name, a package's name or a file's path."""
+    return split_id(id)[1] or id
+
+
 def namesake(qualified: str, ordinal: int) -> str:
     """Name the second, third, ... different thing that a file calls `qualified`."""
     return f"{qualified}~{ordinal}"

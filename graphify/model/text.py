@@ -1,4 +1,4 @@
-"""Reading settings, ignore files and manifests however an editor or a shell saved them."""
+"""Text as people write and read it."""
 
 from __future__ import annotations
 
@@ -14,8 +14,13 @@ _MARKS = (
 )
 
 
+def count(number: int, noun: str, plural: str = "") -> str:
+    """Return `1 file` or `1,200 files`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def decode(raw: bytes) -> str:
-    """Return the text, with `\\n` for every line break. Never fails."""
+    """Return a file's text however it was saved, with `\\n` for every line break. Never fails."""
     return _characters(raw).replace("\r\n", "\n").replace("\r", "\n")
 
 

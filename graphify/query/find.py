@@ -24,7 +24,7 @@ def find(
     qualified = "." in text or "/" in text
 
     def fits(node: Node) -> bool:
-        name = (ids.split_id(node.id)[1] or node.id) if qualified else node.name
+        name = ids.short_name(node.id) if qualified else node.name
         return wanted in name.casefold() and (not kinds or node.kind in kinds)
 
     def order(node: Node) -> tuple[object, ...]:

@@ -69,4 +69,4 @@ def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:
 def implied_node(id: str) -> Node:
     """Return a node for what is known only as the end of an edge, as an outside package is."""
     kind = "package" if ids.is_external(id) else ""
-    return Node(id, ids.split_id(id)[1] or id, kind, 0, 0)
+    return Node(id, ids.short_name(id), kind, 0, 0)

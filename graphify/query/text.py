@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from graphify.memory import marks
 from graphify.model import ids, kinds
 from graphify.model.graph import EXTRACTED, OWNERSHIP, Node, confidence
+from graphify.model.text import count
 from graphify.query.affected import Affected, Dependant, Possible, own_names
 from graphify.query.coverage import Coverage
 from graphify.query.explain import Explanation, Link
@@ -66,7 +67,7 @@ def affected(answer: Affected) -> Iterator[str]:
     if answer.mentions:
         yield from _mentions(answer.mentions)
     if tests := answer.tests:
-        yield from ("", f"Tests among these ({_counted(len(tests), 'file')}):")
+        yield from ("", f"Tests among these ({count(len(tests), 'file')}):")
         yield from (f"- {path}{'' if sure else ' (possible)'}" for path, sure in tests.items())
     yield from ("", not_parsed(answer.coverage))
 
@@ -75,12 +76,12 @@ def not_parsed(coverage: Coverage) -> str:
     if not coverage.known:
         return "A graph file does not record unresolved references or unparsed files."
     parts = [
-        f"{_counted(len(paths), 'file')} {how} ({_examples(paths)})"
+        f"{count(len(paths), 'file')} {how} ({_examples(paths)})"
         for how, paths in (("skipped", coverage.skipped), ("partly read", coverage.partial))
         if paths
     ]
     if coverage.unsupported:
-        total = _counted(sum(coverage.unsupported.values()), "file")
+        total = count(sum(coverage.unsupported.values()), "file")
         extensions = [extension or "no extension" for extension in coverage.unsupported]
         parts.append(f"{total} in no supported language ({_examples(extensions)})")
     return f"Not parsed: {'; '.join(parts)}." if parts else "Every file in scope was parsed."
@@ -116,11 +117,7 @@ def _by_place(lines: Iterable[tuple[str, int, str]]) -> list[str]:
 
 
 def _sites(uses: Iterable[Dependant | Possible]) -> str:
-    return _counted(sum(len(use.lines) or 1 for use in uses), "site")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return count(sum(len(use.lines) or 1 for use in uses), "site")
 
 
 def _examples(items: Collection[str]) -> str:
@@ -155,7 +152,7 @@ def _mentions(mentions: Mentions) -> Iterator[str]:
         for path, lines in mentions.found:
             yield f"- {path}:{_examples([f'L{line}' for line in lines])}"
     elif mentions.searched:
-        yield from ("", f"Not named in {_counted(mentions.searched, 'unparsed text file')}.")
+        yield from ("", f"Not named in {count(mentions.searched, 'unparsed text file')}.")
     if mentions.unread:
         yield f"Could not be searched: {_examples(mentions.unread)}."
 
@@ -191,7 +188,7 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
         names = sorted({use.name or "(unnamed)" for use in answer.unknown})
         yield f"It also uses what could not be resolved: {_examples(names)}."
     if answer.possible:
-        yield f"Its name is unresolved at {_counted(answer.possible, 'site')}; see `affected`."
+        yield f"Its name is unresolved at {count(answer.possible, 'site')}; see `affected`."
 
 
 def route(answer: Route) -> Iterator[str]:
@@ -201,7 +198,7 @@ def route(answer: Route) -> Iterator[str]:
         if not answer.undirected:
             yield "Swap the names, or use --undirected to follow edges backwards too."
         return
-    yield f"Shortest path ({_counted(len(answer.hops), 'hop')}):"
+    yield f"Shortest path ({count(len(answer.hops), 'hop')}):"
     yield located(answer.source) + marks.suffix(answer.lessons, answer.source.id)
     yield from (f"  {_link(hop)}{marks.suffix(answer.lessons, hop.node.id)}" for hop in answer.hops)
 
@@ -238,7 +235,7 @@ def hubs(ranked: Sequence[tuple[Node, int]]) -> Iterator[str]:
     if not ranked:
         yield "No symbol outside the tests has an edge."
     for rank, (node, degree) in enumerate(ranked, 1):
-        yield f"{rank}. {located(node)} ({_counted(degree, 'edge')})"
+        yield f"{rank}. {located(node)} ({count(degree, 'edge')})"
 
 
 def stats(answer: Stats) -> Iterator[str]:

@@ -11,7 +11,8 @@ from graphify.memory.lessons import Lost, Reflection
 from graphify.memory.marks import Lesson
 from graphify.memory.results import CORRECTED, DEAD_END, USEFUL, Result
 from graphify.model import ids
-from graphify.render.markup import bullets, code, count, document, name, place
+from graphify.model.text import count
+from graphify.render.markup import bullets, code, document, name, place
 
 _IN_REPORT = 10
 

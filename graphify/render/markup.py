@@ -30,7 +30,7 @@ def code(text: str) -> str:
 
 def name(id: str) -> str:
     """Return a symbol's qualified name, a package's name or a file's path, as a code span."""
-    return code(ids.split_id(id)[1] or id)
+    return code(ids.short_name(id))
 
 
 def place(path: str, line: int = 0) -> str:
@@ -43,10 +43,6 @@ def located(network: Network, id: str) -> str:
     return (
         f"{name(id)} ({place(path, network.nodes[id].line)})" if path not in ("", id) else name(id)
     )
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -16,10 +16,11 @@ from graphify.analysis.questions import Question, suggested_questions
 from graphify.analysis.surprises import Surprise, surprises
 from graphify.model import hyperedges
 from graphify.model.graph import confidence
+from graphify.model.text import count
 from graphify.query.coverage import coverage
 from graphify.query.resolution import by_language
 from graphify.render.lessons import report_section
-from graphify.render.markup import bullets, code, count, document, located, name, place, table
+from graphify.render.markup import bullets, code, document, located, name, place, table
 from graphify.render.subject import Subject
 
 _LISTED = 10

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graphify.analysis.triage import Entry, Overlap, Proposal, Queue, dependants, risk
+from graphify.model.text import count
 from graphify.render.diff import records, text, verdict
-from graphify.render.markup import count, printable
+from graphify.render.markup import printable
 
 _NAMED = 3
 _OVERLAPS = 5

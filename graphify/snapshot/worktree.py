@@ -91,16 +91,12 @@ def _add_media(
     known.save()
 
 
-def work_tree_token(repo: Repository, prefix: str, scope: Scope) -> str:
-    """Return a digest that is equal only if `work_tree_snapshot` would be.
-
-    Take it before the snapshot that it is to vouch for, so that an edit in between outdates it.
-    """
-    return start_work_tree_token(repo, prefix, scope)()
-
-
 def start_work_tree_token(repo: Repository, prefix: str, scope: Scope) -> Callable[[], str]:
-    """Let git work on the token while the caller does something else, such as importing."""
+    """Return what gives a digest that is equal only if `work_tree_snapshot` would be.
+
+    Git works on it while the caller does something else, such as importing. Take it before the
+    snapshot that it is to vouch for, so that an edit in between outdates it.
+    """
     root = plain_folder(prefix)
     disk = Disk(repo.top, repo.object_format)
     finish = start_survey(repo, root, scope, disk)

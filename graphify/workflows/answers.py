@@ -96,7 +96,6 @@ def _rationale(reader: Reader, node: Node) -> list[Rationale]:
 
 
 def _communities(reader: Reader, nodes: list[Node]) -> Mapping[str, tuple[int, str]]:
-    from graphify.workflows.clusters import cached_communities
+    from graphify.workflows.clusters import known_communities
 
-    known: Mapping[str, tuple[int, str]] = getattr(reader.graph, "communities", {})
-    return known or cached_communities(reader.project, reader.graph, [node.id for node in nodes])
+    return known_communities(reader.project, reader.graph, [node.id for node in nodes])

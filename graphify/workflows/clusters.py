@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,6 +61,14 @@ def partition(
             content = marshal.dumps((key, resolution, rows))
             replace_file(str(path), content, f"{path}.{os.getpid()}.tmp")
     return found
+
+
+def known_communities(
+    project: Project | None, graph: Graph, ids: Iterable[str]
+) -> Mapping[str, tuple[int, str]]:
+    """Return those that a graph file came with, or else `cached_communities`."""
+    given: Mapping[str, tuple[int, str]] = getattr(graph, "communities", {})
+    return given or cached_communities(project, graph, ids)
 
 
 def cached_communities(

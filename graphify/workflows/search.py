@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from graphify.query.search import Answer, Walk, search, top_files
 from graphify.query.search_text import within
 from graphify.store import GraphStore, StoreDamaged
 from graphify.store.text import TextStore
-from graphify.workflows.clusters import cached_communities
+from graphify.workflows.clusters import known_communities
 from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
 from graphify.workflows.recall import lessons_about
@@ -81,8 +81,7 @@ def rankings(
 def _communities(reader: Reader, answer: Answer) -> dict[str, str]:
     """Name the communities that are known already. Finding them takes longer than a query may."""
     wanted = [step.node.id for step in answer.steps]
-    known: Mapping[str, tuple[int, str]] = getattr(reader.graph, "communities", {})
-    known = known or cached_communities(reader.project, reader.graph, wanted)
+    known = known_communities(reader.project, reader.graph, wanted)
     return {id: known[id][1] or str(known[id][0]) for id in wanted if id in known}
 
 

@@ -66,7 +66,7 @@ def update(
     documents and recordings first get their stored texts.
     """
     from graphify.workflows.inputs.carry_over import carry_over
-    from graphify.workflows.models import semantic  # Hooks load this module, and need neither.
+    from graphify.workflows.models import semantic
 
     if project.repo:
         project.repository(work_tree=True)

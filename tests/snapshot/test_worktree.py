@@ -12,11 +12,11 @@ from graphify.model.snapshot import MAX_FILE_BYTES
 from graphify.snapshot import disk
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import Scope
-from graphify.snapshot.worktree import work_tree_token
+from graphify.snapshot.worktree import start_work_tree_token
 
 
 def token(repo, **scope):
-    return work_tree_token(Repository.discover(repo.path), "", Scope(**scope))
+    return start_work_tree_token(Repository.discover(repo.path), "", Scope(**scope))()
 
 
 def git_files(repo):

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.rules import Linker, Rules
+from graphify.languages.rules import Linker, Rules, receivers_around
 from graphify.languages.shared import globals
-from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.values import AS_CALLEE, AS_TYPE, Symbol, Value, Values
 from graphify.model.facts import Interface, Key
 

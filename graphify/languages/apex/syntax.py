@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.java import expressions
 from graphify.languages.java.syntax import Java
-from graphify.languages.shared.trees import child, field, last, line_of, spelled
-from graphify.languages.syntax import Builder, Captures, constant, first, operands
+from graphify.languages.shared.trees import child, last, spelled
+from graphify.languages.syntax import Builder, Captures, constant, field, first, line_of, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -18,6 +18,7 @@ from graphify.languages.syntax import (
     name_value,
     named_type,
     operands,
+    type_field,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -141,10 +142,6 @@ def _this(b: Builder, node: Node) -> Expr:
     return None
 
 
-def _stated(b: Builder, node: Node) -> Expr:
-    return b.type(node.child_by_field_name("type"))
-
-
 def _conditional(b: Builder, node: Node) -> Expr:
     return ex.either(b.value(node.child_by_field_name(f)) for f in ("consequence", "alternative"))
 
@@ -171,7 +168,7 @@ VALUES: dict[str, Converter] = {
     "qualified_identifier": named,
     "template_function": named,
     "this": _this,
-    "new_expression": lambda b, node: _pointer_to(b, _stated(b, node)),
+    "new_expression": lambda b, node: _pointer_to(b, type_field(b, node)),
     "call_expression": call,
     "field_expression": _field,
     "pointer_expression": _pointer,
@@ -180,7 +177,7 @@ VALUES: dict[str, Converter] = {
     "lambda_expression": entity_value,
     "parenthesized_expression": inner_value,
     "update_expression": inner_value,
-    **dict.fromkeys(("cast_expression", "compound_literal_expression"), _stated),
+    **dict.fromkeys(("cast_expression", "compound_literal_expression"), type_field),
     **dict.fromkeys(("number_literal", "char_literal", "true", "false"), constant(_NUMBER)),
     **dict.fromkeys(("string_literal", "raw_string_literal"), constant(_STRING)),
     "null": constant(ex.NOTHING),

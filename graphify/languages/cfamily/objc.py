@@ -13,8 +13,17 @@ from typing import TYPE_CHECKING
 from graphify.languages.cfamily import declarators, tags
 from graphify.languages.cfamily.conditionals import blank
 from graphify.languages.cfamily.definitions import Definitions, skip_uses
-from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
-from graphify.languages.syntax import Builder, Captures, Converter, entity_value, first, operands
+from graphify.languages.shared.trees import child, children, last, spelled
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Converter,
+    entity_value,
+    field,
+    first,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.csharp.expressions import modifiers, result_type
 from graphify.languages.csharp.tags import CONSTRUCTOR, MAIN_PART, qualify, with_arity
-from graphify.languages.csharp.type_syntax import child, scope_of
-from graphify.languages.syntax import Builder, Entity, first, operands
+from graphify.languages.csharp.type_syntax import scope_of
+from graphify.languages.syntax import Builder, Entity, first, line_of, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -40,10 +40,10 @@ def define_type(b: Builder, node: Node) -> None:
     if any(part.type == "struct" for part in node.children):
         kind = "struct"
     nested = b.container is not None and b.container.kind != "namespace"
-    arity = len(operands(child(node, "type_parameter_list")))
+    arity = len(operands(named_child(node, "type_parameter_list")))
     key = qualify(scope_of(b), with_arity(b.text(name), arity))
     body = node.child_by_field_name("body")
-    entity = b.define(node, kind, b.text(name), body=body, key=key, line=_line(name))
+    entity = b.define(node, kind, b.text(name), body=body, key=key, line=line_of(name))
     _type_parameters(b, node)
     if not nested:
         b.note("type", key)
@@ -55,7 +55,7 @@ def define_type(b: Builder, node: Node) -> None:
         entity.type = partial(_delegate, b, node)
     elif kind != "enum":
         _bases(b, entity, node)
-        if primary := child(node, "parameter_list"):
+        if primary := named_child(node, "parameter_list"):
             _primary_constructor(b, entity, primary, node.type == "record_declaration")
 
 
@@ -74,11 +74,11 @@ def define_member(b: Builder, node: Node) -> None:
         body=body,
         type=result_type(node),
         key=key and qualify(scope_of(b), key),
-        line=_line(named or result_type(node) or node),
+        line=line_of(named or result_type(node) or node),
     )
     _type_parameters(b, node)
     block = node.parent.parent if node.parent and node.parent.type == "extension_body" else None
-    if block is not None and (receiver := child(block, "receiver_parameter")):
+    if block is not None and (receiver := named_child(block, "receiver_parameter")):
         _type_parameters(b, block)
         _extend(b, entity, receiver)
     declare_parameters(b, node.child_by_field_name("parameters"), entity)
@@ -106,10 +106,6 @@ def declare_parameters(b: Builder, parameters: Node | None, function: Entity | N
         b.parameter(b.text(rest), rest, type=items, arity="*")
 
 
-def _line(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
 def _member_name(b: Builder, node: Node, name: Node | None) -> str:
     if name is not None:
         return ("~" if node.type == "destructor_declaration" else "") + b.text(name)
@@ -128,7 +124,7 @@ def _extend(b: Builder, function: Entity, receiver: Node) -> None:
 
 
 def _type_parameters(b: Builder, node: Node) -> None:
-    parameters = operands(child(node, "type_parameter_list"))
+    parameters = operands(named_child(node, "type_parameter_list"))
     bounds = {}
     for clause in node.named_children if parameters else ():
         if clause.type == "type_parameter_constraints_clause":
@@ -150,7 +146,7 @@ def _written_bases(node: Node | None) -> Iterator[Node]:
 
 
 def _bases(b: Builder, entity: Entity, node: Node) -> None:
-    for position, base in enumerate(_written_bases(child(node, "base_list"))):
+    for position, base in enumerate(_written_bases(named_child(node, "base_list"))):
         # Only a class's first base can be a class. The linker sees whether it is.
         inherits = entity.kind == "interface" or (entity.kind == "class" and not position)
         written = first(base) if base.type == "primary_constructor_base_type" else base

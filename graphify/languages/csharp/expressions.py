@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.csharp.tags import CONSTRUCTOR, GENERIC
-from graphify.languages.csharp.type_syntax import arity, child, scope_of, split, tuple_of, type_name
+from graphify.languages.csharp.type_syntax import arity, scope_of, split, tuple_of, type_name
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -14,7 +14,9 @@ from graphify.languages.syntax import (
     first,
     inner_value,
     name_value,
+    named_child,
     operands,
+    type_field,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -193,7 +195,7 @@ def _arguments(b: Builder, node: Node) -> tuple[Expr, ...]:
     # A named argument may stand anywhere, so it only counts towards the number.
     return tuple(
         None if argument.child_by_field_name("name") else b.value(last(argument))
-        for argument in operands(child(node, "argument_list"))
+        for argument in operands(named_child(node, "argument_list"))
     )
 
 
@@ -255,10 +257,6 @@ def _query(b: Builder, node: Node) -> Expr:
     return ex.library("IEnumerable", b.inside(node, selected))
 
 
-def _typed(b: Builder, node: Node) -> Expr:
-    return b.type(node.child_by_field_name("type"))
-
-
 VALUES: dict[str, Converter] = {
     "identifier": name_value,
     "this": lambda b, node: ex.self_(scope_of(b)),
@@ -272,9 +270,9 @@ VALUES: dict[str, Converter] = {
     "invocation_expression": call,
     **dict.fromkeys(_ANONYMOUS, entity_value),
     **dict.fromkeys(
-        ("object_creation_expression", "array_creation_expression", "cast_expression"), _typed
+        ("object_creation_expression", "array_creation_expression", "cast_expression"), type_field
     ),
-    **dict.fromkeys(("default_expression", "declaration_expression"), _typed),
+    **dict.fromkeys(("default_expression", "declaration_expression"), type_field),
     "as_expression": lambda b, node: b.type(node.child_by_field_name("right")),
     "implicit_array_creation_expression": lambda b, node: ex.library(
         "list", b.value(first(last(node)))

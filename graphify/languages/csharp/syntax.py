@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING
 from graphify.languages.csharp import definitions, expressions, type_syntax
 from graphify.languages.csharp.expressions import last
 from graphify.languages.csharp.tags import ATTRIBUTE, IMPORTED, Using, qualify
-from graphify.languages.csharp.type_syntax import child, dotted, last_part, scope_of
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
+from graphify.languages.csharp.type_syntax import dotted, last_part, scope_of
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Lazy,
+    Syntax,
+    element_of,
+    first,
+    named_child,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -106,14 +115,14 @@ class CSharp(Syntax):
         b.block(node)
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         if left and right:
-            _bind(b, left, right, _or_stated(b, node, partial(_element, b, right)))
+            _bind(b, left, right, _or_stated(b, node, partial(element_of, b, right)))
 
     def do_designation(self, b: Builder, node: Node, captures: Captures) -> None:
         if node.type == "declaration_expression":
             _declare_expression(b, node)
         elif name := node.child_by_field_name("name"):
             _bind(b, name, node, partial(expressions.matched, b, node))
-        elif names := child(node, _DECONSTRUCTIONS[0]):
+        elif names := named_child(node, _DECONSTRUCTIONS[0]):
             _bind(b, names, node, partial(expressions.matched, b, node))
 
     def do_range_variable(self, b: Builder, node: Node, captures: Captures) -> None:
@@ -121,9 +130,9 @@ class CSharp(Syntax):
         source = name.next_named_sibling if name else None
         if name is None or source is None or node.parent is None:
             return
-        item: Lazy = source if node.type == "let_clause" else partial(_element, b, source)
+        item: Lazy = source if node.type == "let_clause" else partial(element_of, b, source)
         _bind(b, name, source, _or_stated(b, node, item))
-        if (into := child(node, "join_into_clause")) and (group := first(into)):
+        if (into := named_child(node, "join_into_clause")) and (group := first(into)):
             _bind(b, group, into, source)
         if node == first(node.parent):
             for continued in node.parent.children_by_field_name("name"):
@@ -238,10 +247,6 @@ def _declare_expression(b: Builder, node: Node) -> None:
 
 def _item(b: Builder, value: Lazy, position: int) -> Expr:
     return ex.member(b.value(value), f"Item{position}")
-
-
-def _element(b: Builder, collection: Node) -> Expr:
-    return ex.element(b.value(collection))
 
 
 def _type(b: Builder, name: Node) -> Expr:

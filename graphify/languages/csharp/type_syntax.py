@@ -6,7 +6,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from graphify.languages.csharp.tags import GENERIC, GLOBAL, with_arity
-from graphify.languages.syntax import Builder, Converter, first, inner_type, named_type, operands
+from graphify.languages.syntax import (
+    Builder,
+    Converter,
+    first,
+    inner_type,
+    named_type,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -15,11 +22,6 @@ if TYPE_CHECKING:
 
 NAMES = frozenset({"identifier", "generic_name", "qualified_name", "alias_qualified_name"})
 WRAPPERS = frozenset({"nullable_type", "array_type", "pointer_type", "ref_type", "scoped_type"})
-
-
-def child(node: Node, type: str) -> Node | None:
-    """The first child of a type, where the grammar gives it no field name."""
-    return next((found for found in node.named_children if found.type == type), None)
 
 
 def scope_of(b: Builder) -> str:

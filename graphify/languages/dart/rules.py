@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, noted, within
-from graphify.languages.shared.receivers import receivers_around
+from graphify.languages.rules import (
+    Linker,
+    Rules,
+    folder_of,
+    folders_above,
+    join,
+    noted,
+    receivers_around,
+    within,
+)
 from graphify.languages.values import AS_TYPE, AS_VALUE, Symbol, Value, Values, alternatives
 from graphify.model import expressions as ex
 from graphify.model.facts import Interface, Key

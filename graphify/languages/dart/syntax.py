@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.dart import expressions
 from graphify.languages.dart.expressions import before, type_in, types_in
-from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
+from graphify.languages.shared.trees import child, children, last, spelled
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Lazy,
+    Syntax,
+    field,
+    first,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

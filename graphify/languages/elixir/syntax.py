@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.elixir import tags
-from graphify.languages.shared.walker import Walked, Walker, child
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.shared.walker import Walked, Walker
+from graphify.languages.syntax import Builder, first, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -37,14 +37,18 @@ class Elixir(Walker):
     def on_call(self, node: Node, piped: int = 0) -> None:
         target = node.child_by_field_name("target")
         word = self.text(target) if target and target.type == "identifier" else ""
-        arguments = operands(child(node, "arguments"))
+        arguments = operands(named_child(node, "arguments"))
         if word in _ROUTINES and arguments:
             self._routine(node, word, arguments[0])
         elif word in ("defmodule", "defprotocol", "defimpl") and arguments:
             self._module(node, word, arguments[0])
         elif word in ("alias", "import", "require", "use") and arguments:
             self._directive(node, word, arguments)
-        elif word == "using" and (body := child(node, "do_block")) and self.key == self.module_key:
+        elif (
+            word == "using"
+            and (body := named_child(node, "do_block"))
+            and self.key == self.module_key
+        ):
             with self.definition(node, "macro", "__using__", body):  # ExUnit's case templates.
                 self.walk(body)
         elif word in ("quote", "unquote", "unquote_splicing"):
@@ -57,7 +61,7 @@ class Elixir(Walker):
         else:
             rest = operands(node)[1:]
             if target and word not in _SPECIAL_FORMS:
-                block = bool(child(node, "do_block"))
+                block = bool(named_child(node, "do_block"))
                 callee = self._function(target, len(arguments) + piped + block)
                 # Without parentheses, `x.name` reads a field of a map.
                 if rest or piped or (callee and callee[0] == tags.REMOTE):
@@ -115,7 +119,7 @@ class Elixir(Walker):
         else:
             full = self._expand(written)
         outer = self.module, self.module_key, self.home, self.quoted
-        body = child(node, "do_block")
+        body = named_child(node, "do_block")
         with self.definition(node, "interface" if word == "defprotocol" else "module", name, body):
             self.b.note("module", (full, self.key))
             self.module, self.module_key, self.home, self.quoted = full, self.key, self.key, False
@@ -125,7 +129,7 @@ class Elixir(Walker):
         self.module, self.module_key, self.home, self.quoted = outer
 
     def _routine(self, node: Node, word: str, head: Node) -> None:
-        rest: list[Node | None] = [*operands(head.parent)[1:], child(node, "do_block")]
+        rest: list[Node | None] = [*operands(head.parent)[1:], named_child(node, "do_block")]
         if self.part(head, "operator") == "when":
             rest.append(head.child_by_field_name("right"))
             head = head.child_by_field_name("left") or head
@@ -133,9 +137,11 @@ class Elixir(Walker):
         if name.type != "identifier":  # An operator, or `unquote(name)`.
             self.walk_all(rest)
             return
-        parameters = operands(child(head, "arguments"))
+        parameters = operands(named_child(head, "arguments"))
         defaults = sum(self.part(parameter, "operator") == "\\\\" for parameter in parameters)
-        body = child(node, "do_block") or child(child(node, "arguments"), "keywords")
+        body = named_child(node, "do_block") or named_child(
+            named_child(node, "arguments"), "keywords"
+        )
         with self.definition(node, _ROUTINES[word], self.text(name), body) as entity:
             entity.flags += [f"/{len(parameters) - left_out}" for left_out in range(defaults + 1)]
             entity.flags += ["private"] * word.endswith("p")
@@ -146,7 +152,7 @@ class Elixir(Walker):
 
     def _directive(self, node: Node, word: str, arguments: list[Node]) -> None:
         written = arguments[0]
-        group = child(written, "tuple") if written.type == "dot" else None
+        group = named_child(written, "tuple") if written.type == "dot" else None
         prefix = self._expand(first(written)) if group else ""
         modules = [f"{prefix}.{self.text(name)}" for name in operands(group) if prefix]
         for module in filter(None, modules or [self._expand(written)]):
@@ -173,7 +179,7 @@ class Elixir(Walker):
         self.walk_all(arguments[1:] if word == "use" else ())
 
     def _attribute(self, node: Node) -> None:
-        name, value = self.part(node, "target"), first(child(node, "arguments"))
+        name, value = self.part(node, "target"), first(named_child(node, "arguments"))
         if value is None or name in _TYPESPECS:
             return
         module = self._expand(value)
@@ -188,7 +194,7 @@ class Elixir(Walker):
         left, arity = first(node), self.part(node, "right")
         if not left or self.part(node, "operator") != "/" or not arity.isdecimal():
             return None
-        if left.type not in ("identifier", "call") or child(left, "arguments"):
+        if left.type not in ("identifier", "call") or named_child(left, "arguments"):
             return None
         return self._function(left.child_by_field_name("target") or left, int(arity))
 
@@ -222,7 +228,7 @@ class Elixir(Walker):
         return text if node.type == "atom" else self.names.get(text, "")
 
     def _option(self, call: Node, name: str) -> Node | None:
-        for pair in operands(child(child(call, "arguments"), "keywords")):
+        for pair in operands(named_child(named_child(call, "arguments"), "keywords")):
             if self.part(pair, "key").rstrip(": \n") == name:
                 return pair.child_by_field_name("value")
         return None
@@ -231,7 +237,7 @@ class Elixir(Walker):
         listed = self._option(call, option)
         if listed is None or listed.type != "list":
             return None
-        pairs = operands(child(listed, "keywords"))
+        pairs = operands(named_child(listed, "keywords"))
         return tuple(f"{self.part(p, 'key').rstrip(': ')}/{self.part(p, 'value')}" for p in pairs)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.erlang import tags
-from graphify.languages.shared.walker import Walked, Walker, child
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.shared.walker import Walked, Walker
+from graphify.languages.syntax import Builder, first, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -91,7 +91,7 @@ class Erlang(Walker):
     def on_macro_call_expr(self, node: Node) -> None:
         name = self.part(node, "name")
         if name != "MODULE":
-            use = self.call if child(node, "macro_call_args") else self.refer
+            use = self.call if named_child(node, "macro_call_args") else self.refer
             use((tags.SHARED, name, f"?{name}"), node)
         self.descend(node)
 
@@ -106,7 +106,7 @@ class Erlang(Walker):
         elif callee and callee.type != "macro_call_expr":
             self.call(self._function(module, name, len(arguments)), name or node)
             applies = self._atom(name) in _APPLYING and len(arguments) >= 3
-            if applies and arguments[-1].type == "list" and not child(arguments[-1], "pipe"):
+            if applies and arguments[-1].type == "list" and not named_child(arguments[-1], "pipe"):
                 applied = self._function(arguments[-3], arguments[-2], len(operands(arguments[-1])))
                 self.refer(applied, node)
         self.descend(node)

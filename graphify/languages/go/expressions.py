@@ -15,6 +15,7 @@ from graphify.languages.syntax import (
     inner_value,
     name_value,
     operands,
+    type_field,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -132,10 +133,6 @@ def _index(b: Builder, node: Node) -> Expr:
     return ex.indexed(b.value(first(node)))
 
 
-def _written_type(b: Builder, node: Node) -> Expr:
-    return b.type(node.child_by_field_name("type"))
-
-
 def _named(b: Builder, node: Node) -> Expr:
     if is_local(b, node):
         return None  # The grammar takes some subscripts, such as `f(rows[i][j])`, for types.
@@ -179,7 +176,7 @@ VALUES: dict[str, Converter] = {
     # The last two are names that the grammar took for part of a type.
     **dict.fromkeys(("identifier", "type_identifier", "package_identifier"), name_value),
     **dict.fromkeys(("selector_expression", "qualified_type"), _selector),
-    **dict.fromkeys(("composite_literal", "type_assertion_expression"), _written_type),
+    **dict.fromkeys(("composite_literal", "type_assertion_expression"), type_field),
     **dict.fromkeys(("parenthesized_expression", "slice_expression"), inner_value),
     **dict.fromkeys(("int_literal", "float_literal", "rune_literal", "iota"), constant(_BASIC)),
     **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), constant(_BASIC)),

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphify.languages.haskell import tags
-from graphify.languages.shared.walker import Walked, Walker, child
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.shared.walker import Walked, Walker
+from graphify.languages.syntax import Builder, first, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -54,11 +54,11 @@ class Haskell(Walker):
         for item in operands(names):
             if item.type == "module_export":
                 yield "module", self.part(item, "module"), ""
-            elif named := self._name(child(item, *_NAMES, "qualified", "prefix_id")):
+            elif named := self._name(named_child(item, *_NAMES, "qualified", "prefix_id")):
                 _, name, qualifier, key = named
                 is_pattern = self.text(item).startswith("pattern ")
                 yield "name", qualifier, tags.CONSTRUCTOR + name if is_pattern else key
-                for member in operands(child(item, "children")):
+                for member in operands(named_child(item, "children")):
                     if member.type == "all_names":
                         yield "members", qualifier, name
                     elif inner := self._name(member):
@@ -118,7 +118,7 @@ class Haskell(Walker):
     on_deriving_instance = on_instance
 
     def on_pattern_synonym(self, node: Node) -> None:
-        equation = child(node, "equation")
+        equation = named_child(node, "equation")
         if equation and (name := self._word(self._head(equation.child_by_field_name("synonym")))):
             with self.definition(node, "function", name, key=tags.CONSTRUCTOR + name):
                 self._bind(equation.child_by_field_name("pattern"))
@@ -140,7 +140,7 @@ class Haskell(Walker):
             self.descend(node)
         elif names and self.names.get(names[0]) != ex.local(names[0]):
             # The type signature, if there is one, says more than the first equation.
-            body = None if self.key_of(names[0]) in self.signed else child(node, "match")
+            body = None if self.key_of(names[0]) in self.signed else named_child(node, "match")
             with self.definition(node, self._kind(node), names[0], body):
                 self._equation(node)
         else:
@@ -168,7 +168,7 @@ class Haskell(Walker):
     def _equation(self, node: Node) -> None:
         for field in ("patterns", "pattern"):
             self._bind(node.child_by_field_name(field))
-        if infix := child(node, "infix") if node.type == "function" else None:
+        if infix := named_child(node, "infix") if node.type == "function" else None:
             self._bind(infix.child_by_field_name("left_operand"))
             self._bind(infix.child_by_field_name("right_operand"))
         self.walk(node.child_by_field_name("binds"))
@@ -179,13 +179,13 @@ class Haskell(Walker):
     def _declared(self, node: Node) -> list[str]:
         if node.type not in ("signature", "function", "bind"):
             return []
-        infix = child(node, "infix") if node.type == "function" else None
+        infix = named_child(node, "infix") if node.type == "function" else None
         one = infix.child_by_field_name("operator") if infix else node.child_by_field_name("name")
         written = [one, *operands(node.child_by_field_name("names"))]
         return [name for name in map(self._word, written) if name]
 
     def _kind(self, node: Node | None) -> str:
-        value = first(child(node, "match")) if node and node.type == "bind" else None
+        value = first(named_child(node, "match")) if node and node.type == "bind" else None
         is_data = value is not None and value.type in _DATA and self.b.level == "file"
         return "variable" if is_data else "function"
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from graphify.languages.rules import Linker
+from graphify.languages.rules import Linker, receivers_around
 from graphify.languages.shared.jvm import JvmRules
-from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.values import AS_CALLEE, Values
 
 

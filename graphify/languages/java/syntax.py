@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 from graphify.languages.java import expressions
 from graphify.languages.java.expressions import declared_type
 from graphify.languages.shared import jvm
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    first,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -169,7 +178,7 @@ def _name(b: Builder, node: Node) -> str:
 
 def _define(b: Builder, node: Node, kind: str) -> Entity:
     name, body, type = map(node.child_by_field_name, ("name", "body", "type"))
-    line = (name or node).start_point[0] + 1
+    line = line_of(name or node)
     return b.define(node, kind, _name(b, node), body=body, type=_typed(b, type, node), line=line)
 
 

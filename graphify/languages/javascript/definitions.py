@@ -15,7 +15,7 @@ from graphify.languages.javascript.state import (
     property_name,
     state,
 )
-from graphify.languages.syntax import Builder, Captures, Entity, first, operands
+from graphify.languages.syntax import Builder, Captures, Entity, first, line_of, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -174,7 +174,7 @@ def _container(
         inner=inner,
         owner=owner.name if owner else "",
         key=f"{owner.key}.{name}" if owner else "",
-        line=written.start_point[0] + 1 if written and node == inner else 0,
+        line=line_of(written) if written and node == inner else 0,
     )
     file.done.add(inner.id)
     if name and not owner:

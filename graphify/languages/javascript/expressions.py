@@ -27,6 +27,7 @@ from graphify.languages.syntax import (
     entity_value,
     first,
     inner_value,
+    item_of,
     name_value,
     operands,
 )
@@ -60,7 +61,7 @@ def unpack(b: Builder, target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]
             elif part.type == "rest_pattern":
                 yield from unpack(b, part, value)
             elif part.is_named and not part.is_extra:
-                yield from unpack(b, part, partial(_item, b, value, position))
+                yield from unpack(b, part, partial(item_of, b, value, position))
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
         left, *_, default = operands(target)
         yield from unpack(b, left, partial(_defaulted, b, value, default))
@@ -73,10 +74,6 @@ def unpack(b: Builder, target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]
 
 def _field(b: Builder, owner: Lazy, name: str) -> Expr:
     return member(b.value(owner), name)
-
-
-def _item(b: Builder, collection: Lazy, position: int) -> Expr:
-    return ex.indexed(b.value(collection), position)
 
 
 def _defaulted(b: Builder, value: Lazy, default: Node) -> Expr:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import expressions, jsdoc
 from graphify.languages.javascript.state import CALL_SIGNATURE, Owner, property_name, state
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, first, operands
+from graphify.languages.syntax import Builder, Captures, Entity, Lazy, first, line_of, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -42,7 +42,7 @@ def define(
         owner=owner.name if owner else "",
         key=f"{owner.key}.{name}" if owner else "",
         in_graph=name != CALL_SIGNATURE,
-        line=written.start_point[0] + 1 if written and node == function else 0,
+        line=line_of(written) if written and node == function else 0,
     )
     if body is None:
         entity.flags.append("overload")

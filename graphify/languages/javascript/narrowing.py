@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript.state import state
-from graphify.languages.syntax import Builder, Captures, Lazy, first, operands
+from graphify.languages.syntax import Builder, Captures, Lazy, first, operands, operator_of
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -37,7 +37,7 @@ def do_condition(b: Builder, node: Node, captures: Captures) -> None:
 def _regions(node: Node, condition: Node) -> Iterator[tuple[bool, int, int]]:
     """(outcome, start, end) of each stretch of code that runs only after that outcome."""
     if node.type == "binary_expression":
-        if (operator := _operator(node)) in ("&&", "||"):
+        if (operator := operator_of(node)) in ("&&", "||"):
             yield operator == "&&", condition.end_byte, node.end_byte
     elif body := node.child_by_field_name("consequence") or node.child_by_field_name("body"):
         yield True, body.start_byte, body.end_byte
@@ -48,7 +48,7 @@ def _regions(node: Node, condition: Node) -> Iterator[tuple[bool, int, int]]:
 
 def _tests(b: Builder, condition: Node, outcome: bool) -> Iterator[tuple[Node, Lazy]]:
     """(subject, type) of each test that holds if the condition has that outcome."""
-    parts, operator = operands(condition), _operator(condition)
+    parts, operator = operands(condition), operator_of(condition)
     if not parts:
         return
     if operator == "!" or condition.type == "parenthesized_expression":
@@ -66,8 +66,3 @@ def _tests(b: Builder, condition: Node, outcome: bool) -> Iterator[tuple[Node, L
 
 def _guarded(b: Builder, guard: Node, subject: Node) -> Expr:
     return ex.otherwise(ex.member(ex.call(b.value(guard)), "@proves"), b.value(subject))
-
-
-def _operator(node: Node) -> str:
-    operator = node.child_by_field_name("operator")
-    return operator.type if operator else ""

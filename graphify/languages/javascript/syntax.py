@@ -17,7 +17,16 @@ from graphify.languages.javascript import (
     type_syntax,
 )
 from graphify.languages.javascript.state import FUNCTIONS, State, bare, required, state, string
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, called, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Lazy,
+    Syntax,
+    called,
+    element_of,
+    first,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -121,7 +130,7 @@ class JavaScript(Syntax):
         keyword, operator = node.child_by_field_name("kind"), node.child_by_field_name("operator")
         value: Lazy = type_syntax.PRIMITIVES["string"]
         if operator is None or operator.type == "of":
-            value = partial(_element, b, right)
+            value = partial(element_of, b, right)
         for target, part in expressions.unpack(b, pattern, value):
             if keyword is not None:
                 b.bind(b.text(target), right, value=part)
@@ -238,10 +247,6 @@ def _call(b: Builder, callee: Node, context: str, source: Lazy = None) -> None:
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     place = callee.child_by_field_name("property") or callee
     b.use("calls", lambda: ex.call(called(b, callee)), place, context, source=source)
-
-
-def _element(b: Builder, collection: Node) -> Expr:
-    return ex.element(b.value(collection))
 
 
 def _is_typed(b: Builder, target: Node) -> bool:

@@ -13,6 +13,7 @@ from graphify.languages.syntax import (
     inner_value,
     named_type,
     operands,
+    type_field,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -115,10 +116,6 @@ def _type_of(b: Builder, node: Node) -> Expr:
     return (ex.EITHER, inner_value(b, node))
 
 
-def _labelled(b: Builder, node: Node) -> Expr:
-    return b.type(node.child_by_field_name("type"))
-
-
 def _name(b: Builder, node: Node) -> Expr:
     text = b.text(node)
     return PRIMITIVES[text] if text in PRIMITIVES else named_type(b, node)
@@ -142,8 +139,8 @@ TYPES: dict[str, Converter] = {
     "template_literal_type": lambda b, node: PRIMITIVES["string"],
     "array_type": lambda b, node: ex.library("list", inner_type(b, node)),
     "tuple_type": lambda b, node: ex.tuple_(b.types(node.named_children)),
-    "required_parameter": _labelled,
-    "optional_parameter": _labelled,
+    "required_parameter": type_field,
+    "optional_parameter": type_field,
     "union_type": _either,
     "intersection_type": _either,
     "conditional_type": _conditional,
@@ -153,5 +150,5 @@ TYPES: dict[str, Converter] = {
     "lookup_type": _lookup,
     "type_query": _type_of,
     "this_type": lambda b, node: this(b),
-    "type_predicate": lambda b, node: ex.library("guard", _labelled(b, node)),
+    "type_predicate": lambda b, node: ex.library("guard", type_field(b, node)),
 }

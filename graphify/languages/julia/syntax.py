@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.julia import tags
-from graphify.languages.shared.walker import Walked, Walker, child
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.shared.walker import Walked, Walker
+from graphify.languages.syntax import Builder, first, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -29,13 +29,13 @@ class Julia(Walker):
 
     def on_module_definition(self, node: Node) -> None:
         outer = self.module, self.globals
-        with self.definition(node, "module", self.part(node, "name"), child(node, "block")):
+        with self.definition(node, "module", self.part(node, "name"), named_child(node, "block")):
             self.module, self.globals = self.key, self.names
             self.walk_all(operands(node)[1:])
         self.module, self.globals = outer
 
     def on_using_statement(self, node: Node) -> None:
-        selected = operands(child(node, "selected_import"))
+        selected = operands(named_child(node, "selected_import"))
         for item in selected[1:] or operands(node):
             written = first(item) if item.type == "import_alias" else item
             text = f"{self.text(selected[0])}." if selected else ""
@@ -56,29 +56,29 @@ class Julia(Walker):
     def _included(self, node: Node | None) -> str:
         """The path in `include("a.jl")` or `include(joinpath(@__DIR__, "a.jl"))`, or ""."""
         if node and node.type == "string_literal" and len(operands(node)) == 1:
-            return self.text(child(node, "content"))
+            return self.text(named_child(node, "content"))
         if node and node.type == "call_expression" and self.text(first(node)) == "joinpath":
-            parts = [self._included(part) for part in operands(child(node, "argument_list"))]
+            parts = [self._included(part) for part in operands(named_child(node, "argument_list"))]
             return "/".join(parts) if all(parts) else ""
         return "." if self.text(node) in ("@__DIR__", "@__DIR__()", "dirname(@__FILE__)") else ""
 
     # Definitions.
 
     def on_struct_definition(self, node: Node) -> None:
-        head, base = first(child(node, "type_head")), None
+        head, base = first(named_child(node, "type_head")), None
         if head and head.type == "binary_expression":
             head, base = first(head), operands(head)[-1]
         name = self._bare(head)
         if name is None or name.type != "identifier":
             return
         kind = "class" if node.type == "abstract_definition" else "struct"
-        body = child(node, "block")
+        body = named_child(node, "block")
         with self.definition(node, kind, self.text(name), body) as entity:
-            self._type_parameters(child(head, "curly_expression"))
+            self._type_parameters(named_child(head, "curly_expression"))
             if base and (parent := self._name(self._bare(base))):
                 entity.bases.append(("inherits", ex.instance(parent)))
                 self.b.use("inherits", parent, base)
-                self.walk(child(base, "curly_expression"))
+                self.walk(named_child(base, "curly_expression"))
             for member in operands(body):
                 if member.type == "const_statement":
                     member = first(member) or member
@@ -91,7 +91,7 @@ class Julia(Walker):
     on_abstract_definition = on_primitive_definition = on_struct_definition
 
     def on_function_definition(self, node: Node) -> None:
-        self._function(node, first(child(node, "signature")), child(node, "block"))
+        self._function(node, first(named_child(node, "signature")), named_child(node, "block"))
 
     on_macro_definition = on_function_definition
 
@@ -127,7 +127,7 @@ class Julia(Walker):
                 self.descend(node)
                 return
             with self.definition(node, "variable", self.text(bare)):
-                self._type_parameters(child(target, "curly_expression"))
+                self._type_parameters(named_child(target, "curly_expression"))
                 self.walk(value)
 
     def _function(self, node: Node, head: Node | None, body: Node | None) -> None:
@@ -143,7 +143,9 @@ class Julia(Walker):
         name = f"@{name}" if is_macro else name
         if name and self.b.level == "function":
             self.names[name] = ex.declared(self.key_of(name))
-        parameters = child(call, "argument_list") if call else child(first(node), *_GROUPS)
+        parameters = (
+            named_child(call, "argument_list") if call else named_child(first(node), *_GROUPS)
+        )
         kind = "macro" if is_macro else "function"
         with self.definition(node, kind, name, body) if name else self.scope():
             annotations = []
@@ -223,7 +225,7 @@ class Julia(Walker):
             self._bind(part)
 
     def on_global_statement(self, node: Node) -> None:
-        self.walk_all(operands(child(node, "assignment"))[-1:])
+        self.walk_all(operands(named_child(node, "assignment"))[-1:])
 
     def on_where_expression(self, node: Node) -> None:
         with self.scope():
@@ -263,9 +265,9 @@ class Julia(Walker):
 
     def on_call_expression(self, node: Node) -> None:
         written, *rest = operands(node)
-        given = self._positional(child(node, "argument_list"))
+        given = self._positional(named_child(node, "argument_list"))
         given = [argument for argument in given if argument.type != "assignment"]
-        types = (None,) * bool(child(node, "do_clause")) + tuple(map(self._type_of, given))
+        types = (None,) * bool(named_child(node, "do_clause")) + tuple(map(self._type_of, given))
         if node.type == "broadcast_call_expression":
             types = (None,) * len(types)
         counted = None if any(a.type == "splat_expression" for a in given) else types
@@ -277,7 +279,7 @@ class Julia(Walker):
             self.b.use("includes", ex.module(path), node)
         elif callee := self._name(self._bare(written), counted):
             self.call(callee, written)
-            self.walk(child(written, "curly_expression"))
+            self.walk(named_child(written, "curly_expression"))
         elif written.type != "operator":
             is_field = written.type == "field_expression"
             self.call(ex.member(None, self.text(operands(written)[-1])) if is_field else None, node)
@@ -306,7 +308,7 @@ class Julia(Walker):
             return self.text(first(part) or part)
 
         if arguments[-1].type == "compound_statement":
-            arguments[-1:] = operands(child(arguments[-1], "block") or arguments[-1])
+            arguments[-1:] = operands(named_child(arguments[-1], "block") or arguments[-1])
         owner = self.key
         with self.definition(node, "enum", word(arguments[0])):
             for member in arguments[1:]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.kotlin import receivers
+from graphify.languages.shared.trees import child, last, spelled
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -37,10 +38,6 @@ _GIVE_SUBJECT = frozenset({"also", "apply", "takeIf", "takeUnless"})
 _TESTS = ("check", "comparison", "equality", "conjunction", "disjunction")
 
 
-def child(node: Node | None, *types: str) -> Node | None:
-    return next((c for c in node.children if c.type in types), None) if node else None
-
-
 def after(node: Node, token: str) -> Node | None:
     """The named child that follows a token."""
     found = child(node, token)
@@ -52,15 +49,6 @@ def after(node: Node, token: str) -> Node | None:
 def type_in(node: Node | None) -> Node | None:
     """The type that a declaration states."""
     return child(node, *_WRITTEN_TYPES)
-
-
-def last(node: Node | None) -> Node | None:
-    parts = operands(node)
-    return parts[-1] if parts else None
-
-
-def spelled(b: Builder, name: Node) -> str:
-    return b.text(name).strip("`")
 
 
 def trailing_lambda(suffix: Node) -> Node | None:

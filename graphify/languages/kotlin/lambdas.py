@@ -7,7 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.kotlin import expressions, receivers
-from graphify.languages.kotlin.expressions import IT, PASS_IT, RECEIVER, child, last, type_in
+from graphify.languages.kotlin.expressions import IT, PASS_IT, RECEIVER, type_in
+from graphify.languages.shared.trees import child, last, spelled
 from graphify.languages.syntax import Builder, Lazy, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -40,7 +41,7 @@ def bind(b: Builder, pattern: Node, end: Node, value: Lazy) -> None:
         for position, part in enumerate(operands(pattern), 1):
             bind(b, part, end, partial(_component, b, value, position))
     elif (name := child(pattern, "simple_identifier")) is not None:
-        b.bind(expressions.spelled(b, name), end, type=type_in(pattern), value=value)
+        b.bind(spelled(b, name), end, type=type_in(pattern), value=value)
 
 
 def expected(b: Builder, function: Node, *, values: bool = True) -> Expr:
@@ -56,7 +57,7 @@ def expected(b: Builder, function: Node, *, values: bool = True) -> Expr:
     if parent.type != "value_argument" or call is None or call.type != "call_expression":
         return None
     name = first(parent) if child(parent, "=") else None
-    position = expressions.spelled(b, name) if name else operands(given).index(parent)
+    position = spelled(b, name) if name else operands(given).index(parent)
     return ex.argument(_without_lambdas(b, call, values), position)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphify.languages.kotlin.expressions import BARE, IT, RECEIVER, THIS
 from graphify.languages.kotlin.names import ANY_MEMBERS, IMPLICIT_NAMES
-from graphify.languages.rules import Linker, folder_of, noted
+from graphify.languages.rules import Linker, folder_of, noted, receivers_around
 from graphify.languages.shared.jvm import (
     DECLARATIONS,
     FACADES,
@@ -15,7 +15,6 @@ from graphify.languages.shared.jvm import (
     nearest,
     package_of,
 )
-from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.values import (
     AS_CALLEE,
     AS_TYPE,

@@ -6,9 +6,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.kotlin import expressions, lambdas, receivers, repairs, smart_casts
-from graphify.languages.kotlin.expressions import after, child, last, spelled, type_in
+from graphify.languages.kotlin.expressions import after, type_in
 from graphify.languages.shared import jvm
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
+from graphify.languages.shared.trees import child, last, spelled
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    first,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -201,7 +211,7 @@ def _define(
     value: Lazy = None,
     end: int = 0,
 ) -> Entity:
-    line = (child(node, *_NAMES, "variable_declaration") or node).start_point[0] + 1
+    line = line_of(child(node, *_NAMES, "variable_declaration") or node)
     body = child(node, *_BODIES) if kind != "constructor" else None
     entity = b.define(node, kind, name, body=body, type=type, value=value, line=line, end=end)
     if _has(b, node, "private"):

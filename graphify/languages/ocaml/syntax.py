@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphify.languages.ocaml import tags
-from graphify.languages.shared.walker import Walked, Walker, child
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.shared.walker import Walked, Walker
+from graphify.languages.syntax import Builder, first, named_child, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -59,13 +59,15 @@ class OCaml(Walker):
     def on_module_definition(self, node: Node) -> None:
         bindings = [part for part in operands(node) if part.type == "module_binding"]
         for binding in bindings if self._is_recursive(node) else ():
-            self._declare(tags.MODULE, self.text(child(binding, "module_name")))
+            self._declare(tags.MODULE, self.text(named_child(binding, "module_name")))
         for binding in bindings:
-            name = self.text(child(binding, "module_name"))
+            name = self.text(named_child(binding, "module_name"))
             body = binding.child_by_field_name("body")
             if not name or name == "_":
                 self.scoped(binding)
-            elif body and body.type == "module_path" and not child(binding, "module_parameter"):
+            elif (
+                body and body.type == "module_path" and not named_child(binding, "module_parameter")
+            ):
                 target = self._path(body)
                 self.b.use("imports", target, body)
                 if self.b.level != "function":
@@ -76,7 +78,7 @@ class OCaml(Walker):
                 self._declare(tags.MODULE, name)
 
     def on_module_type_definition(self, node: Node) -> None:
-        if name := self.text(child(node, "module_type_name")):
+        if name := self.text(named_child(node, "module_type_name")):
             self._module(node, "interface", name)
             self._declare(tags.SIGNATURE, name)
 
@@ -158,7 +160,7 @@ class OCaml(Walker):
     def on_value_specification(self, node: Node) -> None:
         name = self._word(first(node))
         if node.type == "external" or self.b.container:
-            kind = "function" if child(node, "function_type") else "variable"
+            kind = "function" if named_child(node, "function_type") else "variable"
             with self.definition(node, kind, name):
                 self.walk_all(operands(node)[1:])
             self._declare(tags.VALUE, name)
@@ -187,7 +189,7 @@ class OCaml(Walker):
             self._constructor(name, name)
 
     def on_class_binding(self, node: Node) -> None:
-        if name := self.text(child(node, "class_name")):
+        if name := self.text(named_child(node, "class_name")):
             self._declare(tags.TYPE, name)
             with self.definition(node, "class", name, node.child_by_field_name("body")):
                 self.descend(node)
@@ -206,16 +208,16 @@ class OCaml(Walker):
         if base and self.b.container and self.b.level == "container":
             self.b.container.bases.append(("inherits", ex.instance(base)))
             self.b.use("inherits", base, node)
-            if alias := child(node, "value_pattern", "value_name"):
+            if alias := named_child(node, "value_pattern", "value_name"):
                 self._bind(tags.VALUE, self.text(alias), ex.super_(self.b.container.key))
 
     def on_instance_variable_definition(self, node: Node) -> None:
         self.descend(node)
-        if name := child(node, "instance_variable_name"):
+        if name := named_child(node, "instance_variable_name"):
             self.on_value_pattern(name)
 
     def on_method_definition(self, node: Node) -> None:
-        name, body = self.text(child(node, "method_name")), node.child_by_field_name("body")
+        name, body = self.text(named_child(node, "method_name")), node.child_by_field_name("body")
         with self.definition(node, "method", name, body):
             self.descend(node)
 
@@ -227,14 +229,14 @@ class OCaml(Walker):
         return "" if name == "_" else name
 
     def _is_function(self, binding: Node) -> bool:
-        return child(binding, "parameter", *_FUNCTIONS) is not None
+        return named_child(binding, "parameter", *_FUNCTIONS) is not None
 
     def _is_recursive(self, node: Node) -> bool:
         return any(word.type == "rec" for word in node.children)
 
     def _constructors(self, node: Node | None) -> Iterator[str]:
         for part in operands(node):
-            if name := self.text(child(part, "constructor_name")):
+            if name := self.text(named_child(part, "constructor_name")):
                 yield name
 
     def _constructor(self, name: str, type: str) -> None:
@@ -255,7 +257,7 @@ class OCaml(Walker):
     def on_field_pattern(self, node: Node) -> None:
         if node.child_by_field_name("pattern"):
             self.walk_all(operands(node)[1:])
-        elif field := child(first(node), "field_name"):
+        elif field := named_child(first(node), "field_name"):
             self.on_value_pattern(field)
 
     def on_value_path(self, node: Node) -> None:

@@ -10,7 +10,16 @@ from graphify.languages.php.context import Namespace, class_key, class_named, ex
 from graphify.languages.php.expressions import NAMES, class_value
 from graphify.languages.php.includes import note_constant
 from graphify.languages.php.tags import CLASS, CONSTANT, FUNCTION, lookup_key
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    first,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -209,7 +218,7 @@ def _define(b: Builder, node: Node, kind: str, tag: str) -> Entity | None:
         return None
     name, file = b.text(written), file_of(b)
     body = node.child_by_field_name("body")
-    entity = b.define(node, kind, name, body=body, line=written.start_point[0] + 1)
+    entity = b.define(node, kind, name, body=body, line=line_of(written))
     if tag:
         export(b, tag, file.namespaces[-1].prefix + name, ex.declared(entity.key))
     for template, bound in file.docs.get(node.start_byte, _NO_DOC).get("template", {}).items():

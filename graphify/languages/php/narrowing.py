@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphify.languages.php.expressions import NAMES
-from graphify.languages.syntax import Builder, first, operands
+from graphify.languages.syntax import Builder, first, operands, operator_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,14 +19,14 @@ _CONTINUES_IF = {"&&": True, "and": True, "||": False, "or": False}
 def alternatives(b: Builder, test: Node) -> tuple[Node, list[Node]]:
     """If a test ends `$x instanceof A || $x instanceof B`: the whole, and the earlier classes."""
     whole, subject = test.parent, b.text(first(test) or test)
-    if whole is None or _operator(whole) not in ("||", "or") or first(whole) == test:
+    if whole is None or operator_of(whole) not in ("||", "or") or first(whole) == test:
         return test, []
     classes, pending = [], operands(whole)[:1]
     for node in pending:
         parts = operands(node)
-        if _operator(node) in ("||", "or"):
+        if operator_of(node) in ("||", "or"):
             pending += parts
-        elif _operator(node) == "instanceof" and b.text(parts[0]) == subject:
+        elif operator_of(node) == "instanceof" and b.text(parts[0]) == subject:
             classes += parts[-1:] if parts[-1].type in NAMES else []
         else:
             return test, []
@@ -41,18 +41,13 @@ def proven(b: Builder, test: Node) -> Iterator[tuple[int, int]]:
         if kind == "unary_op_expression" and b.text(parent).startswith("!"):
             outcome = not outcome
         elif kind == "binary_expression":
-            if _CONTINUES_IF.get(_operator(parent)) is not outcome:
+            if _CONTINUES_IF.get(operator_of(parent)) is not outcome:
                 return
             yield node.end_byte, parent.end_byte
         elif kind != "parenthesized_expression":
             yield from _branches(b, parent, node, outcome)
             return
         node = parent
-
-
-def _operator(node: Node) -> str:
-    operator = node.child_by_field_name("operator")
-    return operator.type if operator else ""
 
 
 def _branches(b: Builder, parent: Node, test: Node, outcome: bool) -> Iterator[tuple[int, int]]:

@@ -17,6 +17,7 @@ from graphify.languages.syntax import (
     first,
     inner_type,
     inner_value,
+    item_of,
     name_value,
     operands,
 )
@@ -51,17 +52,13 @@ def unpack(b: Builder, target: Node, value: Lazy) -> Iterable[tuple[Node, Lazy]]
             if item.type in ("list_splat_pattern", "list_splat"):
                 value = None  # Positions after it count from the end.
                 item = first(item) or item
-            yield from unpack(b, item, value and partial(_item, b, value, position))
+            yield from unpack(b, item, value and partial(item_of, b, value, position))
     elif target.type in ("parenthesized_expression", "as_pattern_target") and (
         inner := first(target)
     ):
         yield from unpack(b, inner, value)
     else:
         yield target, value
-
-
-def _item(b: Builder, value: Lazy, position: int) -> Expr:
-    return ex.indexed(b.value(value), position)
 
 
 def _attribute(b: Builder, node: Node) -> Expr:

@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import keys
-from graphify.languages.ruby.expressions import field, named, segments
+from graphify.languages.ruby.expressions import named, segments
 from graphify.languages.ruby.frames import Frame, frames
-from graphify.languages.syntax import Builder, Entity, Lazy
+from graphify.languages.syntax import Builder, Entity, Lazy, field
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

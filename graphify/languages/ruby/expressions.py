@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphify.languages.ruby import keys
 from graphify.languages.ruby.frames import Frame, frames
 from graphify.languages.ruby.names import words
-from graphify.languages.syntax import Builder, Converter, constant, first, operands
+from graphify.languages.syntax import Builder, Converter, constant, field, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -22,10 +22,6 @@ _ITERATORS = words("""
     flat_map group_by map max_by min_by none? partition reject reverse_each select sort_by sum
 """)
 _MAX_ITEMS = 4
-
-
-def field(node: Node, name: str) -> Node | None:
-    return node.child_by_field_name(name)
 
 
 def method_name(b: Builder, call: Node) -> str:

@@ -8,10 +8,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import definitions, keys
-from graphify.languages.ruby.expressions import arguments_of, field, literal, method_of
+from graphify.languages.ruby.expressions import arguments_of, literal, method_of
 from graphify.languages.ruby.frames import Frame, frames
 from graphify.languages.ruby.names import words
-from graphify.languages.syntax import Builder, operands
+from graphify.languages.syntax import Builder, field, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

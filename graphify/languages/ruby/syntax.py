@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import definitions, expressions, keys, macros, variables
-from graphify.languages.ruby.expressions import CONSTANTS, arguments_of, field, method_name
+from graphify.languages.ruby.expressions import CONSTANTS, arguments_of, method_name
 from graphify.languages.ruby.frames import Frame, Frames, frames
 from graphify.languages.ruby.names import words
-from graphify.languages.syntax import Builder, Captures, Syntax, first, operands
+from graphify.languages.syntax import Builder, Captures, Syntax, field, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

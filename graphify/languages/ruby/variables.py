@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import keys
-from graphify.languages.ruby.expressions import CONSTANTS, field, method_name, method_of, yielded
+from graphify.languages.ruby.expressions import CONSTANTS, method_name, method_of, yielded
 from graphify.languages.ruby.frames import frames
-from graphify.languages.syntax import Builder, Lazy, operands
+from graphify.languages.syntax import Builder, Lazy, field, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.rust.expressions import last_segment, path
 from graphify.languages.rust.tags import PART
-from graphify.languages.syntax import Builder, Lazy, operands
-from graphify.model import expressions as ex
+from graphify.languages.syntax import Builder, Lazy, element_of, operands
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def bind(b: Builder, pattern: Node | None, value: Lazy, after: Node) -> None:
     elif kind == "slice_pattern":
         for inner in operands(pattern):
             is_rest = b.text(inner).endswith("..")
-            bind(b, inner, value if is_rest else partial(element, b, value), after)
+            bind(b, inner, value if is_rest else partial(element_of, b, value), after)
     elif kind == "struct_pattern":
         type, *fields = operands(pattern)
         for field in fields:
@@ -43,10 +42,6 @@ def bind(b: Builder, pattern: Node | None, value: Lazy, after: Node) -> None:
                 bind(b, field.child_by_field_name("pattern"), part, after)
     elif kind in ("tuple_pattern", "tuple_struct_pattern"):
         _bind_positions(b, pattern, value, after)
-
-
-def element(b: Builder, collection: Lazy) -> Expr:
-    return ex.element(b.value(collection))
 
 
 def _bind_positions(b: Builder, pattern: Node, value: Lazy, after: Node) -> None:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 from graphify.languages.rust import expressions, imports, macros, patterns
 from graphify.languages.rust.expressions import last_segment, module_key
 from graphify.languages.rust.tags import ATTACHED, BLANKET, key_of
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    element_of,
+    first,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -163,7 +172,7 @@ class Rust(Syntax):
     def do_for(self, b: Builder, node: Node, captures: Captures) -> None:
         b.block(node)
         if value := node.child_by_field_name("value"):
-            item = partial(patterns.element, b, value)
+            item = partial(element_of, b, value)
             patterns.bind(b, node.child_by_field_name("pattern"), item, value)
 
     def do_arm(self, b: Builder, node: Node, captures: Captures) -> None:

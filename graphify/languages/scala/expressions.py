@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.shared import trees
-from graphify.languages.shared.trees import child, children, field, last, spelled
+from graphify.languages.shared.trees import child, children, last, spelled
 from graphify.languages.syntax import (
     Builder,
     Converter,
     constant,
     entity_value,
+    field,
     first,
     inner_type,
     inner_value,

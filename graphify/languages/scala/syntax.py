@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING
 from graphify.languages.scala import expressions
 from graphify.languages.scala.expressions import CONSTRUCTOR, read
 from graphify.languages.shared import jvm
-from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
+from graphify.languages.shared.trees import child, children, last, spelled
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Lazy,
+    Syntax,
+    field,
+    first,
+    item_of,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -213,11 +223,7 @@ def _bind(b: Builder, pattern: Node, after: Node, value: Lazy) -> None:
     elif pattern.type != "stable_identifier":
         for position, part in enumerate(parts):
             is_tuple = pattern.type == "tuple_pattern"
-            _bind(b, part, after, partial(_item, b, value, position) if is_tuple else None)
-
-
-def _item(b: Builder, whole: Lazy, position: int) -> Expr:
-    return ex.indexed(b.value(whole), position)
+            _bind(b, part, after, partial(item_of, b, value, position) if is_tuple else None)
 
 
 def _component(b: Builder, type: Node | None, position: int, whole: Lazy) -> Expr:

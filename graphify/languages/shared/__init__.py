@@ -3,6 +3,6 @@
 reading a tree    trees, walker
 reading by hand   outline, blocks, tokens
 reading data      manifests, located
-linking           globals, homes, receivers, sourcing, standard
+linking           globals, homes, sourcing, standard
 both sides        jvm
 """

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from graphify.languages.rules import Linker, Rules, folder_of, noted
-from graphify.languages.shared.receivers import receivers_around
+from graphify.languages.rules import Linker, Rules, folder_of, noted, receivers_around
 from graphify.languages.syntax import Builder, Entity
 from graphify.languages.values import (
     AS_CALLEE,

@@ -27,17 +27,9 @@ def last(node: Node | None) -> Node | None:
     return next(reversed(operands(node)), None)
 
 
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
 def spelled(b: Builder, node: Node | None) -> str:
     """A name's text, without the backticks that let a keyword be one."""
     return b.text(node).strip("`") if node else ""
-
-
-def line_of(node: Node) -> int:
-    return node.start_point[0] + 1
 
 
 def rightmost(node: Node | None, operations: Container[str]) -> Node | None:

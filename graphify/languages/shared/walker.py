@@ -99,8 +99,3 @@ class Walked(Syntax):
 
     def walk(self, b: Builder, root: Node) -> None:
         self._walker(b).walk(root)
-
-
-def child(node: Node | None, *types: str) -> Node | None:
-    """A node's first named child of one of these types."""
-    return next((c for c in node.named_children if c.type in types), None) if node else None

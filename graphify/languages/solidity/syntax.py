@@ -6,15 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from graphify.languages.shared import trees
-from graphify.languages.shared.trees import (
-    child,
-    children,
-    field,
-    last,
-    line_of,
-    rightmost,
-    spelled,
-)
+from graphify.languages.shared.trees import child, children, last, rightmost, spelled
 from graphify.languages.syntax import (
     Builder,
     Captures,
@@ -22,8 +14,10 @@ from graphify.languages.syntax import (
     Entity,
     Syntax,
     constant,
+    field,
     first,
     inner_value,
+    line_of,
     operands,
 )
 from graphify.model import expressions as ex

@@ -6,13 +6,14 @@ import re
 from typing import TYPE_CHECKING
 
 from graphify.languages.shared import trees
-from graphify.languages.shared.trees import child, children, field, last, rightmost, spelled
+from graphify.languages.shared.trees import child, children, last, rightmost, spelled
 from graphify.languages.swift.tags import NO_LABEL, TRAILING
 from graphify.languages.syntax import (
     Builder,
     Converter,
     constant,
     entity_value,
+    field,
     first,
     inner_type,
     inner_value,

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.rules import Linker, Rules, noted, receivers_around
 from graphify.languages.shared.globals import MAX_CANDIDATES
-from graphify.languages.shared.receivers import receivers_around
 from graphify.languages.swift import modules, tags
 from graphify.languages.values import (
     AS_CALLEE,

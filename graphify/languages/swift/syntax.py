@@ -6,9 +6,20 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.shared.trees import child, children, field, last, line_of, spelled
+from graphify.languages.shared.trees import child, children, last, spelled
 from graphify.languages.swift import expressions, tags
-from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    field,
+    first,
+    item_of,
+    line_of,
+    operands,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -230,11 +241,7 @@ def _bind(b: Builder, pattern: Node, after: Node, value: Lazy) -> None:
     elif name := child(pattern, "simple_identifier"):
         b.bind(spelled(b, name), after, value=value)
     for position, part in enumerate(parts):
-        _bind(b, part, after, partial(_item, b, value, position) if parts[1:] else value)
-
-
-def _item(b: Builder, whole: Lazy, position: int) -> Expr:
-    return ex.indexed(b.value(whole), position)
+        _bind(b, part, after, partial(item_of, b, value, position) if parts[1:] else value)
 
 
 def _note_target(b: Builder, call: Node) -> None:

@@ -18,11 +18,6 @@ Quote = Callable[[str], str]
 _LONGEST_NAME = 300
 
 
-def short(id: str) -> str:
-    """Return a symbol's qualified name, a package's name or a file's path."""
-    return ids.split_id(id)[1] or id
-
-
 def cut(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
 

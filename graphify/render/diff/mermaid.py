@@ -11,9 +11,9 @@ from graphify.analysis.diff import Diff
 from graphify.analysis.matching import owner_id
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP
+from graphify.model.ids import short_name
 from graphify.model.roles import is_test
 from graphify.render.diff import focus
-from graphify.render.diff.focus import short
 from graphify.render.markup import printable
 
 _NODES = 12
@@ -57,9 +57,9 @@ def picture(diff: Diff) -> str:
     if not names:
         return ""
     lines = ["```mermaid", "flowchart LR"]
-    spellings = Counter(map(short, names))
+    spellings = Counter(map(short_name, names))
     for id, name in names.items():
-        label = _caption(id, spellings[short(id)])
+        label = _caption(id, spellings[short_name(id)])
         note, style = (f"<br>({marks[id]})", f":::{marks[id]}") if id in marks else ("", "")
         lines.append(f'  {name}["{label}{note}"]{style}')
     used = sorted({marks[id] for id in names if id in marks})

@@ -13,9 +13,10 @@ from graphify.analysis.diff.impact import Reached
 from graphify.analysis.matching import owner_id
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
+from graphify.model.ids import short_name
 from graphify.model.roles import is_test
 from graphify.render.diff import focus
-from graphify.render.diff.focus import Quote, short
+from graphify.render.diff.focus import Quote
 
 _NAMES_PER_LINE = 6
 _FILES_PER_SYMBOL = 5
@@ -64,7 +65,7 @@ class _Writer:
             fate = {"removed": "was removed", "unreachable": "is no longer in reach"}.get(
                 each.cause, f"is now {self._code(each.moved_to)}"
             )
-            user = "" if each.source == each.path else f" {self._code(short(each.source))}"
+            user = "" if each.source == each.path else f" {self._code(short_name(each.source))}"
             verb = "imports" if each.relation in IMPORTING else "uses"
             place = self._place(each.path, each.lines)
             yield f"{place}{user} still {verb} {self._code(each.target)}, which {fate}"
@@ -88,7 +89,9 @@ class _Writer:
     def signatures(self) -> Iterator[str]:
         for old, new, edit in self._diff.changed:
             if edit == "signature" and focus.is_product(new):
-                head = f"{self._code(short(new.id))} in {self._place(path_of(new), [new.line])}"
+                head = (
+                    f"{self._code(short_name(new.id))} in {self._place(path_of(new), [new.line])}"
+                )
                 yield f"{head}\nwas {self._code(old.signature)}\nnow {self._code(new.signature)}"
 
     def symbols(self, role: str) -> Iterator[str]:
@@ -127,7 +130,7 @@ class _Writer:
             tally = ", ".join(f"{number:,} {how}" for how, number in sizes.items() if number)
             places = _first([*self.by_file(each.node for each in users)], _FILES_PER_SYMBOL)
             note = ", whose fields or documentation changed" if origin in loose else ""
-            yield "\n".join((f"On {self._code(short(origin))}{note}: {tally}", *places))
+            yield "\n".join((f"On {self._code(short_name(origin))}{note}: {tally}", *places))
 
     def tests(self) -> list[str]:
         """Put first the tests that the change wrote, then the files that use it most directly."""
@@ -161,19 +164,19 @@ class _Writer:
                 # An imported symbol is named again where it is used.
                 if how == "uses" or ids.SEPARATOR not in edge.target:
                     source = moves.get(edge.source, edge.source)
-                    targets[source][f"{verb} {how}"].add(short(edge.target))
+                    targets[source][f"{verb} {how}"].add(short_name(edge.target))
         for source, found in sorted(targets.items()):
-            if not (verbs := _telling(found, short(source))):
+            if not (verbs := _telling(found, short_name(source))):
                 continue
             parts = (f"{v} {self._list([*map(self._code, sorted(t))])}" for v, t in verbs.items())
-            yield f"{self._code(short(source))} {'; '.join(parts)}"
+            yield f"{self._code(short_name(source))} {'; '.join(parts)}"
         if dropped := diff.dropped_packages:
             yield f"No longer imported anywhere: {self._list([*map(self._package, dropped)])}"
 
     def hyperedges(self) -> Iterator[str]:
         for verb, groups in self._diff.hyperedges._asdict().items():
             for node, members, _, _ in groups:
-                names = ", ".join(self._code(short(id)) for id in members)
+                names = ", ".join(self._code(short_name(id)) for id in members)
                 yield f"{self._code(path_of(node))}: {verb} {self._code(node.name)}, of {names}"
 
     def unread(self) -> Iterator[str]:
@@ -197,7 +200,7 @@ class _Writer:
         moved: dict[tuple[str, str], list[str]] = defaultdict(list)
         for old, new, _ in focus.own_moves(diff.moved):
             if new.kind != "file":
-                before, after = self._code(short(old.id)), self._code(short(new.id))
+                before, after = self._code(short_name(old.id)), self._code(short_name(new.id))
                 if files.get(path_of(old), path_of(old)) == path_of(new):
                     moved[path_of(new), ""].append(f"{before} to {after}")
                 else:
@@ -213,7 +216,7 @@ class _Writer:
     def _grouped(self, nodes: Iterable[Node]) -> dict[str, list[str]]:
         groups = defaultdict(list)
         for node in nodes:
-            name = "top-level code" if node.kind == "file" else self._code(short(node.id))
+            name = "top-level code" if node.kind == "file" else self._code(short_name(node.id))
             groups[path_of(node)].append(name)
         return groups
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from graphify.analysis.diff import Diff
 from graphify.analysis.diff.comparison import UNSUPPORTED
+from graphify.model.ids import short_name
+from graphify.model.text import count
 from graphify.render.diff import focus
-from graphify.render.diff.focus import Quote, short
-from graphify.render.markup import count
+from graphify.render.diff.focus import Quote
 
 #: Up to this many symbols are named, and more are counted.
 _NAMED = 5
@@ -66,7 +67,7 @@ def _edits(diff: Diff, quote: Quote) -> Iterator[str]:
         yield f"Symbols in code: {', '.join(sizes)}"
     else:
         for verb, nodes in edits.items():
-            if names := ", ".join(quote(focus.cut(short(node.id))) for node in nodes):
+            if names := ", ".join(quote(focus.cut(short_name(node.id))) for node in nodes):
                 yield f"{verb.capitalize()} {names}"
     if files := sum(node.kind == "file" for node in moved):
         yield f"Moved {count(files, 'file')}"

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from graphify.analysis.communities import Community
 from graphify.analysis.hubs import god_nodes
 from graphify.analysis.outline import key_symbols, main_files, traffic
+from graphify.model.text import count
 from graphify.render import markup
-from graphify.render.markup import bullets, code, count, located, table
+from graphify.render.markup import bullets, code, located, table
 from graphify.render.subject import Subject
 
 _SYMBOLS = 30

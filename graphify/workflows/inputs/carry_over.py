@@ -13,10 +13,10 @@ import orjson
 from graphify.model import inputs
 from graphify.model.concepts import Reading
 from graphify.model.snapshot import Snapshot
-from graphify.model.text import decode
+from graphify.model.text import count, decode
 from graphify.render import layout
 from graphify.render.folder import BACKUP, holds_foreign_graph, read_file, write_files
-from graphify.render.markup import bullets, code, count, document
+from graphify.render.markup import bullets, code, document
 from graphify.workflows.project import Project
 
 #: The document that holds what no file of the project can.
