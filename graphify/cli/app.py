@@ -10,19 +10,33 @@ import typer
 from typer.core import TyperGroup
 
 from graphify.agents.platforms import PLATFORMS
-from graphify.cli import plain, terminal
+from graphify.cli import left_out, plain, terminal
 from graphify.cli.commands import COMMANDS, GROUPS, PLAIN, load
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 
 _PROGRAM = "graphify"
+_COMPLETING = "_GRAPHIFY_COMPLETE"
+#: What a command is likely to be called by someone who has not read the help.
+_GUESSES = {
+    "build": "update",
+    "index": "update",
+    "sync": "update",
+    "ask": "query",
+    "search": "query",
+    "callers": "affected",
+    "impact": "affected",
+    "show": "explain",
+    "mcp": "serve",
+}
 
 
 def run(arguments: list[str]) -> int:
     """Parse the arguments, run the command and return its exit code."""
-    arguments = _with_command(arguments)
-    chosen = bool(arguments) and (arguments[0] in COMMANDS or arguments[0] in PLATFORMS)
-    app = _application(arguments[:1] if chosen else COMMANDS, completion=not chosen)
+    arguments = left_out.translated(_with_command(arguments))
+    chosen = arguments[0] in COMMANDS or arguments[0] in PLATFORMS
+    names = [*COMMANDS, *PLATFORMS] if _COMPLETING in os.environ else COMMANDS
+    app = _application(arguments[:1] if chosen else names, completion=not chosen)
     try:
         # Calling `app` itself would replace the interpreter's exception hook.
         typer.main.get_command(app).main(arguments, _PROGRAM)
@@ -47,13 +61,16 @@ def _with_command(arguments: list[str]) -> list[str]:
         return ["extract", *arguments]
     if first == "help":
         return [*arguments[1:], "--help"]
+    if first == "god_nodes":  # Graphify takes this spelling too.
+        return ["god-nodes", *arguments[1:]]
     if first == "version":
         return ["--version"]
 
     from difflib import get_close_matches
 
     known = [*COMMANDS, *PLATFORMS]
-    near = " or ".join(f"`{name}`" for name in get_close_matches(first, known, 2, 0.7))
+    guesses = [_GUESSES[first]] if first in _GUESSES else get_close_matches(first, known, 2, 0.7)
+    near = " or ".join(f"`{name}`" for name in guesses)
     mend = f"Did you mean {near}?" if near else f"`{_PROGRAM} --help` lists the commands."
     raise UsageError(f"`{first}` is neither a command nor a folder. {mend}")
 
@@ -103,5 +120,6 @@ def _root(
     """A code knowledge graph that lives in git.
 
     `graphify .` builds the graph of this folder. Then `graphify hook install` keeps a graph of
-    your own current, or `graphify init` starts one that the team commits.
+    your own current, or `graphify init` starts one that the team commits. For a coding agent,
+    run `graphify claude install`, or the same with codex, cursor, gemini and others.
     """

@@ -28,7 +28,9 @@ def command(
     ] = None,
     head: Annotated[str | None, Argument("HEAD", "A revision. By default the work tree.")] = None,
     staged: Annotated[bool, Option("--staged", "Compare the staged tree with BASE.")] = False,
-    format: Annotated[str, Option("--format", "text, markdown, json or html.", "FORMAT")] = "text",
+    format: Annotated[
+        str, Option("--format", "text, markdown, json or html.", "FORMAT", offers=_FORMATS)
+    ] = "text",
     as_json: Json = False,
     out: Annotated[str | None, Option("--out", "Write to this file.", "FILE")] = None,
     fail_on: Annotated[

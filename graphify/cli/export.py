@@ -12,7 +12,12 @@ from graphify.render.exports import FORMATS
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="FORMAT", help=f"{', '.join(FORMATS)}.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="FORMAT", help=f"{', '.join(FORMATS)}.", autocompletion=lambda: [*FORMATS]
+        ),
+    ],
     out: Annotated[
         str | None,
         typer.Option(

@@ -31,7 +31,12 @@ def command(
     named: _Named = None,
     name: Annotated[
         str | None,
-        typer.Option("--platform", metavar="PLATFORM", help=f"{_NAMES}. The default is claude."),
+        typer.Option(
+            "--platform",
+            metavar="PLATFORM",
+            help=f"{_NAMES}. The default is claude.",
+            autocompletion=lambda: [*PLATFORMS],
+        ),
     ] = None,
     project: _InProject = False,
     strict: _Strict = None,
@@ -54,7 +59,13 @@ def command(
 def uninstall(
     named: _Named = None,
     name: Annotated[
-        str | None, typer.Option("--platform", metavar="PLATFORM", help="Remove only this one.")
+        str | None,
+        typer.Option(
+            "--platform",
+            metavar="PLATFORM",
+            help="Remove only this one.",
+            autocompletion=lambda: [*PLATFORMS],
+        ),
     ] = None,
     project: _OnlyProject = False,
     purge: Annotated[

@@ -32,7 +32,12 @@ BACKEND = Option(
     "NAME",
 )
 MODEL = Option("--model", "The backend's model, or Azure's deployment.", "NAME")
-MODE = Option("--mode", "`deep` asks the model for more inferred edges.", "standard|deep")
+MODE = Option(
+    "--mode",
+    "`deep` asks the model for more inferred edges.",
+    "standard|deep",
+    offers=("standard", "deep"),
+)
 DRY_RUN = Option("--dry-run", "Call no model, and list what it would be sent.")
 MAX_TOKENS = Option("--max-tokens", "Stop before the run uses N tokens, in and out.", "N", least=1)
 TOKEN_BUDGET = Option(

@@ -32,6 +32,8 @@ class Option(NamedTuple):
     metavar: str | None = None
     least: int | None = None
     check: Callable[[Any], Any] | None = None
+    #: The values that a shell's completion offers. The command still checks what it is given.
+    offers: Sequence[str] = ()
 
 
 Json = Annotated[bool, Option("--json", "Print JSON.")]
@@ -88,7 +90,12 @@ def note(how: Argument | Option) -> object:
         return typer.Argument(metavar=how.metavar, help=how.help)
     flags = how.flag.split()
     return typer.Option(
-        *flags, help=how.help, metavar=how.metavar, min=how.least, callback=how.check
+        *flags,
+        help=how.help,
+        metavar=how.metavar,
+        min=how.least,
+        callback=how.check,
+        autocompletion=(lambda: [*how.offers]) if how.offers else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -9,8 +10,10 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Option
 from graphify.cli.progress import progress
+from graphify.model.errors import GraphifyError
 from graphify.query import records, text
 from graphify.query.names import NameNotResolved
+from graphify.workflows.project import Project
 from graphify.workflows.reader import Reader, read_graph
 
 Name = Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")]
@@ -25,12 +28,25 @@ def open_reader(
     as_json: bool, graph_file: str | None = None, at: str | None = None
 ) -> Iterator[Reader]:
     """Yield the graph to ask."""
+    if graph_file is None:
+        _refuse_home()
     with (
         offering_names(as_json),
         progress() as show,
         read_graph(".", graph_file, at, show) as reader,
     ):
         yield reader
+
+
+def _refuse_home() -> None:
+    """A question in a new terminal must not start reading all that its user owns."""
+    if os.getcwd() == os.path.realpath(os.path.expanduser("~")):
+        with Project.find() as project:
+            if project.repo is None and not project.out.exists():
+                raise GraphifyError(
+                    "This is your home folder, which has no graph. Go to a project's folder, "
+                    "or run `graphify .` first to read everything here."
+                )
 
 
 @contextmanager

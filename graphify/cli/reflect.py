@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from graphify.cli import terminal
+from graphify.cli import summary, terminal
 from graphify.cli.reading import open_reader
 from graphify.memory.lessons import Policy
 from graphify.render import lessons
@@ -45,7 +45,7 @@ def command(
     if as_json:
         terminal.say_json({"file": terminal.json_path(file), **lessons.record(found)})
         return
-    terminal.say(f"{lessons.summary(found)}\nWrote {file}")
+    terminal.say(f"{lessons.summary(found)}\nWrote {summary.shown(file)}")
     for lost in found.lost:
         terminal.warn(terminal.one_line(f"the cited name `{lost.name}` {lost.why}."))
     for name, why in found.skipped.items():

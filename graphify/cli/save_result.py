@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from graphify.cli import terminal
+from graphify.cli import summary, terminal
 from graphify.cli.plain import Json, Option, parse
 from graphify.cli.reading import GraphFile, open_reader
 from graphify.model.errors import UsageError
@@ -61,7 +61,7 @@ def command(
         file = terminal.json_path(saved.file)
         terminal.say_json({"file": file, "nodes": saved.nodes, "unresolved": unresolved})
         return
-    terminal.say(f"Saved to {saved.file}")
+    terminal.say(f"Saved to {summary.shown(saved.file)}")
     for note in saved.notes():
         terminal.warn(note)
 

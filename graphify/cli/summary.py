@@ -99,7 +99,7 @@ def gap_lines(
     if unsupported:
         commonest = sorted(unsupported.items(), key=lambda item: (-item[1], item[0]))
         kinds = [f"{one_line(name) or 'no extension'} ({number:,})" for name, number in commonest]
-        yield f"Not in a language that is read: {first(kinds, _NAMED_EXTENSIONS)}"
+        yield f"Other files, which have no nodes: {first(kinds, _NAMED_EXTENSIONS)}"
 
 
 def hooks_line(hooks: HookStatus) -> str:

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from graphify.documents.text import Full, Text, Unconvertible
 from graphify.index.worker import deadline
 from graphify.model.errors import GraphifyError
+from graphify.model.extras import install_command
 
 RECORDING = "recording"
 #: The seconds of CPU time that a document may take.
@@ -92,7 +93,7 @@ def _convert(
 
 
 def _install(extra: str) -> str:
-    return f"needs an extra: pip install 'graphify-git[{extra}]'"
+    return f"needs an extra: {install_command(extra)}"
 
 
 def _limit_memory() -> None:

@@ -11,6 +11,7 @@ from graphify.index.parsing import Item, Weighed, extract_locally
 from graphify.index.pool import batched
 from graphify.languages.registry import LANGUAGES
 from graphify.model.errors import GraphifyError
+from graphify.model.extras import install_command
 from graphify.store import PackedFacts
 
 # Each task starts a process that a parser may crash, so it must be worth a start.
@@ -53,7 +54,7 @@ def _dask() -> Any:
         import distributed
     except ImportError:
         raise GraphifyError(
-            "--scheduler needs Dask. Install the extra: pip install 'graphify-git[dask]'."
+            f"--scheduler needs Dask. Install the extra: {install_command('dask')}"
         ) from None
     return distributed
 

@@ -67,7 +67,9 @@ class Affected(NamedTuple):
         maybe = [use.path for use in self.dispatched]
         maybe += [use.path for use in self.possible if use.name in own_names(self.subject)]
         maybe += [ids.split_id(other.node.id)[0] for other in self.counterparts]
-        maybe += [mention.path for mention in self.mentions.found] if self.mentions else []
+        named = [mention.path for mention in self.mentions.found] if self.mentions else []
+        # Hidden folders hold the settings that run tests, such as .github/workflows/tests.yaml.
+        maybe += [path for path in named if not path.startswith(".")]
         certain = {use.path for use in self.dependants}
         return {path: path in certain for path in sorted({*maybe, *certain}) if is_test(path)}
 

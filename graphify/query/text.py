@@ -152,7 +152,8 @@ def _mentions(mentions: Mentions) -> Iterator[str]:
         for path, lines in mentions.found:
             yield f"- {path}:{_examples([f'L{line}' for line in lines])}"
     elif mentions.searched:
-        yield from ("", f"Not named in {count(mentions.searched, 'unparsed text file')}.")
+        files = count(mentions.searched, "unparsed text file")
+        yield from ("", f"A search of {files} did not find the name.")
     if mentions.unread:
         yield f"Could not be searched: {_examples(mentions.unread)}."
 

@@ -2,14 +2,16 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from graphify.__main__ import main
-from graphify.cli import terminal
+from graphify.cli import left_out, terminal
 from graphify.cli.commands import COMMANDS
+from graphify.model import extras
 from graphify.model.version import VERSION
 
 
@@ -34,6 +36,8 @@ def test_every_command_has_help(name, capsys):
     ("arguments", "code", "words"),
     [
         (["updaet"], 2, "Did you mean `update`?"),
+        (["callers", "x"], 2, "Did you mean `affected`?"),
+        (["export", "neo4j", "--push", "URI"], 2, "connects to no database"),
         (["zzz"], 2, "neither a command nor a folder"),
         (["./gone"], 1, "does not exist"),
         (["file.py"], 1, "is a file"),
@@ -90,8 +94,46 @@ def test_help_lists_every_command_in_full(capsys):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("graphify aff", "affected"), ("graphify diff --fa", "--fail-on")]
+    ("typed", "offered"),
+    [
+        ("graphify aff", "affected"),
+        ("graphify diff --fa", "--fail-on"),
+        ("graphify diff --format m", "markdown"),
+        ("graphify claude u", "uninstall"),
+        ("graphify export w", "wiki"),
+    ],
 )
 def test_shell_completion(repo, typed, offered):
     env = {"_GRAPHIFY_COMPLETE": "complete_bash", "COMP_WORDS": typed}
     assert repo.graphify(env=env | {"COMP_CWORD": str(typed.count(" "))}).stdout == offered + "\n"
+
+
+def test_options_written_for_graphify_are_dropped_with_a_note(capsys):
+    line = "export --labels a.json html --node-limit=9 --out b"
+    assert left_out.translated(line.split()) == ["export", "html", "--out", "b"]
+    assert capsys.readouterr().err.count("has no effect") == 2
+    assert left_out.translated(["extract", "--timing", "."]) == ["extract", "."]
+    assert left_out.translated(["benchmark", "a.json"]) == ["benchmark", "--graph", "a.json"]
+
+
+def test_a_question_in_the_home_folder_reads_nothing_until_told_to(tmp_path, monkeypatch, capsys):
+    (tmp_path / "a.py").write_text("def private(): ...\n")
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert main(["find", "private"]) == 1
+    assert "home folder" in capsys.readouterr().err
+    assert os.listdir() == ["a.py"]
+    assert main([".", "--no-cluster"]) == main(["find", "private"]) == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="quoted for a POSIX shell")
+@pytest.mark.parametrize(
+    ("pip", "start"), [(object(), ["/my env/python", "-m", "pip"]), (None, ["uv", "pip"])]
+)
+def test_a_missing_extra_is_installed_into_this_environment(monkeypatch, pip, start):
+    monkeypatch.setattr(sys, "executable", "/my env/python")
+    monkeypatch.setattr(extras, "find_spec", lambda name: pip)
+    words = shlex.split(extras.install_command("llm"))
+    assert words[: len(start)] == start
+    assert "/my env/python" in words and words[-1] == "graphify-git[llm]"

@@ -8,6 +8,7 @@ from support.documents import pdf, xlsx
 
 from graphify.documents import job
 from graphify.model import inputs
+from graphify.model.extras import install_command
 from graphify.workflows.inputs import conversion
 
 BODY = "Refunds are settled overnight by PaymentGateway, see shop.py."
@@ -137,7 +138,7 @@ def test_a_missing_extra_or_lfs_object_is_named_and_not_held_against_the_file(sh
     shop.write({"paper.pdf": PAPER, "large.pdf": "version https://git-lfs.github.com/spec/v1\n"})
     with monkeypatch.context() as patch:
         patch.setattr(job, "find_spec", lambda _: None)
-        assert "To mend: pip install 'graphify-git[documents]'" in shop.update()
+        assert f"To mend: {install_command('documents')}" in shop.update()
     assert shop.ids("shop.py")
     assert "(a Git LFS pointer): large.pdf\n    To mend: run `git lfs pull`" in shop.update()
     assert SECTION in shop.ids("paper.pdf")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.extras import install_command
 from graphify.semantic.backends.protocol import Client
 
 
@@ -212,5 +213,5 @@ def _checked(url: str, origin: str) -> str:
 def _missing_extra(error: ImportError) -> GraphifyError:
     return GraphifyError(
         f"Calling a model needs the package {error.name}. "
-        "Install the extra: pip install 'graphify-git[llm]'."
+        f"Install the extra: {install_command('llm')}"
     )

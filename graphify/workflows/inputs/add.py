@@ -15,6 +15,7 @@ from urllib.parse import unquote, urlsplit
 
 from graphify.documents.web import Download, download
 from graphify.model.errors import GraphifyError
+from graphify.model.extras import install_command
 from graphify.model.media import is_media
 from graphify.model.text import decode
 from graphify.render.folder import replace_file
@@ -70,7 +71,7 @@ def _page(found: Download, url: str, credits: Mapping[str, str]) -> bytes:
         from graphify.documents.page import as_markdown
     except ImportError:
         raise GraphifyError(
-            "Saving a web page needs an extra: pip install 'graphify-git[documents]'."
+            f"Saving a web page needs an extra: {install_command('documents')}"
         ) from None
     as_pdf = "Print it to a PDF with a browser, and put that into the project."
     if len(found.content) > _MAX_PAGE_BYTES:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graphify.languages.sql.tokens import without_values
 from graphify.model import inputs
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.extras import install_command
 from graphify.model.snapshot import MAX_FILE_BYTES
 from graphify.workflows.inputs.stored import keep
 from graphify.workflows.project import Project
@@ -65,7 +66,7 @@ def store_schema(project: Project, dsn: str) -> Schema:
         import psycopg
     except ImportError:
         raise GraphifyError(
-            "--postgres needs a driver. Run `pip install 'graphify-git[postgres]'`."
+            f"--postgres needs a driver. Install the extra: {install_command('postgres')}"
         ) from None
     options = {"connect_timeout": _CONNECT_SECONDS, **_settings(dsn), "client_encoding": "UTF8"}
     try:
