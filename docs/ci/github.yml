@@ -12,8 +12,8 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  # Anything that pip installs, such as a git URL. Pin the version that your team uses.
-  PACKAGE: graphify-git
+  # Where your copy is, since the package is not on PyPI. Pin the commit that your team uses.
+  PACKAGE: git+https://example.com/graphify-git.git
 
 jobs:
   diff:

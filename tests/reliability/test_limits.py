@@ -1,4 +1,4 @@
-"""What is within the limits of docs/languages.md is read; the rest is refused cheaply."""
+"""What is within the limits of docs/reliability.md is read; the rest is refused cheaply."""
 
 import json
 import os
