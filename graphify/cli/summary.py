@@ -25,11 +25,14 @@ _NAMED_EXTENSIONS = 6
 def outcome_lines(outcome: Outcome) -> Iterator[str]:
     update = outcome.update
     skipped = sum(status == "skipped" for status, _ in update.problems.values())
+    failures = outcome.converted.failures
+    # A file that has no text yet needs no parsing, and has nothing to reuse either.
+    textless = (failures.keys() & update.problems.keys()).difference(update.parsed)
+    reused = update.reused - len(textless)
     yield (
-        f"Parsed {count(len(update.parsed), 'file')}, reused {update.reused:,}, "
+        f"Parsed {count(len(update.parsed), 'file')}, reused {reused:,}, "
         f"skipped {skipped:,}; linked {len(update.relinked):,}."
     )
-    failures = outcome.converted.failures
     problems = {path: why for path, why in update.problems.items() if path not in failures}
     yield from (f"  {line}" for line in gap_lines(problems, update.unsupported))
     yield from _converted_lines(outcome.converted, bool(outcome.track))
@@ -40,6 +43,8 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
     yield f"Updated {written} in {place}" if outcome.written else f"No change in {place}"
     if outcome.communities:
         yield communities_line(outcome.communities, outcome.out)
+    if outcome.counts.files and layout.VIEWER in outcome.written:
+        yield f"To explore the graph, open {shown(outcome.out / layout.VIEWER)}"
     if not outcome.counts.files and outcome.source == "staged tree":
         yield "A tracked graph holds only what git does: `git add` your sources."
     elif not outcome.counts.files:

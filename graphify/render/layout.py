@@ -9,6 +9,7 @@ from graphify.model import ids, inputs
 FOLDER = "graphify-out"
 GRAPH = "graph.json"
 REPORT = "GRAPH_REPORT.md"
+VIEWER = "graph.html"
 SHARDS = "shards"
 STAMP = "stamp"
 IGNORE = ".gitignore"

@@ -138,7 +138,9 @@ def test_a_missing_extra_or_lfs_object_is_named_and_not_held_against_the_file(sh
     shop.write({"paper.pdf": PAPER, "large.pdf": "version https://git-lfs.github.com/spec/v1\n"})
     with monkeypatch.context() as patch:
         patch.setattr(job, "find_spec", lambda _: None)
-        assert f"To mend: {install_command('documents')}" in shop.update()
+        said = shop.update()
+        assert f"To mend: {install_command('documents')}" in said
+        assert "reused 0, skipped 2" in said
     assert shop.ids("shop.py")
     assert "(a Git LFS pointer): large.pdf\n    To mend: run `git lfs pull`" in shop.update()
     assert SECTION in shop.ids("paper.pdf")

@@ -28,6 +28,7 @@ def test_update_reads_the_work_tree_and_says_what_it_did(repo):
     (repo.path / "link.py").symlink_to("app.py")
     said = repo.graphify(".").stdout
     assert "Parsed 4 files, reused 0, skipped 1" in said
+    assert "open graphify-out/graph.html" in said
     assert "Skipped (symlink): link.py" in said and ".xyz (1)" in said and "bad.py" in said
     assert "new.py::fresh" in nodes(repo)
     assert "graphify-out" not in repo.git("status", "--porcelain")

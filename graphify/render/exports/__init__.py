@@ -5,6 +5,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphify.render.layout import VIEWER
+
 if TYPE_CHECKING:
     from graphify.render.subject import Subject
 
@@ -25,7 +27,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "json": Format("graph.full.json", "exports.node_link:full_json"),
-    "html": Format("graph.html", "viewer.formats:html"),
+    "html": Format(VIEWER, "viewer.formats:html"),
     "svg": Format("graph.svg", "viewer.svg:svg"),
     "callflow-html": Format("{project}-callflow.html", "viewer.callflow:callflow"),
     "graphml": Format("graph.graphml", "exports.graphml:graphml"),
