@@ -40,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.errno == errno.ENOSPC:
             _discard_output()
         return 1
+    if argv is None:
+        gc.freeze()  # The interpreter would search for cycles once more as it exits.
     return code
 
 

@@ -27,7 +27,6 @@ def hook_run(arguments: list[str]) -> int:
         remarks = [f"the graph is not updated: {terminal.describe_os_error(error)}"]
     except Exception as error:
         remarks = [f"the graph is not updated: {error!r}. `graphify update` will say more."]
-    gc.freeze()  # The interpreter searches once more as it exits, disabled or not.
     if remarks:
         terminal.warn(" ".join("; ".join(remarks).split()))
     return 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -48,13 +48,22 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
             if is_code and folder_of(use.path) != folder_of(target):
                 found[folder_of(use.path), folder_of(target)].append(use)
     sources = {source for source, _ in found}
-    for info in sides.base.graph.files() if found else ():
-        if (folder := folder_of(sides.now(info.path))) in sources:
-            for edge in filter(_counts, sides.base.file(info.path).edges):
+    for path in _base_files(sides):
+        if not found:
+            break
+        if (folder := folder_of(sides.now(path))) in sources:
+            for edge in filter(_counts, sides.base.file(path).edges):
                 if not ids.is_external(edge.target):
                     found.pop((folder, folder_of(_place(edge.target))), None)
                     found.pop((folder, folder_of(sides.now(_place(edge.target)))), None)
+            sources = {source for source, _ in found}
     return [Dependency(*pair, uses) for pair, uses in sorted(found.items())]
+
+
+def _base_files(sides: Sides) -> Iterator[str]:
+    """The changed files come first: they are at hand, and usually had the dependency already."""
+    yield from sides.base.files
+    yield from (file.path for file in sides.base.graph.files() if file.edges)
 
 
 def packages(sides: Sides) -> tuple[list[Dependency], list[str]]:
