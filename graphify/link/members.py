@@ -76,7 +76,7 @@ class Members(Generics):
                 if found:
                     cap = min(score, ancestor.score)
                     yield tuple(
-                        [Value(v[0], v[1], v[2], min(v[3], cap), None, ancestor) for v in found]
+                        [_make(Value, (*v[:3], min(v[3], cap), None, ancestor)) for v in found]
                     )
 
     def lexical(self, path: str, scope: str, name: str, want: int) -> Values:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from operator import itemgetter
 from typing import Any
 
 from graphify.languages.packages.names import dependency
@@ -140,11 +141,11 @@ class _File:
         make = tuple.__new__  # Twice as fast as calling the class.
         edges = [
             make(Edge, (*key, score, context, _ordered(lines)))
-            for key, (score, context, lines) in sorted(self._edges.items())
+            for key, (score, context, lines) in sorted(self._edges.items(), key=itemgetter(0))
         ]
         unresolved = [
             make(Unresolved, (*key, _ordered(lines)))
-            for key, lines in sorted(self._unresolved.items())
+            for key, lines in sorted(self._unresolved.items(), key=itemgetter(0))
         ]
         file = FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
         if self._nodes[0].is_prose:

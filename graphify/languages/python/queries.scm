@@ -31,6 +31,6 @@
 (decorator (call function: (_) @callee) @call.decorator)
 (decorator [(identifier) (attribute)] @ref.decorator)
 (call function: (_) @callee) @call
-((primary_expression/identifier) @ref (#not-eq? @ref "self"))
+(primary_expression/identifier) @ref
 (attribute) @ref
 (generic_type (identifier) @ref)
