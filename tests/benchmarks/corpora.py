@@ -114,7 +114,7 @@ def _most_called_function(repository):
     definitions, callers, homes = Counter(), Counter(), {}
     for file in sorted(repository.rglob("*.py")):
         text = file.read_text("utf-8", "replace")
-        definitions.update(re.findall(r"\bdef (\w+)", text))
+        definitions.update(re.findall(r"\b(?:def|class) (\w+)", text))
         callers.update(set(re.findall(r"(?<![\w.])(\w+)\(", text)))
         for name in re.findall(r"^def (\w+)", text, re.MULTILINE):
             homes[name] = file.relative_to(repository).as_posix()
