@@ -8,7 +8,10 @@ from functools import partial
 from math import log
 from typing import NamedTuple, TypeVar
 
+from graphify.model import ids, kinds
+from graphify.model.graph import Node
 from graphify.model.roles import is_test
+from graphify.query.graph import Graph
 from graphify.query.question import Spellings, spellings, words
 from graphify.store.text import NAMES, PATH, TEXT, IndexedFile, TextStore
 
@@ -19,6 +22,10 @@ _BEST_SYMBOL = 3.0
 _SIZE = 5.0
 #: What is left of the score of a file that is not the product's own code.
 _DEMOTED = 0.6
+#: A name that more files define is ranked like any other word.
+_MOST_DEFINERS = 3
+#: What is left of the score of a file that only mentions the name that was asked for.
+_USER = 0.7
 #: How many files have their symbols scored.
 _CANDIDATES = 40
 #: A spelling that weighs less, beside the question's rarest, is not looked up among symbols: the
@@ -74,6 +81,28 @@ def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
         RankedFile(files[id].path, scores[id] / best, symbols.get(id, {})) for id in leaders()
     ]
     return Ranking(ranked, asked, [word for word in asked if word not in weighted])
+
+
+def with_definitions_first(ranking: Ranking, graph: Graph, question: str) -> Ranking:
+    """A question that is just a name means its definition, however often others use the name."""
+    name = question.strip().strip("`").removesuffix("()")
+    nodes = graph.nodes_named(name) if name.isidentifier() else ()
+    # A plain word is as likely a subject as the name of some variable.
+    exact = {n.id for n in nodes if n.name == name and not n.is_prose and _is_distinct(n)}
+    paths = {ids.split_id(id)[0] for id in exact}
+    paths = {path for path in paths if not is_test(path)} or paths
+    if not 0 < len(paths) <= _MOST_DEFINERS:
+        return ranking
+    first = [
+        RankedFile(file.path, 1.0, {at: 1.0 for at, n in enumerate(file.nodes) if n.id in exact})
+        for file in graph.graphs(paths)
+    ]
+    rest = [f._replace(score=f.score * _USER) for f in ranking.files if f.path not in paths]
+    return ranking._replace(files=first + rest)
+
+
+def _is_distinct(node: Node) -> bool:
+    return node.kind not in kinds.VARIABLES or not (node.name.isalpha() and node.name.islower())
 
 
 def _look_up(index: TextStore, word: str, signals: dict[str, dict[int, float]]) -> Spellings:

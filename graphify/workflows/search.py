@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from graphify.model.errors import UsageError
 from graphify.model.settings import Settings
-from graphify.query.ranking import Ranking, rank
+from graphify.query.ranking import Ranking, rank, with_definitions_first
 from graphify.query.search import Answer, Walk, search, top_files
 from graphify.query.search_text import within
 from graphify.store import GraphStore, StoreDamaged
@@ -89,7 +89,7 @@ def _rankings(
     reader: Reader, questions: Sequence[str], demote: bool, progress: Progress | None
 ) -> list[Ranking]:
     def ranked(index: TextStore) -> list[Ranking]:
-        return [rank(index, question, demote) for question in questions]
+        return [with_definitions_first(rank(index, q, demote), reader.graph, q) for q in questions]
 
     project, graph = reader.project, reader.graph
     if project is None or not isinstance(graph, GraphStore):

@@ -86,6 +86,15 @@ def test_code_outranks_tests_and_plain_text_which_are_still_found(project):
     assert files(project, "picture") == ["picture.bin"]
 
 
+def test_a_bare_name_leads_to_its_definition_and_not_its_keenest_users(project):
+    uses = "".join(f"def lazy_compile_{n}():\n    lazy_compile()\n" for n in range(9))
+    project.write({f"lazy/compile{n}.py": f"from h import lazy_compile\n{uses}" for n in range(12)})
+    project.write({"h.py": "def lazy_compile(): ...\n"})
+    assert files(project, "lazy_compile")[0] == "h.py"
+    assert names(answer(project, "lazy_compile()"))[0] == "lazy_compile"
+    assert files(project, "lazy compile")[0].startswith("lazy/")
+
+
 def test_the_walk(project):
     assert names(answer(project, "money")) == ["refund_order", "transfer"]
     assert names(answer(project, "money", depth_first=True))[-1] == "wire"
