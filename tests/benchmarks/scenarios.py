@@ -129,6 +129,14 @@ def commit(space, edits=new_functions, track=""):
         yield Step(command, partial(space.expect_in_graph, expected))
 
 
+def plain_commit(space):
+    if not space.is_peer:
+        space.reset()
+        for _ in new_functions(space):
+            space.git("add", "--update")
+            yield Step(["git", "commit", "-m", "Edit a file"])
+
+
 def graph_json(space):
     if not space.is_peer:
         space.built()
@@ -184,6 +192,7 @@ SCENARIOS = {
     "graph-json": graph_json,
     "commit-tracked": partial(commit, track="graph"),
     "commit-shards": partial(commit, track="shards"),
+    "commit-plain": plain_commit,
 }
 #: A peer does the same in these as in another scenario, so it is measured only once.
 SAME_FOR_PEERS = {"commit-tracked": "commit-local", "commit-shards": "commit-local"}
