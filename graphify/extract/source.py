@@ -7,6 +7,7 @@ import re
 from itertools import accumulate
 
 from graphify.model import text as saved
+from graphify.model.snapshot import LFS_POINTER
 
 #: tree-sitter-python's scanner overruns its buffer at some 500 levels of indentation.
 MAX_INDENT = 400
@@ -28,7 +29,7 @@ class Unreadable(Exception):
 
 def decode(source: bytes, declared: str | None = None) -> tuple[str, str]:
     """Return a file's text with LF line ends, and a problem if its encoding had to be guessed."""
-    if source.startswith(b"version https://git-lfs"):
+    if source.startswith(LFS_POINTER):
         raise Unreadable("Git LFS pointer")
     problem = ""
     if declared:

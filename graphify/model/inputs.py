@@ -38,6 +38,11 @@ def concepts_path(blob: str) -> str:
     return f"{_CONCEPTS}{blob}.json"
 
 
+def in_output(path: str) -> str:
+    """Return where a stored input lies under the output folder, given its path in a snapshot."""
+    return f"{NAME}/{path.removeprefix(FOLDER)}"
+
+
 def source_of(path: str) -> str:
     """Return the blob id that a stored input is named after; "" for any other path."""
     if not path.startswith(FOLDER):

@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol
 
 #: A larger file is skipped without being read.
 MAX_FILE_BYTES = 2 * 1024 * 1024
+#: How the blob starts that stands for a file which Git LFS keeps.
+LFS_POINTER = b"version https://git-lfs"
 
 
 class Snapshot(Protocol):

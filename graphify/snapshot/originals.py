@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.model.ids import unescape_path
+from graphify.model.snapshot import LFS_POINTER
 from graphify.snapshot.disk import Disk, fingerprint
 from graphify.snapshot.filters import stored_ids
 from graphify.snapshot.paths import to_plain
@@ -28,7 +29,7 @@ class Original(NamedTuple):
     def is_pointer(self) -> bool:
         """Whether it is only Git LFS's note of content that was not fetched."""
         with open(self.file, "rb") as stream:
-            return stream.read(64).startswith(b"version https://git-lfs")
+            return stream.read(64).startswith(LFS_POINTER)
 
 
 def original(

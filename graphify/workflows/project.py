@@ -139,21 +139,20 @@ class Project:
     # Snapshots
 
     def work_tree(self, settings: Settings) -> Snapshot:
+        scope, cache = self.scope(settings), self.cache_file("times")
         if self.repo is None:
             from graphify.snapshot.folder import folder_snapshot
 
-            cache = self.state_file("times") if self._can_store else None
-            return self.with_inputs(folder_snapshot(self.root, self.scope(settings), cache))
+            return self.with_inputs(folder_snapshot(self.root, scope, cache))
         from graphify.snapshot.worktree import work_tree_snapshot
 
-        scope, cache = self.scope(settings), self.cache_file("times")
         return self.with_inputs(work_tree_snapshot(self.repo, self.prefix, scope, cache))
 
     def tree(self, id: str, settings: Settings) -> Snapshot:
         """List a commit or a tree, given by its object id."""
         from graphify.snapshot.trees import tree_snapshot
 
-        repo, cache = self.repository(), self.state_file("tree") if self._can_store else None
+        repo, cache = self.repository(), self.cache_file("tree")
         snapshot = tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
         return snapshot if settings.track else self.with_inputs(snapshot)
 

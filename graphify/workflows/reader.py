@@ -64,7 +64,7 @@ class Reader(NamedTuple):
                 if blobs and blob:
                     yield path, next(blobs)
                 elif place.startswith(inputs.FOLDER):
-                    yield path, out.content(to_plain(unescape_path(place.partition("/")[2])))
+                    yield path, out.content(to_plain(unescape_path(inputs.in_output(place))))
                 else:
                     yield path, sources.content(to_plain(unescape_path(place))) if place else None
 

@@ -62,8 +62,9 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
 
 def _base_files(sides: Sides) -> Iterator[str]:
     """The changed files come first: they are at hand, and usually had the dependency already."""
-    yield from sides.base.files
-    yield from (file.path for file in sides.base.graph.files() if file.edges)
+    changed = sides.base.files
+    yield from changed
+    yield from (f.path for f in sides.base.graph.files() if f.edges and f.path not in changed)
 
 
 def packages(sides: Sides) -> tuple[list[Dependency], list[str]]:

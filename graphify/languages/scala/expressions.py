@@ -105,13 +105,6 @@ def _placeholder(b: Builder, node: Node) -> Expr:
     return ex.parameter(expected(b, whole), 0) if whole != node else None
 
 
-def _name(b: Builder, node: Node) -> Expr:
-    text = b.text(node)
-    if text == "this":
-        return trees.own_instance(b, node)
-    return trees.own_parent(b, node) if text == "super" else b.name(node)
-
-
 def _field(b: Builder, node: Node) -> Expr:
     holder, name = first(node), spelled(b, last(node))
     if name == "this":
@@ -162,8 +155,8 @@ def _function_type(b: Builder, node: Node) -> Expr:
 
 
 VALUES: dict[str, Converter] = {
-    "identifier": _name,
-    "operator_identifier": _name,
+    "identifier": trees.name_or_receiver,
+    "operator_identifier": trees.name_or_receiver,
     "wildcard": _placeholder,
     "field_expression": _field,
     "call_expression": invocation,

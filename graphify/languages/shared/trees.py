@@ -60,3 +60,11 @@ def own_instance(b: Builder, node: Node) -> Expr:
 def own_parent(b: Builder, node: Node) -> Expr:
     """The converter for `super`."""
     return ex.super_(b.container.key) if b.container else None
+
+
+def name_or_receiver(b: Builder, node: Node) -> Expr:
+    """For grammars in which `this` and `super` are plain identifiers."""
+    text = b.text(node)
+    if text == "this":
+        return own_instance(b, node)
+    return own_parent(b, node) if text == "super" else b.name(node)

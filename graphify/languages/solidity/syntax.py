@@ -57,13 +57,6 @@ def _call(b: Builder, node: Node) -> Expr:
     return ex.call(ex.refined(value, len(given)), given)
 
 
-def _name(b: Builder, node: Node) -> Expr:
-    text = b.text(node)
-    if text == "this":
-        return trees.own_instance(b, node)
-    return trees.own_parent(b, node) if text == "super" else b.name(node)
-
-
 def _member(b: Builder, node: Node) -> Expr:
     return ex.member(b.value(_operand(first(node))), spelled(b, last(node)))
 
@@ -85,7 +78,7 @@ def _result(b: Builder, results: list[Node]) -> Expr:
 
 class Solidity(Syntax):
     values: ClassVar[dict[str, Converter]] = {
-        "identifier": _name,
+        "identifier": trees.name_or_receiver,
         "member_expression": _member,
         "call_expression": _call,
         "array_access": lambda b, node: ex.indexed(b.value(_operand(first(node)))),

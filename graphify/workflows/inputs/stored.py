@@ -17,7 +17,7 @@ def keep(project: Project, files: Mapping[str, bytes | None]) -> None:
 
     A tracked graph is built from the staged tree, so its inputs are staged too.
     """
-    named = {inputs.NAME + "/" + path.removeprefix(inputs.FOLDER): files[path] for path in files}
+    named = {inputs.in_output(path): content for path, content in files.items()}
     tracked = bool(project.settings.track) and project.out == project.root / layout.FOLDER
     if not tracked and read_file(project.out, layout.IGNORE) is None:
         write_files(project.out, {layout.IGNORE: layout.LOCAL_IGNORE})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.model import concepts, hyperedges, inputs
-from graphify.model.ids import unescape_path
 from graphify.model.settings import Settings
-from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.model.snapshot import LFS_POINTER, MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
 from graphify.render.folder import read_file
 from graphify.semantic import schema, sendable
+from graphify.snapshot.paths import native
 from graphify.snapshot.staging import staged_entries
 from graphify.workflows.inputs.attic import listed
 from graphify.workflows.inputs.stored import keep
@@ -26,7 +25,6 @@ from graphify.workflows.project import Project
 #: In base64 this is 5 MB, the lowest of the providers' limits.
 _MAX_IMAGE_BYTES = 3_750_000
 _FORBIDDEN = "a .graphifyrc says backend=none"
-_LFS = b"version https://git-lfs"
 _NO_SOURCE = "it is no document, image or recording of the graph. See `graphify semantic pending`"
 
 
@@ -175,7 +173,7 @@ def unlinked(project: Project, paths: Iterable[str]) -> dict[str, int]:
             info = store.file(file.path)
             place = inputs.concepts_path(inputs.Parts.of(info.blob if info else "").source)
             with suppress(concepts.Unusable):
-                reading = concepts.load(read_file(project.out, place.partition("/")[2]))
+                reading = concepts.load(read_file(project.out, inputs.in_output(place)))
                 found = {group.node.name: len(group.members) for group in hyperedges.groups(file)}
                 lost = sum(
                     len(each.members) - found[each.label] if each.label in found else 1
@@ -230,15 +228,15 @@ class _Corpus:
                 yield path, self._text(path, content)
 
     def _image(self, path: str) -> Source | str:
-        name, blob = os.fsdecode(unescape_path(path)), self.parts[path].source
+        name, blob = native(path), self.parts[path].source
         ((_, content),) = self._whole.read([path])
-        if content is None or content.startswith(_LFS):  # Only the disk has its bytes.
+        if content is None or content.startswith(LFS_POINTER):  # Only the disk has its bytes.
             pointer = content or b""
             content = read_file(self._project.root, name, _MAX_IMAGE_BYTES + 1) or b""
             if len(content) > _MAX_IMAGE_BYTES:
                 return f"over {_MAX_IMAGE_BYTES / 1e6:g} MB, which is more than models take"
             digest = hashlib.sha256(content).hexdigest().encode()
-            if content.startswith(_LFS):
+            if content.startswith(LFS_POINTER):
                 return "not downloaded; run `git lfs pull`"
             if digest not in pointer and self._project.blob_id(content) != blob:
                 return "the file on disk is not the one in the graph; `git add` it"
@@ -253,12 +251,12 @@ class _Corpus:
         if content is None:
             return f"over {MAX_FILE_BYTES >> 20} MiB"
         text = decode(content)
-        if "\0" in text or content.startswith(_LFS):
+        if "\0" in text or content.startswith(LFS_POINTER):
             return "not text"
         text = sendable.without_code(text, "" if parts.text else language.name)
         if sendable.holds_secret(text):
             return "it seems to hold a key or a token"
-        file = self._project.root / os.fsdecode(unescape_path(path))
+        file = self._project.root / native(path)
         if parts.text:
-            file = self._project.out / inputs.text_path(parts.source).partition("/")[2]
+            file = self._project.out / inputs.in_output(inputs.text_path(parts.source))
         return Source(path, parts.source, text, file=file)
