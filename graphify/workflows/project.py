@@ -116,12 +116,9 @@ class Project:
         return settings if settings.track else Choices.remembered(self.out).apply(settings)
 
     def settings_text(self) -> bytes:
-        file, repo = self.root / SETTINGS_FILE, self.repo
-        if file.is_symlink():
-            raise GraphifyError(f"{file} is a symbolic link. Replace it with a regular file.")
-        if file.is_file():
-            with file.open("rb") as stream:
-                return stream.read(MAX_SETTINGS_BYTES + 1)
+        if (text := settings_on_disk(self.root)) is not None:
+            return text
+        repo = self.repo
         if repo and (repo.bare or (repo.git_dir / "info" / "sparse-checkout").exists()):
             return repo.read_file("HEAD" if repo.bare else "", self.prefix + SETTINGS_FILE) or b""
         return b""
@@ -293,6 +290,17 @@ class Project:
         except OSError:
             return False
         return all(os.access(folder, os.W_OK) for folder in folders)
+
+
+def settings_on_disk(folder: Path) -> bytes | None:
+    """Return a folder's settings file, or None if it has none. A link could lead anywhere."""
+    file = folder / SETTINGS_FILE
+    if file.is_symlink():
+        raise GraphifyError(f"{file} is a symbolic link. Replace it with a regular file.")
+    if not file.is_file():
+        return None
+    with file.open("rb") as stream:
+        return stream.read(MAX_SETTINGS_BYTES + 1)
 
 
 def _locate(folder: _Folder) -> tuple[Path, Repository | None]:

@@ -142,6 +142,15 @@ def test_the_repository_can_forbid_it_whole_or_in_part(repo, server, run):
     assert not any("plan" in seen.text.lower() for seen in server.seen)
 
 
+def test_a_folders_settings_are_not_read_through_a_link(repo, server, run, tmp_path):
+    (tmp_path / "outside").write_text("a private line\n")
+    (repo.path / "docs" / ".graphifyrc").symlink_to(tmp_path / "outside")
+    said = run("extract", "--backend", "openai").err
+    assert "private" not in said
+    assert "is a symbolic link" in said
+    assert server.seen == []
+
+
 def test_a_tracked_graph_sends_nothing_until_its_new_scope_is_staged(repo, server, run):
     run("init")
     settings = (repo.path / ".graphifyrc").read_text()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings
 from graphify.snapshot.own_config import own_config
 from graphify.snapshot.paths import native
-from graphify.workflows.project import Project
+from graphify.workflows.project import Project, settings_on_disk
 
 _VARIABLE = "GRAPHIFY_BACKEND"
 _BACKEND = "graphify.backend"
@@ -88,8 +88,7 @@ def forbidding_file(project: Project, settings: Settings) -> Path | None:
 
 
 def _forbids_in(folder: Path) -> bool:
-    file = folder / SETTINGS_FILE
-    return file.is_file() and _forbids(parse_settings(file.read_bytes()))
+    return _forbids(parse_settings(settings_on_disk(folder) or b""))
 
 
 def _forbids(settings: Settings) -> bool:
