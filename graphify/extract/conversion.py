@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache, partial
+from re import Pattern
 from typing import cast
 
 from tree_sitter import Node
@@ -21,6 +22,8 @@ MAX_SIZE = 120
 MAX_CHAIN = 24
 #: A function that returns more different expressions than this has an unknown result.
 MAX_RESULTS = 6
+#: In bytes. Longer text is rarely just names, and looking costs as much as it is long.
+_LONGEST_CHAIN = 200
 
 
 @cache
@@ -31,6 +34,8 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 
 
 class FileBuilder(Declarations):
+    __slots__ = ("_chain", "_size", "_types", "_values")
+
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
         self._values = _converters(syntax)
@@ -99,7 +104,25 @@ class FileBuilder(Declarations):
 
     def name(self, node: Node) -> Expr:
         start, end = node.byte_range
+        return self._name(self.characters[start:end], start)
+
+    def chain(self, node: Node, plain: Pattern[str]) -> Expr:
+        start, end = node.byte_range
+        if end - start > _LONGEST_CHAIN:
+            return None
         text = self.characters[start:end]
+        if not plain.fullmatch(text) or text.startswith(self.narrowed_members):
+            return None
+        head, *members = text.split(".")
+        if self._size + len(members) >= MAX_SIZE:
+            return None
+        self._size += len(members)
+        found = self._name(head, start)
+        for member in members:
+            found = (ex.MEMBER, found, member)
+        return found
+
+    def _name(self, text: str, start: int) -> Expr:
         scope = self.scope
         if text not in self.narrowings:
             # The two commonest cases first: a local that is bound once, and no local at all.
@@ -110,7 +133,8 @@ class FileBuilder(Declarations):
             elif len(bindings) == 1 and scope.level == "function":
                 binding = bindings[0]
                 if binding.start <= start >= scope.body_start:
-                    return self._held(binding) or (ex.LOCAL, text)
+                    known = self._held(binding) if binding.cost else binding.known
+                    return known or (ex.LOCAL, text)
         return self.local(text, start) or (ex.NAME, text, scope.search)
 
     def free(self, text: str) -> Expr:
@@ -154,7 +178,7 @@ class FileBuilder(Declarations):
         return self.free(text)
 
     def narrowed(self, node: Node) -> Expr:
-        if not self.narrows_members or (text := self.text(node)) not in self.narrowings:
+        if not self.narrowed_members or (text := self.text(node)) not in self.narrowings:
             return None
         return self._narrower(text, node.start_byte, [])
 
@@ -245,6 +269,7 @@ class FileBuilder(Declarations):
     def _held(self, binding: Binding) -> Expr:
         if binding.cost == -1 and self._chain < MAX_CHAIN:
             if binding.value is None and binding.type is None:
+                binding.cost = 0
                 return None
             scope, size = self.scope, self._size
             self.scope, self._size, binding.cost = binding.scope, 0, -2

@@ -33,6 +33,14 @@ class _Decoded:
 
 
 class Declarations:
+    # With this many attributes, an instance's dictionary is measurably slower.
+    __slots__ = (
+        *("_assignments", "_homes", "_qualified", "_taken", "annotations", "blocks", "borders"),
+        *("characters", "drafts", "entities", "implied", "inner_names", "line_starts", "memory"),
+        *("mentions", "narrowed_members", "narrowings", "notes", "regions", "scope", "skipped"),
+        *("source", "stores", "syntax", "top", "uses"),
+    )
+
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         self.syntax = syntax
         self.source = source
@@ -60,7 +68,7 @@ class Declarations:
         #: (start, end, context) of each written type, which gives the references in it a context.
         self.annotations: list[tuple[int, int, str]] = []
         self.narrowings: dict[str, list[tuple[int, Binding]]] = {}
-        self.narrows_members = False
+        self.narrowed_members: tuple[str, ...] = ()
         #: (scope, target, type, value) of assignments to something other than a name.
         self.stores: list[tuple[Scope, Node, Lazy, Lazy]] = []
         self._assignments: list[tuple[str, Binding]] = []
@@ -107,7 +115,8 @@ class Declarations:
         for scope in self.regions:
             scope.names.clear()
             scope.draft = scope.container = scope.routine = None
-        self.__dict__.clear()
+        for name in Declarations.__slots__:
+            delattr(self, name)
 
     def define(
         self,
@@ -258,7 +267,8 @@ class Declarations:
 
     def narrow(self, text: str, type: Lazy, start: int, end: int) -> None:
         binding = Binding(self.scope, start, None, type, None, False)
-        self.narrows_members = self.narrows_members or not text.isidentifier()
+        if text not in self.narrowings and not text.isidentifier():
+            self.narrowed_members += (text,)
         self.narrowings.setdefault(text, []).append((end, binding))
 
     def use(
@@ -295,7 +305,8 @@ class Declarations:
 
     def _switch(self, scope: Scope, position: int) -> None:
         self.scope = scope
-        self.borders.append(max(position, self.borders[-1]))
+        last = self.borders[-1]
+        self.borders.append(position if position > last else last)
         self.regions.append(scope)
 
     def _in_type(self) -> bool:
@@ -303,15 +314,20 @@ class Declarations:
         return self.scope.level == "container" and bool(draft and draft.kind not in _NAMESPACES)
 
     def _remember(self, name: str, binding: Binding) -> None:
-        if not self.syntax.members_in_body and binding.start >= 0 and self._in_type():
+        scope = self.scope
+        in_type = scope.level == "container" and binding.start >= 0 and self._in_type()
+        if in_type and not self.syntax.members_in_body:
             return
-        self.scope.names.setdefault(name, []).append(binding)
-        if self.scope is not self.top:
-            self.inner_names.add(name)
+        if name in scope.names:
+            scope.names[name].append(binding)
+        else:
+            scope.names[name] = [binding]
+            if scope is not self.top:
+                self.inner_names.add(name)
 
     def _annotate(self, type: Lazy, context: str) -> None:
         if type is not None and not isinstance(type, tuple) and not callable(type):
-            self.annotations.append((type.start_byte, type.end_byte, context))
+            self.annotations.append((*type.byte_range, context))
 
     def _enter(
         self,
@@ -349,7 +365,8 @@ class Declarations:
 
     def _place(self, draft: Draft, node: Node, line: int = 0, owner: str = "") -> None:
         """Give a draft its node: that of its key, or a new one."""
-        draft.parent = ".".join(filter(None, (self.scope.source, owner)))
+        source = self.scope.source
+        draft.parent = f"{source}.{owner}" if source and owner else source or owner
         draft.node = node
         draft.line = line or self.line(node)
         if draft.key not in self._qualified:

@@ -126,24 +126,25 @@ def _mentioned(
 ) -> Iterator[tuple[Scope, tuple[Any, ...], int, int]]:
     """(scope, target, start, end) of each node that is not a local. This is the hottest loop."""
     identifiers, skipped, characters = b.syntax.identifiers, b.skipped, b.characters
-    borders, regions = b.borders, b.regions
+    borders, regions = [*b.borders, len(b.source) + 1], b.regions
+    scope, since, until = b.top, 0, 0
     for node in nodes:
         id = node.id
         if id in skipped:
             continue
-        skipped.add(id)
         start, end = node.byte_range
-        scope = regions[bisect_right(borders, start) - 1]
+        if not since <= start < until:
+            index = bisect_right(borders, start, 0, len(regions))
+            scope, since, until = regions[index - 1], borders[index - 1], borders[index]
         if are_types:
             b.begin(scope)
             target = b.type(node)
             target = ex.instance(target[1]) if target and target[0] == ex.INSTANCE else None
         elif node.type in identifiers:
             text = characters[start:end]
-            bindings = scope.names.get(text)
-            if bindings and scope.level == "function" and not bindings[-1].fixed:
-                in_force = bindings[0].start <= start >= scope.body_start
-                if in_force:
+            if text in scope.names and scope.level == "function":
+                bindings = scope.names[text]
+                if not bindings[-1].fixed and bindings[0].start <= start >= scope.body_start:
                     continue
             b.begin(scope)
             target = b.mention(text, start)
@@ -152,6 +153,7 @@ def _mentioned(
         else:
             b.begin(scope)
             target = b.value(node)
+        skipped.add(id)
         if target:
             yield scope, target, start, end
 
@@ -209,16 +211,21 @@ def _signature(b: FileBuilder, draft: Draft) -> str:
     start = max(draft.node.start_byte, b.line_starts[draft.line - 1])
     end = draft.body.start_byte if draft.body is not None else draft.node.end_byte
     header = b.source[start : min(end, start + 20 * MAX_SIGNATURE)]
-    for mark in reversed([*_COMMENT_MARK.finditer(header)]):
-        at = start + mark.start()
-        inner = draft.node.descendant_for_byte_range(at, at + 1)
-        if inner is not None and inner.start_byte == at and "comment" in inner.type:
-            header = header[: mark.start()] + header[inner.end_byte - start :]
-    kept = _COMMENT_LINE.sub(b"", header)
-    text = b" ".join(kept.split()).decode(errors="replace")
+    if _COMMENT_MARK.search(header):
+        header = _without_comments(draft.node, header, start)
+    text = b" ".join(header.split()).decode("utf-8", "replace")
     return (
         text.replace("( ", "(").replace(", )", ")").replace(" )", ")")[:MAX_SIGNATURE].rstrip(" :;")
     )
+
+
+def _without_comments(node: Node, header: bytes, start: int) -> bytes:
+    for mark in reversed([*_COMMENT_MARK.finditer(header)]):
+        at = start + mark.start()
+        inner = node.descendant_for_byte_range(at, at + 1)
+        if inner is not None and inner.start_byte == at and "comment" in inner.type:
+            header = header[: mark.start()] + header[inner.end_byte - start :]
+    return _COMMENT_LINE.sub(b"", header)
 
 
 def _own_text(b: FileBuilder, draft: Draft, holes: list[tuple[int, int]]) -> bytes:

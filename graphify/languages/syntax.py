@@ -17,6 +17,8 @@ from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
+    from re import Pattern
+
     from tree_sitter import Node
 
 #: A syntax node, a finished expression, or a function that the second phase will call.
@@ -210,6 +212,12 @@ class Builder(Protocol):
 
     def name(self, node: Node) -> Expr:
         """An identifier's value: that of the local it names, or else a free name."""
+
+    def chain(self, node: Node, plain: Pattern[str]) -> Expr:
+        """The value of `a.b.c` from its text alone, which is quicker than going through its nodes.
+
+        None unless all the text matches `plain`, and nothing more is known of any member.
+        """
 
     def local(self, text: str, position: int) -> Expr:
         """The value of a local at a byte offset, or None if no local has that name."""

@@ -42,6 +42,7 @@ _TRANSPARENT = frozenset(
 )
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|\.\.\.|[\[\],|]")
+_PLAIN_CHAIN = re.compile(r"(?!None\.|True\.|False\.)[A-Za-z_]\w*+(?:\.(?!__class__)\w++)++")
 _POSITION = re.compile(r"-?[0-9]{1,3}")
 _UNPACKED = ("keyword_argument", "list_splat", "dictionary_splat")
 
@@ -62,6 +63,8 @@ def unpack(b: Builder, target: Node, value: Lazy) -> Iterable[tuple[Node, Lazy]]
 
 
 def _attribute(b: Builder, node: Node) -> Expr:
+    if found := b.chain(node, _PLAIN_CHAIN):
+        return found
     # Listing the children would take twice as long.
     owner, member = node.child_by_field_name("object"), node.child_by_field_name("attribute")
     receiver, name = b.value(owner), b.text(member or node)
@@ -85,8 +88,8 @@ def _call(b: Builder, node: Node) -> Expr:
     if name == "cast" and len(arguments) == 2:
         return b.type(arguments[0])
     # Arguments only serve to fill in type parameters, for which the first few are enough.
-    positional = [a for a in arguments[:3] if a.type not in _UNPACKED]
-    return ex.call(callee, b.values(positional))
+    positional = [b.value(a) for a in arguments[:3] if a.type not in _UNPACKED]
+    return (ex.CALL, callee, tuple(positional), ())
 
 
 def _subscript(b: Builder, node: Node) -> Expr:
