@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import gc
 import marshal
 from collections.abc import Callable, Collection, Generator, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphify.model.errors import GraphifyError
 from graphify.model.facts import FILES, Interface, Key
 from graphify.store import PackedFacts
 from graphify.store.writer import PackedGraph, Writer
+
+if TYPE_CHECKING:
+    from graphify.link import Linker
 
 #: Each worker warms caches of its own, which pays only from about this many files each.
 FILES_PER_WORKER = 100
@@ -52,9 +56,7 @@ def link(
     if prose:
         from graphify.index.names import Names
 
-        handle = _handler(ProjectView(writer.language, writer.interface, Names(writer).published))
-        for path in sorted(prose):
-            yield path, PackedGraph(*handle((path, writer.facts(path))))
+        yield from _link_here(writer, sorted(prose), Names(writer).published)
 
 
 def _link_code(
@@ -68,9 +70,18 @@ def _link_code(
             yield from _link_in_workers(writer, paths, size)
             return
     if paths:
-        handle = _handler(ProjectView(writer.language, writer.interface, writer.published))
-        for path in paths:
-            yield path, PackedGraph(*handle((path, writer.facts(path))))
+        yield from _link_here(writer, paths, writer.published)
+
+
+def _link_here(
+    writer: Writer, paths: list[str], published: Callable[[Key], tuple[Any, ...] | None]
+) -> Iterator[tuple[str, PackedGraph]]:
+    from graphify.link import Linker
+
+    linker = Linker(ProjectView(writer.language, writer.interface, published))
+    for path in paths:
+        yield path, _linked(linker, path, writer.facts(path))
+    linker.release()
 
 
 def _link_in_workers(
@@ -81,7 +92,7 @@ def _link_in_workers(
     # Workers cannot see an open transaction, so they are given all that a view can show.
     tables = (writer.languages(), writer.interfaces(), writer.all_published())
     sources = ((path, writer.facts(path)) for path in paths)
-    items = ((path, (path, tuple(facts)), len(facts.body) + 500) for path, facts in sources)
+    items = ((path, (path, (*f[:2], f.body)), len(f.body) + 500) for path, f in sources)
     with Pool(linking, tables, size) as pool:
         for path, result in pool.map(batched(items, _BATCH_BYTES)):
             if isinstance(result, Death):
@@ -94,20 +105,22 @@ def _link_in_workers(
 
 def linking(tables: tuple[dict[Any, Any], ...]) -> Callable[[Any], tuple[Any, ...]]:
     """The workers' job."""
-    return _handler(ProjectView(*(table.get for table in tables)))
-
-
-def _handler(view: ProjectView) -> Callable[[Any], tuple[Any, ...]]:
     from graphify.link import Linker
 
-    linker = Linker(view)
+    linker = Linker(ProjectView(*(table.get for table in tables)))
 
-    def handle(item: tuple[str, Any]) -> tuple[Any, ...]:
-        path, facts = item
-        try:
-            return tuple(PackedGraph.of(*linker.link(path, PackedFacts(*facts).unpack())))
-        except Exception as error:
-            error.add_note(f"while linking {path}")
-            raise
+    def handle(item: tuple[str, tuple[str, str, bytes]]) -> tuple[Any, ...]:
+        path, (status, problem, body) = item
+        graph = _linked(linker, path, PackedFacts(status, problem, b"", body))
+        gc.freeze()  # What is left now is the linker's, and no use for the collector to search.
+        return tuple(graph)
 
     return handle
+
+
+def _linked(linker: Linker, path: str, facts: PackedFacts) -> PackedGraph:
+    try:
+        return PackedGraph.of(*linker.link(path, facts.for_linking()))
+    except Exception as error:
+        error.add_note(f"while linking {path}")
+        raise

@@ -69,7 +69,7 @@ def _crossing(members: Sequence[Member], files: Mapping[str, FileGraph]) -> dict
         own = repository_of(path)
         found[path] = [
             edge._replace(score=min(edge.score, STRONG))
-            for edge in linker.link(path, facts[path].unpack())[0].edges
+            for edge in linker.link(path, facts[path].for_linking())[0].edges
             if repository_of(edge.source) == own != repository_of(edge.target)
             and edge.score > AMBIGUOUS
             and edge.source in nodes

@@ -87,10 +87,19 @@ class Evaluator(Calls):
                 return self.evaluate(path, e[1], want)
             classes = classes_of(self.evaluate(path, e[1], want))
             return alternatives((self._constructed(path, class_, e) for class_ in classes), FAIR)
+        if e[1] and e[1][0] == ex.MEMBER:
+            # Each link of a chain of calls is a reference, and holds all the links before it.
+            return self.shortcut((path, e), False, self._result_of, path, e)
+        return self._result_of(path, e)
+
+    def _result_of(self, path: str, e: Tagged) -> Values:
         callees = self.evaluate(path, e[1], AS_CALLEE)
         return self.result(path, callees, e) if callees else ()
 
     def _instance(self, path: str, e: Tagged, want: int) -> Values:
+        return self.shortcut((path, e), True, self._instance_of, path, e)
+
+    def _instance_of(self, path: str, e: Tagged) -> Values:
         arguments = tuple([self.resolve(path, argument) for argument in e[2]])
         return self.instantiate(self.evaluate(path, e[1], AS_TYPE), arguments)
 

@@ -52,7 +52,7 @@ class Generics(Symbols):
             return ()
         if symbol.kind == "import":
             return self.memo((symbol, "import", want), self._imported, symbol, want)
-        return (Value(symbol),)
+        return (tuple.__new__(Value, (symbol, STATIC, (), EXTRACTED, None, None)),)
 
     def contents(self, values: Values) -> Values:
         for value in values:

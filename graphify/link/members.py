@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import cast
 
 from graphify.languages.rules import Linker
 from graphify.languages.values import (
@@ -32,10 +30,10 @@ _make = tuple.__new__  # Twice as fast as calling the class.
 
 
 class Members(Generics):
-    @cached_property
+    @property
     def public(self) -> Linker:
         """This object as the rules see it. The classes that derive from this one complete it."""
-        return cast("Linker", self)
+        return self  # type: ignore[return-value]
 
     def ancestors(self, symbol: Symbol) -> Values:
         if not symbol.declarations:
@@ -58,9 +56,11 @@ class Members(Generics):
         if not members:
             return ()
         score = min(receiver.score, STRUCTURAL) if receiver.mode else receiver.score
-        return tuple(
-            [_make(Value, (m[0], m[1], m[2], min(m[3], score), receiver, m[5])) for m in members]
-        )
+        found: Values = ()
+        for symbol, mode, arguments, own, _, through in members:
+            least = own if own < score else score
+            found += (_make(Value, (symbol, mode, arguments, least, receiver, through)),)
+        return found
 
     def own_members(self, symbol: Symbol, name: str, want: int, above: bool) -> Iterator[Values]:
         """What each ancestor in turn declares under a name."""

@@ -21,75 +21,121 @@ from graphify.model.facts import Key, View
 T = TypeVar("T")
 
 MAX_DEPTH = 80
-_UNREAD = object()
-_KEYS, _PARTS = attrgetter("keys"), attrgetter("parts")
+_KEY, _PARTS = attrgetter("key"), attrgetter("parts")
 
 
 class _TooDeep(Exception):
     pass
 
 
+class _Read:
+    """A row of the view. There is one for each key, since objects hash faster than keys do."""
+
+    __slots__ = ("key", "parts", "row")
+
+    def __init__(self, key: Key, row: Any) -> None:
+        self.key = key
+        self.row = row
+        self.parts = ()
+
+
 class _Lookup:
-    __slots__ = ("cyclic", "height", "keys", "parts", "result")
+    __slots__ = ("cyclic", "final", "height", "key", "parts", "result")
 
     def __init__(self) -> None:
         self.result: tuple[Any, ...] = ()
-        self.keys: list[Key] = []
-        self.parts: list[_Lookup] = []
+        self.key = None
+        self.parts: list[_Lookup | _Read] = []
         self.height = 0
         self.cyclic = False
+        #: It has ended, and outside any cycle.
+        self.final = False
 
 
 class Memo:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._rows: dict[Key, Any] = {}
-        self._finished: dict[Hashable, _Lookup] = {}
+        self._reads: dict[Key, _Read] = {}
+        self._lookups: dict[Hashable, _Lookup] = {}
+        #: Those that ended without being final: their keys, until the outermost one has ended.
+        self._provisional: list[Hashable] = []
+        self._tangled: list[_Lookup] = []
         self._outermost: dict[Hashable, _Lookup] = {}
-        #: Lookups under way, and those that ended inside a cycle.
-        self._provisional: dict[Hashable, _Lookup] = {}
+        self._shortcuts: dict[Hashable, _Lookup] = {}
+        self._passing: dict[Hashable, _Lookup] = {}
         self._current = _Lookup()
         self._depth = 0
 
     def read(self, key: Key) -> Any:
-        self._current.keys.append(key)
-        row = self._rows.get(key, _UNREAD)
-        if row is _UNREAD:
-            row = self._rows[key] = self._view.get(key)
-        return row
+        read = self._reads.get(key)
+        if read is None:
+            read = self._reads[key] = _Read(key, self._view.get(key))
+        self._current.parts.append(read)
+        return read.row
 
     def memo(
         self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any
     ) -> tuple[T, ...]:
         caller = self._current
-        lookup = self._finished.get(key)
+        lookup = self._lookups.get(key)
         if not self._depth:
             lookup = lookup or self._outermost.get(key) or self._start(key, compute, args)
             caller.parts.append(lookup)
             return lookup.result
-        lookup = lookup or self._provisional.get(key)
         if lookup is None:
             lookup = _Lookup()
             caller.parts.append(lookup)
             self._compute(lookup, key, compute, args)
         else:
             caller.parts.append(lookup)
-            if self._depth + lookup.height > MAX_DEPTH and key in self._finished:
+            if lookup.final and self._depth + lookup.height > MAX_DEPTH:
                 raise _TooDeep
-        if key not in self._finished:
+        if not lookup.final:
             caller.cyclic = True
         elif lookup.height >= caller.height:
             caller.height = lookup.height + 1
         return lookup.result
 
-    def take_reads(self) -> set[Key]:
-        """Return every key read since the last call, directly or by a lookup that was reused."""
-        level, self._current = {self._current}, _Lookup()
-        seen: set[_Lookup] = set()
+    def shortcut(
+        self, key: Hashable, lasting: bool, compute: Callable[..., tuple[T, ...]], *args: Any
+    ) -> tuple[T, ...]:
+        """Spare the repetition of a computation, without making it a lookup that cuts off cycles.
+
+        This works outside all lookups only, where no result is provisional. Unless the result is
+        `lasting`, it is forgotten at the next `take_reads`.
+        """
+        if self._depth:
+            return compute(*args)
+        caller, known = self._current, self._shortcuts if lasting else self._passing
+        lookup = known.get(key)
+        if lookup is not None:
+            caller.parts.append(lookup)
+            return lookup.result
+        lookup = self._current = _Lookup()
+        caller.parts.append(lookup)
+        try:
+            lookup.result = compute(*args)
+        finally:
+            self._current = caller
+        known[key] = lookup
+        return lookup.result
+
+    def take_reads(self) -> list[Key]:
+        """Return each key read since the last call, directly or by a lookup that was reused."""
+        level: set[_Lookup | _Read] = {self._current}
+        self._current = _Lookup()
+        self._passing.clear()
+        seen: set[_Lookup | _Read] = set()
         while level:
             seen |= level
             level = set(chain.from_iterable(map(_PARTS, level))) - seen
-        return set(chain.from_iterable(map(_KEYS, seen)))
+        return [*filter(None, map(_KEY, seen))]
+
+    def release(self) -> None:
+        """Forget everything, and break all cycles, to spare the collector a search."""
+        for lookup in self._tangled:
+            lookup.parts.clear()
+        vars(self).clear()
 
     def _start(self, key: Hashable, compute: Callable[..., Any], args: tuple[Any, ...]) -> _Lookup:
         lookup, caller = _Lookup(), self._current
@@ -102,8 +148,9 @@ class Memo:
             raise
         finally:
             self._current, self._depth = caller, 0
-            self._provisional.clear()
-        if key not in self._finished:
+            while self._provisional:
+                self._tangled.append(self._lookups.pop(self._provisional.pop()))
+        if not lookup.final:
             self._outermost[key] = lookup
         return lookup
 
@@ -113,10 +160,13 @@ class Memo:
         if self._depth > MAX_DEPTH:
             raise _TooDeep
         caller, self._current = self._current, lookup
-        self._provisional[key] = lookup
+        self._lookups[key] = lookup
         self._depth += 1
-        lookup.result = compute(*args)
+        try:
+            lookup.result = compute(*args)
+            lookup.final = not lookup.cyclic
+        finally:
+            if not lookup.final:
+                self._provisional.append(key)
         self._depth -= 1
         self._current = caller
-        if not lookup.cyclic:
-            self._finished[key] = lookup

@@ -50,7 +50,7 @@ class Linker:
         self._evaluator = Evaluator(view)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
-    def link(self, path: str, facts: Facts) -> tuple[FileGraph, set[Key]]:
+    def link(self, path: str, facts: Facts) -> tuple[FileGraph, list[Key]]:
         """Return a file's graph, and every key outside the file that it depends on."""
         language = LANGUAGES.get(self._view.get((FILES, path)) or "")
         file = _File(self._evaluator, path, facts, language.file_type if language else "code")
@@ -60,8 +60,13 @@ class Linker:
         for guest in map(Guest._make, facts.guests):
             evaluator = Evaluator(GuestView(self._view, path, guest))
             file.add_guest(evaluator, guest)
-            reads |= evaluator.take_reads()
-        return file.finish(), {key for key in reads if key[0] != path}
+            reads += evaluator.take_reads()
+            evaluator.release()
+        return file.finish(), [key for key in reads if key[0] != path]
+
+    def release(self) -> None:
+        """Free at once all that was memoised. Nothing can be linked afterwards."""
+        self._evaluator.release()
 
 
 class _File:

@@ -59,6 +59,7 @@ class Symbols(Memo):
         super().__init__(view)
         self._facets: dict[tuple[str, str], dict[str, Symbol]] = {}
         self._others: dict[tuple[str, str, str], Values] = {}
+        self._externals: dict[tuple[str, str, str], Values] = {}
         self._languages: dict[str, str] = {}
         self._rules: dict[str, Rules] = {}
 
@@ -104,8 +105,13 @@ class Symbols(Memo):
         return self.interned("package", space, name)
 
     def external(self, path: str, package: str, name: str = "") -> Values:
-        if name and (not package or package.startswith(self.rules(path).standard)):
-            language = self._language(path)
+        key = (self._language(path), package, name)
+        if key not in self._externals:
+            self._externals[key] = self._external(*key)
+        return self._externals[key]
+
+    def _external(self, language: str, package: str, name: str) -> Values:
+        if name and (not package or package.startswith(rules_of(language).standard)):
             key = _library(LANGUAGES[language].folder).canonical(name)
             home = LIBRARY + LANGUAGES[language].folder
             symbol = key and (self.symbol(home, key, AS_TYPE) or self.symbol(home, key, AS_CALLEE))

@@ -40,10 +40,10 @@ class PackedFacts(NamedTuple):
         problem = facts.problem.encode(errors="backslashreplace").decode()
         return PackedFacts(facts.status, problem, marshal.dumps(facts.interface), body)
 
-    def unpack(self) -> Facts:
+    def for_linking(self) -> Facts:
+        """Unpack all but the interface: a linker reads even a file's own through its view."""
         definitions, references, guests = marshal.loads(self.body)
-        interface = marshal.loads(self.interface)
-        return Facts(interface, definitions, references, self.status, self.problem, guests)
+        return Facts({}, definitions, references, self.status, self.problem, guests)
 
 
 class FactStore:

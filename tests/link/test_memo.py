@@ -27,5 +27,5 @@ def test_lookups_in_any_order_equal_lookups_alone(seed, monkeypatch):
         result = reachable(alone, node)
         assert reachable(shared, node) == result
         # One that is given up may stop at another place, with other reads that suffice.
-        reads, expected = shared.take_reads(), alone.take_reads()
+        reads, expected = {*shared.take_reads()}, {*alone.take_reads()}
         assert reads == expected if result else reads >= expected
