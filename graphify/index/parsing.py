@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from graphify.index.fingerprint import fingerprint
@@ -23,6 +24,7 @@ TIMEOUT = 10.0
 TIMED_OUT = "timed out"
 
 _BATCH_BYTES = 32 * 1024
+_FIRST_BYTES = 256 * 1024
 _WINDOW_BYTES = 16 * 1024 * 1024
 _UNSAVED_BYTES = 4 * 1024 * 1024
 
@@ -94,7 +96,9 @@ def _biggest_first(items: Iterable[Weighed]) -> Iterator[Weighed]:
     """Sort within a window, so that no worker starts on a large file as the others finish."""
     from graphify.index.pool import batched
 
-    for window in batched(((item[0], item, item[2]) for item in items), _WINDOW_BYTES):
+    tagged = ((item[0], item, item[2]) for item in items)
+    # A small first window keeps the workers busy while the next is read.
+    for window in chain(islice(batched(tagged, _FIRST_BYTES), 1), batched(tagged, _WINDOW_BYTES)):
         yield from sorted((item for _, item in window), key=lambda item: -item[2])
 
 

@@ -27,6 +27,8 @@ _SEALED = 0x2144DF1C
 # The size from which SQLite's log is copied into the database, as it does itself by default.
 _LOG_PAGES = 1000
 _MANY_ROWS = 50_000
+#: A file of no more pages than this holds a schema and little else.
+_EMPTY_PAGES = 32
 
 
 class StoreDamaged(GraphifyError):
@@ -104,6 +106,7 @@ class Database:
         """Write all or nothing, and copy a long log into the file while the caller carries on."""
         with self.transaction(write=True):
             before = self._connect().total_changes
+            first = self.value("PRAGMA page_count") <= _EMPTY_PAGES
             yield
             large = bool(self.path) and self._connect().total_changes - before > _MANY_ROWS
             self.rows(f"PRAGMA wal_autocheckpoint = {0 if large else _LOG_PAGES}")
@@ -111,7 +114,7 @@ class Database:
             from threading import Thread
 
             with self._explaining():
-                self._copying = Thread(target=_copy_log, args=(_connection(self.path),))
+                self._copying = Thread(target=_copy_log, args=(_connection(self.path), first))
             self._copying.start()
 
     def _await_copy(self) -> None:
@@ -234,10 +237,12 @@ def _connection(path: str) -> sqlite3.Connection:
     return sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
 
 
-def _copy_log(connection: sqlite3.Connection) -> None:
+def _copy_log(connection: sqlite3.Connection, first: bool) -> None:
     # If this fails, the log stays valid, and a later commit or the last to close copies it.
     with closing(connection), suppress(sqlite3.Error):
-        connection.execute("PRAGMA synchronous = NORMAL")
+        # A first filling waits for no disk. It has no older content to get mixed up with, so a
+        # power cut leaves a file that is empty or short of pages, and either is built anew.
+        connection.execute(f"PRAGMA synchronous = {'OFF' if first else 'NORMAL'}")
         connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 

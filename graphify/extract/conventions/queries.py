@@ -11,13 +11,13 @@ from graphify.extract.conventions import literals
 from graphify.extract.conventions.sites import Sites
 from graphify.model.graph import GUESS
 
-#: Over the source in lower case. One that starts with a fixed word is searched for much faster.
-_SIGNS = (
-    rb"select[\s*]",
-    rb"insert\s+(?:into|ignore|or)\s",
-    rb"update\s+\S+(?:\s+\w+){0,2}?[\s\"'+.]+set\b",
-    rb"delete\s+from\s",
-)
+#: Over the source in lower case: a word, which is quick to search for, and what follows it.
+_SIGNS = {
+    b"select": rb"[\s*]",
+    b"insert": rb"\s+(?:into|ignore|or)\s",
+    b"update": rb"\s+\S+(?:\s+\w+){0,2}?[\s\"'+.]+set\b",
+    b"delete": rb"\s+from\s",
+}
 _ESCAPES = {"n": " ", "r": " ", "t": " ", "\n": "\n"}
 #: A string that stands alone in one of these documents something.
 _STATEMENTS = ("expression_statement", "block", "module")
@@ -39,7 +39,8 @@ def read(sites: Sites) -> None:
 
 def _candidates(sites: Sites) -> Iterator[Node]:
     lowered, end = sites.source.lower(), 0
-    for offset in sorted(found.start() for sign in _SIGNS for found in re.finditer(sign, lowered)):
+    signs = [word + rest for word, rest in _SIGNS.items() if word in lowered]
+    for offset in sorted(found.start() for sign in signs for found in re.finditer(sign, lowered)):
         if offset >= end and literals.is_content(leaf := sites.leaf(offset)):
             string = literals.whole(leaf)
             end, holder = string.end_byte, string.parent

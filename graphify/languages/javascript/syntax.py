@@ -40,10 +40,10 @@ QUERIES = {
 }
 
 # tree-sitter-typescript 0.23 knows neither `<in out T>` nor `export type *`.
-_UNREADABLE = re.compile(
-    rb"\b(?:in out|in|out) (?=[A-Z]\w*(?:[,>]| = | extends |\r?\n\s*>))"
-    rb"|(?<=export )type(?= \*)"
-)
+_PARAMETER = rb"(?=[A-Z]\w*(?:[,>]| = | extends |\r?\n\s*>))"
+_UNREADABLE = re.compile(rb"\b(?:in out|in|out) %b|(?<=export )type(?= \*)" % _PARAMETER)
+#: A file that needs that has one of these, which are found ten times as fast.
+_HINTS = (b"out " + _PARAMETER, b"in " + _PARAMETER, rb"export type \*")
 # It also reads `a - b!.c` as `(a - b)!.c`.
 _NON_NULL = re.compile(rb"!(?<=[\w)\]]!)(?=[.\[])")
 _GIVES_VALUE = ("=", "||=", "??=")
@@ -90,7 +90,8 @@ class JavaScript(Syntax):
         source = _NON_NULL.sub(b" ", source)
         if b"out " not in source and b"<in " not in source and b"type *" not in source:
             return source
-        return _UNREADABLE.sub(_blank, source)
+        hinted = any(re.search(hint, source) for hint in _HINTS)
+        return _UNREADABLE.sub(_blank, source) if hinted else source
 
     def begin(self, b: Builder, source: bytes) -> None:
         b.memory["state"] = State(source)
