@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 #: Each worker warms caches of its own, which pays only from about this many files each.
 FILES_PER_WORKER = 100
-_BATCH_BYTES = 128 * 1024
+_BATCH_BYTES = 256 * 1024
 
 
 class ProjectView:

@@ -23,7 +23,7 @@ Weighed = tuple[str, Item, int]
 TIMEOUT = 10.0
 TIMED_OUT = "timed out"
 
-_BATCH_BYTES = 32 * 1024
+_BATCH_BYTES = 64 * 1024
 _FIRST_BYTES = 256 * 1024
 _WINDOW_BYTES = 16 * 1024 * 1024
 _UNSAVED_BYTES = 4 * 1024 * 1024

@@ -16,6 +16,7 @@ from graphify.render import layout
 Folder = str | os.PathLike[str]
 
 BACKUP = "graph.backup.json"
+_BUFFER = 64 * 1024
 
 
 def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]:
@@ -142,7 +143,7 @@ def replace_file(
     try:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", _BUFFER) as file:
             file.writelines([content] if isinstance(content, bytes) else content)
         if mode is not None:
             os.chmod(temporary, mode)

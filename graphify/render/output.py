@@ -7,12 +7,20 @@ Callers hold the store's lock.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 
 from graphify.model.graph import FileGraph
 from graphify.render import layout, records, shipped, stamp
-from graphify.render.folder import Folder, fingerprint, read_file, shards_on_disk, write_files
+from graphify.render.folder import (
+    Folder,
+    fingerprint,
+    read_file,
+    shards_on_disk,
+    write_files,
+    write_stream,
+)
 from graphify.render.records import LOCAL, TRACKED, is_foreign
 from graphify.render.splice import Outline, Plan
 from graphify.store.graph import GraphStore
@@ -53,12 +61,7 @@ def renderer(form: str, blob_id: BlobId) -> Callable[[GraphStore, FileGraph], No
 
 def graph_json(store: GraphStore, form: str, fields: NodeFields | None = None) -> bytes:
     """Return graph.json as of the last `refresh`."""
-    nodes = [*store.node_chunks(form)]
-    if fields:
-        nodes = [records.with_fields(chunk, fields) for chunk in nodes]
-    externals = records.lines(records.external_nodes(store.externals()))
-    groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
-    return records.graph_text([*nodes, externals], store.link_chunks(form), [groups])
+    return b"".join(_graph_parts(store, form, fields))
 
 
 def generated(
@@ -111,7 +114,8 @@ def write_local(
         if written.get(path) != id:
             files[layout.shard_name(path)] = store.shard(LOCAL, path)
     files[layout.STAMP] = stamp.CURRENT
-    if not (plan and last):
+    is_first = not fingerprint(out_dir, layout.GRAPH)
+    if not (plan and last) and not is_first:
         files[layout.GRAPH] = graph_json(store, LOCAL, fields)
 
     # The record is gone while files change, so the run after an interrupted one verifies.
@@ -120,10 +124,22 @@ def write_local(
     if plan and last and plan.outline != last:
         plan.write(out_dir, last)
         changed.append(layout.GRAPH)
+    elif is_first:  # There is nothing to compare it with, so it need not be held in memory.
+        write_stream(out_dir, layout.GRAPH, _graph_parts(store, LOCAL, fields))
+        changed.append(layout.GRAPH)
     graph = fingerprint(out_dir, layout.GRAPH)
     record = [_marks(out_dir), shard_ids, graph, plan.outline if plan else None]
     write_files(out_dir, {_WRITTEN: json.dumps(record).encode()})
     return changed
+
+
+def _graph_parts(store: GraphStore, form: str, fields: NodeFields | None) -> Iterator[bytes]:
+    nodes = store.node_chunks(form)
+    if fields:
+        nodes = (records.with_fields(chunk, fields) for chunk in nodes)
+    externals = records.lines(records.external_nodes(store.externals()))
+    groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
+    return records.graph_parts(chain(nodes, [externals]), store.link_chunks(form), [groups])
 
 
 def _render(graph: FileGraph, form: str, blob_id: BlobId) -> Rendered:

@@ -6,7 +6,7 @@ other line, and a file's records can be stored as bytes and joined without being
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -49,16 +49,22 @@ def graph_text(
     nodes: Iterable[bytes], links: Iterable[bytes], hyperedges: Iterable[bytes] = ()
 ) -> bytes:
     """Return graph.json, given runs of `lines` in their final order."""
+    return b"".join(graph_parts(nodes, links, hyperedges))
+
+
+def graph_parts(
+    nodes: Iterable[bytes], links: Iterable[bytes], hyperedges: Iterable[bytes] = ()
+) -> Iterator[bytes]:
+    """Yield `graph_text` piece by piece."""
     groups = b"".join(hyperedges)
     # Graphify's readers look in either place, and NetworkX keeps only what is under `graph`.
-    parts = [b'%b,"hyperedges":[\n%b]}\n' % (GRAPH_HEAD[:-2], groups[1:]) if groups else GRAPH_HEAD]
+    yield b'%b,"hyperedges":[\n%b]}\n' % (GRAPH_HEAD[:-2], groups[1:]) if groups else GRAPH_HEAD
     for name, runs in ((b"nodes", nodes), (b"links", links), (b"hyperedges", [groups])):
-        filled = [run for run in runs if run]
-        if filled:
-            filled[0] = filled[0][1:]
-        parts += (b',"%b":[\n' % name, *filled, b"]\n")
-    parts.append(b"}\n")
-    return b"".join(parts)
+        filled = filter(None, runs)
+        yield b',"%b":[\n%b' % (name, next(filled, b"")[1:])
+        yield from filled
+        yield b"]\n"
+    yield b"}\n"
 
 
 def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:

@@ -166,7 +166,7 @@ class Database:
         try:
             if connection.execute("PRAGMA user_version").fetchone()[0] == self._version:
                 connection.execute("PRAGMA synchronous = NORMAL")
-                connection.execute("PRAGMA cache_size = -32000")
+                connection.execute("PRAGMA cache_size = -8000")
                 return connection
         except (sqlite3.Error, UnicodeDecodeError) as error:
             if not _is_damage(error):
