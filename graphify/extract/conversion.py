@@ -34,14 +34,16 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 
 
 class FileBuilder(Declarations):
-    __slots__ = ("_chain", "_size", "_types", "_values")
+    __slots__ = ("_chains", "_followed", "_size", "_types", "_values")
 
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
         self._values = _converters(syntax)
         self._types = syntax.types
         self._size = 0
-        self._chain = 0
+        self._followed = 0
+        #: `a.b.c` -> its first name and the others.
+        self._chains: dict[str, tuple[str, list[str]]] = {}
 
     def begin(self, scope: Scope) -> None:
         """Start on a new expression."""
@@ -111,12 +113,16 @@ class FileBuilder(Declarations):
         if end - start > _LONGEST_CHAIN:
             return None
         text = self.characters[start:end]
-        if not plain.fullmatch(text) or text.startswith(self.narrowed_members):
+        if text not in self._chains:
+            if not plain.fullmatch(text) or text.startswith(self.narrowed_members):
+                return None
+            names = text.split(".")
+            self._chains[text] = (names[0], names[1:])
+        head, members = self._chains[text]
+        size = self._size + len(members)
+        if size >= MAX_SIZE:
             return None
-        head, *members = text.split(".")
-        if self._size + len(members) >= MAX_SIZE:
-            return None
-        self._size += len(members)
+        self._size = size
         found = self._name(head, start)
         for member in members:
             found = (ex.MEMBER, found, member)
@@ -267,16 +273,16 @@ class FileBuilder(Declarations):
         return ex.otherwise(held, self._held(declaration))
 
     def _held(self, binding: Binding) -> Expr:
-        if binding.cost == -1 and self._chain < MAX_CHAIN:
+        if binding.cost == -1 and self._followed < MAX_CHAIN:
             if binding.value is None and binding.type is None:
                 binding.cost = 0
                 return None
             scope, size = self.scope, self._size
             self.scope, self._size, binding.cost = binding.scope, 0, -2
-            self._chain += 1
+            self._followed += 1
             known = self.type(binding.type) if binding.type is not None else None
             binding.known = known or self.value(binding.value)
-            self._chain -= 1
+            self._followed -= 1
             binding.cost = min(self._size, MAX_SIZE) if binding.known else 0
             self.scope, self._size = scope, size
         if binding.cost < 0 or self._size + binding.cost > 2 * MAX_SIZE:
