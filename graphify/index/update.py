@@ -209,6 +209,9 @@ class Index:
             base.note_update(store, whole, part, changes.touched)
             problems, unsupported = store.problems(), store.unsupported()
             total = writer.count_files() if part else len(files)
+        if run.linked:  # Files are about to be written.
+            self.facts.settle()
+            store.settle()
         self._left = ("", {}) if part else (store.state, after)
         reused = total - sum(unsupported.values()) - len(parsed)
         timed_out = [path for path, (_, why) in problems.items() if why.startswith(TIMED_OUT)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from graphify.snapshot.paths import escaped, pathspec, plain_folder, records
@@ -19,6 +20,11 @@ class Pending(NamedTuple):
 
 def pending(repo: Repository, folder: str, *, staged: bool = True) -> Pending:
     """Compare HEAD, the index and the work tree within a folder, all at once."""
+    return start_pending(repo, folder, staged=staged)()
+
+
+def start_pending(repo: Repository, folder: str, *, staged: bool) -> Callable[[], Pending]:
+    """Set git to work on `pending`. The function returned waits for it."""
     within = pathspec(plain_folder(folder))
     names = ("--name-only", "-z", "--ignore-submodules")
     started = (
@@ -26,7 +32,8 @@ def pending(repo: Repository, folder: str, *, staged: bool = True) -> Pending:
         repo.start("diff-files", *names, *within),
         repo.start("ls-files", "--others", "-z", *within),
     )
-    return Pending(*([*map(escaped, records(git.output()))] if git else [] for git in started))
+    lists = ([*map(escaped, records(git.output()))] if git else [] for git in started)
+    return lambda: Pending(*lists)
 
 
 def staged_changes(repo: Repository, folder: str) -> list[str]:

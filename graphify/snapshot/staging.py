@@ -11,9 +11,11 @@ from contextlib import suppress
 from graphify.model.ids import unescape_path
 from graphify.snapshot.disk import Disk
 from graphify.snapshot.objects import write_blobs
-from graphify.snapshot.paths import escaped, native, parents, pathspec, plain_folder, records
+from graphify.snapshot.paths import escaped, parents, pathspec, plain_folder, records
 from graphify.snapshot.pending import index_is_provisional
 from graphify.snapshot.repository import Repository
+
+_LARGE_BYTES = 64 * 1024
 
 
 def staged_entries(repo: Repository, folder: str) -> dict[str, str]:
@@ -50,17 +52,24 @@ def stage(repo: Repository, contents: Mapping[str, bytes | None]) -> None:
         _reapply_sparsity(repo)
 
 
-def stage_written(repo: Repository, path: str, id: str) -> bool:
-    """Stage a large file that was just written. Return whether the index now has the blob `id`.
+def stage_written(repo: Repository, ids: Mapping[str, str]) -> set[str]:
+    """Stage a few files that were just written. Return those that now have their blob in `ids`.
 
-    git hashes it once. After `stage` it does so again to record its times, and then in every
-    command for as long as the file is no older than the index: hence the earlier date.
+    git hashes each once, and looks at no other file. After `stage` it hashes them again to record
+    their times, and then in every command for as long as one is no older than the index: hence
+    the earlier date of a large one.
     """
-    if (repo.git_dir / "info" / "sparse-checkout").exists():
-        return False
-    os.utime(repo.file(path), (time.time() - 2,) * 2)
-    repo.run("update-index", "--add", "--", native(path), check=False)
-    return staged_entries(repo, path) == {path: id}
+    if not ids or (repo.git_dir / "info" / "sparse-checkout").exists():
+        return set()
+    for file in map(repo.file, ids):
+        if file.stat().st_size > _LARGE_BYTES:
+            os.utime(file, (time.time() - 2,) * 2)
+    names = b"".join(unescape_path(path) + b"\0" for path in ids)
+    repo.run("update-index", "--add", "-z", "--stdin", input=names, check=False)
+    wanted = {f"100644 {id} 0\t{plain_folder(path)[:-1]}": path for path, id in ids.items()}
+    within = pathspec(*(plain_folder(path)[:-1] for path in ids))
+    listed = records(repo.run("ls-files", "-z", "--stage", *within))
+    return {wanted[record] for record in listed if record in wanted}
 
 
 def check_out(repo: Repository, paths: Iterable[str]) -> None:

@@ -117,6 +117,15 @@ class Database:
                 self._copying = Thread(target=_copy_log, args=(_connection(self.path), first))
             self._copying.start()
 
+    def settle(self) -> None:
+        """Copy the log into the file now, and not on closing.
+
+        That waits for the disk, which takes far longer once a large graph.json is on its way there.
+        """
+        if self.path and self._connection and not self._copying:
+            with suppress(sqlite3.Error):
+                self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
     def _await_copy(self) -> None:
         if self._copying:
             self._copying.join()

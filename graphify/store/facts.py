@@ -86,6 +86,9 @@ class FactStore:
             if self._db.value("SELECT day FROM pruned") != today:
                 self._prune(today)
 
+    def settle(self) -> None:
+        self._db.settle()
+
     def close(self) -> None:
         self._db.close()
 

@@ -112,6 +112,9 @@ class GraphStore:
             self.db.copy_to(other.db)
         return other
 
+    def settle(self) -> None:
+        self.db.settle()
+
     def close(self) -> None:
         self.db.close()
 

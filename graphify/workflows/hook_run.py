@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.model.errors import GraphifyError
@@ -74,6 +74,8 @@ def _before_commit(project: Project) -> _Served:
     settings = project.settings_in(tree)
     if not settings.track:
         return _Served()
+    from graphify.render import output
+
     tracked.remember(True)
     held = tracked.held_by(tree)
     # Files written for a provisional index would stay behind if the commit were aborted. But the
@@ -88,9 +90,10 @@ def _before_commit(project: Project) -> _Served:
             tracked.stage(difference.files())
         return bool(difference.names)
 
-    with _free_index(project) as index:
-        snapshot = project.tree(tree, settings)
-        changed = project.build(snapshot, settings, publish, index=index or project.index.overlay())
+    with tracked.looking_ahead() if write else nullcontext(), _free_index(project) as index:
+        snapshot, index = project.tree(tree, settings), index or project.index.overlay()
+        render = output.renderer(output.TRACKED, project.blob_id)
+        changed = project.build(snapshot, settings, publish, index=index, linked=render)
     if index_is_provisional(repo) and (changed or tracked.disturbed()):
         with suppress(OSError):
             project.state_file(_PREPARED).touch()
@@ -145,10 +148,13 @@ def _write_local(project: Project) -> str:
     with _free_index(project) as index:
         if index is None:
             return "another graphify process is at work; run `graphify update` when it is done"
-        snapshot = project.tree(head, settings)
-        project.build(
-            snapshot, settings, lambda store, _: local.write(project, store, verify=False)
-        )
+        from graphify.render import output
+
+        def publish(store: GraphStore, _: Update) -> None:
+            local.write(project, store, verify=False)
+
+        render = output.renderer(output.LOCAL, project.blob_id)
+        project.build(project.tree(head, settings), settings, publish, linked=render)
     return ""
 
 

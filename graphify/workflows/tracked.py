@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from graphify.model.errors import GraphifyError
 from graphify.model.ids import escape_path, unescape_path
 from graphify.render import layout, stamp
 from graphify.render.folder import write_files
 from graphify.snapshot import staging
-from graphify.snapshot.pending import pending, staged_changes
+from graphify.snapshot.pending import Pending, pending, staged_changes, start_pending
 from graphify.workflows import local
 from graphify.workflows.project import Project
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 Files = dict[str, bytes | None]
 
 _GITS_OWN = (layout.IGNORE, layout.ATTRIBUTES)
+#: This many files are staged from the disk. More are quicker as one pack.
+_FEW = 20
 
 
 class TrackedFiles:
@@ -33,6 +36,7 @@ class TrackedFiles:
         self._repo = project.repository()
         self.folder = f"{project.prefix}{layout.FOLDER}/"
         self.on_disk = project.root / layout.FOLDER
+        self._started: Callable[[], Pending] | None = None
 
     def path(self, name: str) -> str:
         return self.folder + escape_path(name.encode("utf-8", "surrogateescape"))
@@ -51,8 +55,20 @@ class TrackedFiles:
 
     def disturbed(self) -> list[str]:
         """Return the names that may differ between the index and the disk."""
-        found = pending(self._repo, self.folder, staged=False)
+        started, self._started = self._started, None
+        found = started() if started else pending(self._repo, self.folder, staged=False)
         return self.names(found.edited) + self._strays(found.untracked)
+
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """Have git work out the next `disturbed` meanwhile. Write no file before that is known."""
+        self._started = start_pending(self._repo, self.folder, staged=False)
+        try:
+            yield
+        finally:
+            if self._started is not None:
+                with suppress(GraphifyError):
+                    self.disturbed()
 
     def write(self, files: Files) -> list[str]:
         """Put files on disk, and return the names of those that changed."""
@@ -65,12 +81,14 @@ class TrackedFiles:
         """Give the disk and the index a graph, and return the names that changed on disk."""
         files = difference.files(also=self.disturbed())
         written = self.write(files)
-        unstaged = {name: files[name] for name in difference.names}
-        if unstaged.get(layout.GRAPH) and staging.stage_written(
-            self._repo, self.path(layout.GRAPH), difference.ids[layout.GRAPH]
-        ):
-            del unstaged[layout.GRAPH]
-        self.stage(unstaged)
+        if not difference.names:
+            return written
+        # Where case is ignored, only `stage` is sure to give a new file its exact name.
+        known = {name for name, content in files.items() if content} - {*difference.missing}
+        quick = (known if len(known) <= _FEW else set()) | ({layout.GRAPH} & {*difference.names})
+        ids = {self.path(name): difference.ids[name] for name in quick if files[name]}
+        done = staging.stage_written(self._repo, ids)
+        self.stage({name: files[name] for name in difference.names if self.path(name) not in done})
         return written
 
     def reset(self) -> None:

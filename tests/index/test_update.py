@@ -108,6 +108,9 @@ def test_a_global_row_changes_only_with_its_distinct_values(index, monkeypatch):
             seen = " ".join(name for key in reads for name in self.view.get(key))
             return FileGraph(path, [Node(path, path, "file", 1, 1, seen)], [], [], 0), reads
 
+        def release(self):
+            pass
+
     def publish(path, language, interface):
         return [((":all", "names"), name) for name in "xy" if name in interface]
 

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -77,3 +78,14 @@ def test_an_old_or_mangled_stamp_is_no_obstacle(text):
 def test_a_newer_stamp_says_to_upgrade(text):
     with pytest.raises(GraphifyError, match="upgrade"):
         stamp.check(text.encode())
+
+
+def test_the_shortcut_for_plain_paths_changes_no_name(monkeypatch):
+    rng = random.Random(0)
+    pieces = ["a", "B_1", "con", "AUX", "com1", "lpt", "nul", "git", "json", "-", ".", "/", "/"]
+    pieces += [" ", "$", "~1", "é", "x" * 130]
+    paths = ["".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(20_000)]
+    assert sum(bool(layout._PLAIN.fullmatch(path)) for path in paths) > 2000
+    quick = [*map(name, paths)]
+    monkeypatch.setattr(layout, "_PLAIN", re.compile("(?!)"))
+    assert [*map(name, paths)] == quick
