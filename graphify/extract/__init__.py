@@ -10,15 +10,21 @@ Imports `model` and `languages` only. A grammar can crash or hang, so call this 
     scopes         which assignments reach a use
     conventions    routes, SQL in strings, models and environment variables
     output         the finished facts
+    sealed         the functions that can be read apart from their file
+    reuse          not reading those again in the file's next version
 """
 
 from __future__ import annotations
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from graphify.extract.source import Unreadable, decode
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.model.facts import Facts, skipped
+
+if TYPE_CHECKING:
+    from graphify.extract.reuse import Earlier
 
 __all__ = ["extract", "prepare"]
 
@@ -31,12 +37,15 @@ def prepare(language: Language) -> None:
         load(language)
 
 
-def extract(language: Language, source: bytes, concepts: bytes | None = None) -> Facts:
+def extract(
+    language: Language, source: bytes, concepts: bytes | None = None, earlier: Earlier | None = None
+) -> Facts:
     """Read one file. Broken source is ordinary input: the facts say what could not be read.
 
-    `concepts` is a model's stored reading of it.
+    `concepts` is a model's stored reading of it. `earlier` changes no result, but saves time if
+    the versions of a file are read one after another.
     """
-    facts = _extract(language, source)
+    facts = _extract(language, source, earlier)
     facts.interface.pop("", None)  # Half-written code can declare something without a name.
     if concepts is None or not language.is_prose or not facts.definitions:
         return facts
@@ -45,14 +54,14 @@ def extract(language: Language, source: bytes, concepts: bytes | None = None) ->
     return with_concepts(facts, concepts)
 
 
-def _extract(language: Language, source: bytes) -> Facts:
+def _extract(language: Language, source: bytes, earlier: Earlier | None) -> Facts:
     try:
         if language.host:
             return _hosted(language, source)
         if language.grammar:
             from graphify.extract.grammar import load
 
-            return load(language).read(source)
+            return load(language).read(source, earlier)
         reader = import_module(f"graphify.languages.{language.folder}.{language.reader}")
         text, _ = decode(source)
         try:

@@ -9,19 +9,22 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import tree_sitter
 
 from graphify.extract import conventions
 from graphify.extract.captures import Vocabulary
 from graphify.extract.conversion import FileBuilder
-from graphify.extract.output import facts_of
+from graphify.extract.output import convert, facts_of
 from graphify.extract.source import check_shape, decode
 from graphify.languages.conventions import CONVENTIONS
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.languages.syntax import Syntax
 from graphify.model.facts import Facts, skipped
+
+if TYPE_CHECKING:
+    from graphify.extract.reuse import Earlier
 
 #: Expressions are cut off well before this, so it only has to be the same everywhere.
 _RECURSION_LIMIT = 5000
@@ -30,7 +33,7 @@ _RECURSION_LIMIT = 5000
 class Grammar:
     def __init__(self, language: Language) -> None:
         module = import_module(f"graphify.languages.{language.folder}.syntax")
-        self.name = language.name
+        self.name, self.folder = language.name, language.folder
         self.syntax: Syntax = module.SYNTAX
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         if not self.syntax.has_grammar:
@@ -46,7 +49,7 @@ class Grammar:
         self.vocabulary = Vocabulary(self.syntax)
         self.conventions = CONVENTIONS.get(language.folder)
 
-    def read(self, blob: bytes) -> Facts:
+    def read(self, blob: bytes, earlier: Earlier | None = None) -> Facts:
         text, problem = decode(blob, self.syntax.encoding(blob))
         source = text.encode(errors="replace")
         check_shape(source)
@@ -55,10 +58,18 @@ class Grammar:
         if dialect != self.name:
             return load(LANGUAGES[dialect]).read(blob)
         source = self.syntax.prepare(source)
+        if earlier and self.syntax.has_outline and (facts := earlier.read(self, source, problem)):
+            return facts
+        builder, line = self.fill(source)
+        return facts_of(
+            builder, convert(builder), f"syntax error: line {line}" if line else problem
+        )
+
+    def fill(self, source: bytes) -> tuple[FileBuilder, int]:
+        """Run the first phase. Return the builder, and the line of the first error or 0."""
         builder = FileBuilder(self.syntax, source)
         self.syntax.begin(builder, source)
-        line = (self._parse if self.syntax.has_grammar else self._scan)(builder, source)
-        return facts_of(builder, f"syntax error: line {line}" if line else problem)
+        return builder, (self._parse if self.syntax.has_grammar else self._scan)(builder, source)
 
     def _scan(self, builder: FileBuilder, source: bytes) -> int:
         error = self.syntax.scan(builder, source)
@@ -66,7 +77,6 @@ class Grammar:
         return 0 if error is None else source.count(b"\n", 0, error) + 1
 
     def _parse(self, builder: FileBuilder, source: bytes) -> int:
-        """Fill the builder, and return the line of the first error, or 0."""
         root = self.parser.parse(source).root_node
         if self.query is None:
             self.syntax.walk(builder, root)

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from tree_sitter import Node
@@ -21,6 +21,7 @@ from graphify.model.facts import Declaration, Facts, Interface
 
 MAX_SIGNATURE = 240
 
+Row = tuple[Any, ...]
 #: (source, relation, target, context) -> lines
 References = dict[tuple[str | Expr, str, Expr, str], list[int]]
 
@@ -29,25 +30,37 @@ _COMMENT_MARK = re.compile(rb"#|//")
 _NAMING = (ex.NAME, ex.MEMBER, ex.DECLARED, ex.CALLABLE, ex.INSTANCE)
 
 
-def facts_of(b: FileBuilder, problem: str) -> Facts:
+class Converted(NamedTuple):
+    """All that a builder holds, as plain values."""
+
+    #: A key and a `Declaration` for each of its drafts.
+    declarations: list[tuple[str, Row]]
+    definitions: list[Row]
+    references: list[Row]
+
+
+def convert(b: FileBuilder) -> Converted:
+    """Run the second phase. It adds drafts for the fields that assignments declare."""
     references: References = {}
     _declare_stored_fields(b)
-    interface = _interface(b)
+    declarations = [(draft.key, _declaration(b, draft)) for draft in b.drafts]
     _mentions(b, references)
-    definitions = (*_definitions(b), *map(tuple, b.implied.values()))
+    definitions = [*_definitions(b), *map(tuple, b.implied.values())]
     # Converting a use may record further ones, such as the names in a quoted type.
     for scope, relation, target, line, context, source in b.uses:
         b.begin(scope)
         origin = scope.source if source is None else b.value(source)
         references.setdefault((origin, relation, b.value(target), context), []).append(line)
+    rows = [(*reference, tuple(lines)) for reference, lines in references.items()]
+    return Converted(declarations, definitions, rows)
+
+
+def facts_of(b: FileBuilder, converted: Converted, problem: str) -> Facts:
+    """Return the finished facts, and free the builder."""
+    interface = _interface(converted.declarations, b.notes)
     b.release()
-    return Facts(
-        interface,
-        definitions,
-        tuple([(*reference, tuple(lines)) for reference, lines in references.items()]),
-        "partial" if problem else "parsed",
-        problem,
-    )
+    status = "partial" if problem else "parsed"
+    return Facts(interface, (*converted.definitions,), (*converted.references,), status, problem)
 
 
 def _declare_stored_fields(b: FileBuilder) -> None:
@@ -63,19 +76,22 @@ def _declare_stored_fields(b: FileBuilder) -> None:
                 b.field(stored[2], type=type, value=value, owner=receiver[1])
 
 
-def _interface(b: FileBuilder) -> Interface:
-    rows: dict[str, list[tuple[Any, ...]]] = {}
-    for draft in b.drafts:
-        row = rows.setdefault(draft.key, [])
-        declaration = _declaration(b, draft)
-        if declaration not in row:
-            row.append(declaration)
-    for name, value in b.notes:
-        rows.setdefault(f"#{name}", []).append(tuple(Declaration("note", value=value)))
-    return {key: tuple(row) for key, row in rows.items()}
+def _interface(declarations: list[tuple[str, Row]], notes: list[tuple[str, Any]]) -> Interface:
+    rows: Interface = {}
+    for key, declaration in declarations:
+        if key not in rows:
+            rows[key] = (declaration,)
+        elif declaration not in rows[key]:
+            rows[key] += (declaration,)
+    noted: dict[str, list[Row]] = {}
+    for name, value in notes:
+        noted.setdefault(f"#{name}", []).append(tuple(Declaration("note", value=value)))
+    for key, row in noted.items():
+        rows[key] = (*rows.get(key, ()), *row)
+    return rows
 
 
-def _declaration(b: FileBuilder, draft: Draft) -> tuple[Any, ...]:
+def _declaration(b: FileBuilder, draft: Draft) -> Row:
     type = draft.type and _type(b, draft, draft.type)
     value = None
     if type is None and draft.values:
@@ -158,7 +174,7 @@ def _mentioned(
             yield scope, target, start, end
 
 
-def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
+def _definitions(b: FileBuilder) -> list[Row]:
     """One definition for each node, however many declarations share it."""
     groups: dict[str, list[Draft]] = {}
     children: dict[str, list[tuple[int, int]]] = {}
@@ -179,7 +195,7 @@ def _definitions(b: FileBuilder) -> tuple[tuple[Any, ...], ...]:
         end_line = bisect_right(b.line_starts, span[1] - 1)
         summary = (main.line, end_line, _signature(b, main), digest)
         definitions.append((qualified, main.name, main.kind, parent, *summary))
-    return tuple(definitions)
+    return definitions
 
 
 def _last_clause(

@@ -67,4 +67,5 @@ def _run(expected: str, task: _Task) -> list[tuple[str, tuple[Any, ...]]]:
         )
     items = ((path, item, 0) for path, item in task)
     languages = [LANGUAGES[item[0]] for _, item in task]
-    return [(path, tuple(facts)) for path, facts in extract_locally(items, languages, 1)]
+    results = extract_locally(items, languages, 1, successive=True)
+    return [(path, tuple(facts)) for path, facts in results]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphify.index.fingerprint import fingerprint
 from graphify.languages.registry import LANGUAGES, Language
@@ -13,6 +13,9 @@ from graphify.model.facts import skipped
 from graphify.model.inputs import Parts, concepts_path
 from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
 from graphify.store import FactStore, PackedFacts
+
+if TYPE_CHECKING:
+    from graphify.extract.reuse import Earlier
 
 #: A language's name, the source (None if it is too large), and its stored concepts if it has any.
 Item = tuple[str, bytes | None, bytes | None]
@@ -24,6 +27,7 @@ TIMEOUT = 10.0
 TIMED_OUT = "timed out"
 
 _BATCH_BYTES = 64 * 1024
+_VERSIONS_BYTES = 4 * 1024 * 1024
 _FIRST_BYTES = 256 * 1024
 _WINDOW_BYTES = 16 * 1024 * 1024
 _UNSAVED_BYTES = 4 * 1024 * 1024
@@ -39,12 +43,16 @@ def parse(
     cache: FactStore,
     workers: int | None,
     scheduler: str | None = None,
+    successive: bool = False,
 ) -> Generator[tuple[str, PackedFacts], None, None]:
-    """Yield the facts of these paths in any order, caching them as they come."""
+    """Yield the facts of these paths in any order, caching them as they come.
+
+    If they are `successive`, the versions of each file follow one another.
+    """
     unsaved: dict[str, PackedFacts] = {}
     size = 0
     items = work(snapshot, languages)
-    results = extract_locally(items, languages.values(), workers)
+    results = extract_locally(items, languages.values(), workers, successive)
     if scheduler:
         from graphify.index.cluster import extract_on_cluster
 
@@ -70,7 +78,10 @@ def work(snapshot: Snapshot, languages: Mapping[str, Language]) -> Iterator[Weig
 
 
 def extract_locally(
-    items: Iterable[Weighed], languages: Collection[Language], workers: int | None
+    items: Iterable[Weighed],
+    languages: Collection[Language],
+    workers: int | None,
+    successive: bool = False,
 ) -> Iterator[tuple[str, PackedFacts]]:
     """`languages` has one entry for each item."""
     from graphify.index import pool
@@ -83,8 +94,12 @@ def extract_locally(
     size = min(workers or pool.cores(), len(languages))
     # A small change goes out file by file, or one worker would get all of it.
     limit = _BATCH_BYTES if len(languages) > 16 * size else 0
-    with pool.Pool(extraction, TIMEOUT, size) as running:
-        for path, result in running.map(pool.batched(_biggest_first(items), limit)):
+    if successive:
+        # A batch's first file is read whole. Yet there must be enough batches to go round.
+        limit = min(_VERSIONS_BYTES, 2048 * len(languages) // (size or 1))
+    with pool.Pool(successive_extraction if successive else extraction, TIMEOUT, size) as running:
+        batches = pool.batched(items if successive else _biggest_first(items), limit)
+        for path, result in running.map(batches):
             if isinstance(result, pool.Death):
                 problem = TIMED_OUT if result.timed_out else "crashed the parser"
                 yield path, PackedFacts.of(skipped(problem))
@@ -102,7 +117,14 @@ def _biggest_first(items: Iterable[Weighed]) -> Iterator[Weighed]:
         yield from sorted((item for _, item in window), key=lambda item: -item[2])
 
 
-def extraction(timeout: float) -> Callable[[Item], tuple[Any, ...]]:
+def successive_extraction(timeout: float) -> Callable[[Item], tuple[Any, ...]]:
+    """The workers' job, if each file is likely to be a version of the one before."""
+    from graphify.extract.reuse import Earlier
+
+    return extraction(timeout, Earlier())
+
+
+def extraction(timeout: float, earlier: Earlier | None = None) -> Callable[[Item], tuple[Any, ...]]:
     """The workers' job."""
     from graphify.extract import extract, prepare
     from graphify.index.worker import deadline
@@ -114,7 +136,7 @@ def extraction(timeout: float) -> Callable[[Item], tuple[Any, ...]]:
         prepare(language)
         try:
             with deadline(timeout):
-                return tuple(PackedFacts.of(extract(language, source, concepts)))
+                return tuple(PackedFacts.of(extract(language, source, concepts, earlier)))
         except GraphifyError:
             raise
         except Exception as error:  # Our bug, but no reason to deny the user all other files.

@@ -163,12 +163,14 @@ class Index:
         """Parse the blobs that the cache lacks, link nothing, and return their number.
 
         Only a path's last part matters, so one made-up snapshot can hold many revisions' blobs.
-        `scheduler` is the address of a Dask cluster to parse on.
+        It is quickest if each file's versions follow one another. `scheduler` is the address of a
+        Dask cluster to parse on.
         """
         run = _Run(snapshot, languages or {}, code_only, False, workers, progress)
         groups = _by_content(run.with_scripts(snapshot.files, self.facts), snapshot.files)
         missing = {paths[0]: kind for key, (kind, paths) in groups.items() if key not in self.facts}
-        with closing(parse(snapshot, missing, self.facts, workers, scheduler)) as results:
+        results = parse(snapshot, missing, self.facts, workers, scheduler, successive=True)
+        with closing(results):
             return sum(1 for _ in run.counted("parse", results, len(missing)))
 
     def _update(self, run: _Run) -> Update:

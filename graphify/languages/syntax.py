@@ -276,6 +276,8 @@ class Syntax:
     has_queries = True
     #: False if `scan` reads the text itself.
     has_grammar = True
+    #: Its folder has an `outline` module, by which `extract.reuse` finds unchanged functions.
+    has_outline = False
     #: The names that make a method a constructor.
     constructors: frozenset[str] = frozenset()
 

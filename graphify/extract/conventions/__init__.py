@@ -34,10 +34,18 @@ def apply(conventions: Conventions, b: FileBuilder, root: Node) -> None:
     _read("environment", conventions.environment, sites)
 
 
+def any_hinted(conventions: Conventions, source: bytes) -> bool:
+    """Whether a file may follow a convention other than that of SQL in strings."""
+    return any(_is_hinted(convention, source) for kind in conventions for convention in kind)
+
+
 def _read(module: str, conventions: Iterable[Environment | Model | Routing], sites: Sites) -> None:
     """Most files follow no convention, and a commit of those does not even load its reader."""
-    source = sites.source
     for convention in conventions:
-        hinted = any(map(source.__contains__, convention.needles))
-        if hinted and re.search(convention.pattern, source):
+        if _is_hinted(convention, sites.source):
             import_module(f"{__name__}.{module}").read(sites, convention)
+
+
+def _is_hinted(convention: Environment | Model | Routing, source: bytes) -> bool:
+    found = any(map(source.__contains__, convention.needles))
+    return found and re.search(convention.pattern, source) is not None

@@ -11,6 +11,8 @@ from graphify.extract.conventions import literals
 from graphify.extract.conventions.sites import Sites
 from graphify.model.graph import GUESS
 
+CONTEXT = "sql"
+
 #: Over the source in lower case: a word, which is quick to search for, and what follows it.
 _SIGNS = {
     b"select": rb"[\s*]",
@@ -34,7 +36,7 @@ def read(sites: Sites) -> None:
         for owner in sites.owners(_opening(sites, string)) if uses else ():
             for use in uses:
                 line = sites.line(start) + text.count("\n", 0, use.start)
-                sites.use(owner, use.relation, use.target(GUESS), start, "sql", line)
+                sites.use(owner, use.relation, use.target(GUESS), start, CONTEXT, line)
 
 
 def _candidates(sites: Sites) -> Iterator[Node]:

@@ -40,6 +40,7 @@ class Python(Syntax):
     sees_earlier_parameters = False
     assignment_declares_fields = True
     assignment_narrows = True
+    has_outline = True
     constructors = frozenset({"__init__"})
 
     def encoding(self, source: bytes) -> str | None:

@@ -39,12 +39,17 @@ def parse_ahead(
     scheduler: str | None,
 ) -> int:
     """Put the facts of every blob of these trees into the cache. Return how many were new."""
-    blobs: dict[str, str] = {}
+    versions: dict[str, list[str]] = {}
     with closing(recipe.tree(repo)) as tree:
         for id in trees:
             for path in tree.move(id):
                 if blob := tree.files.get(path):
-                    blobs[f"{blob}/{path.rpartition('/')[2]}"] = blob
+                    versions.setdefault(path, []).append(blob)
+    blobs = {
+        f"{blob}/{path.rpartition('/')[2]}": blob
+        for path in sorted(versions)
+        for blob in versions[path]
+    }
     return index.preload(
         stored_files(repo, blobs),
         languages=dict(recipe.languages),
