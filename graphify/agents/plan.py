@@ -172,4 +172,4 @@ def _mode(path: Path) -> int:
 
 
 def _replace(path: Path, content: bytes, mode: int | None) -> None:
-    replace_file(str(path), content, f"{path}.{os.getpid()}.tmp", mode)
+    replace_file(path, content, mode=mode)

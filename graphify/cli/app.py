@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from graphify.agents.platforms import PLATFORMS
 from graphify.cli import left_out, plain, terminal
 from graphify.cli.commands import COMMANDS, GROUPS, PLAIN, load
+from graphify.cli.notation import reworded
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 
@@ -39,7 +40,7 @@ def run(arguments: list[str]) -> int:
     app = _application(arguments[:1] if chosen else names, completion=not chosen)
     try:
         # Calling `app` itself would replace the interpreter's exception hook.
-        typer.main.get_command(app).main(arguments, _PROGRAM)
+        reworded(typer.main.get_command(app)).main(arguments, _PROGRAM)
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -70,7 +69,7 @@ def _write(out: str, content: bytes) -> None:
         path.write_bytes(content)  # A rename would replace the link, the pipe or the device.
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(out, content, f"{out}.{os.getpid()}.tmp")
+        replace_file(out, content)
 
 
 def _one_of(choices: tuple[str, ...], word: str, flag: str) -> str:

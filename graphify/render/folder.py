@@ -137,9 +137,13 @@ def _write(root: str, name: str, content: bytes, real_folders: set[str]) -> bool
 
 
 def replace_file(
-    path: str, content: bytes | Iterable[bytes], temporary: str, mode: int | None = None
+    path: str | os.PathLike[str],
+    content: bytes | Iterable[bytes],
+    temporary: str = "",
+    mode: int | None = None,
 ) -> None:
     """Put a file in place by renaming `temporary`, so that readers see the old one or the new."""
+    temporary = temporary or f"{os.fspath(path)}.{os.getpid()}.tmp"
     try:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import marshal
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -59,7 +58,7 @@ def partition(
         path = project.state_file(_FILE)
         with suppress(OSError):  # A read-only checkout still gets its answer.
             content = marshal.dumps((key, resolution, rows))
-            replace_file(str(path), content, f"{path}.{os.getpid()}.tmp")
+            replace_file(path, content)
     return found
 
 

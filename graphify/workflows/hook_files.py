@@ -148,7 +148,7 @@ class HookFile:
         if not self._runs():
             mode |= 0o111
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(str(self.path), text, f"{self.path}.{os.getpid()}.tmp", mode)
+        replace_file(self.path, text, mode=mode)
 
 
 def _move(source: Path, target: Path) -> None:

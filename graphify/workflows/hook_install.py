@@ -197,6 +197,6 @@ def _write_attributes(repo: Repository, served: list[str]) -> None:
         return
     if text:
         path.parent.mkdir(exist_ok=True)
-        replace_file(str(path), text, f"{path}.{os.getpid()}.tmp")
+        replace_file(path, text)
     else:
         path.unlink()

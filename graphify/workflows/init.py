@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import NamedTuple
 
 from graphify.index import Update
@@ -60,7 +59,7 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
 
     content = set_keys(text, {"track": track or "graph"}).encode()
     file = str(project.root / SETTINGS_FILE)
-    replace_file(file, content, f"{file}.{os.getpid()}.tmp")
+    replace_file(file, content)
     staging.stage(repo, {project.prefix + SETTINGS_FILE: content})
     settings = parse_settings(content)
     if not settings.code_only:  # What a local graph has stored is not to be made again.

@@ -137,3 +137,13 @@ def test_a_missing_extra_is_installed_into_this_environment(monkeypatch, pip, st
     words = shlex.split(extras.install_command("llm"))
     assert words[: len(start)] == start
     assert "/my env/python" in words and words[-1] == "graphify-git[llm]"
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [("affected", "[default: 2; 1 or more]"), ("hook install", "PATH The graph's root.")],
+)
+def test_help_has_no_notation_of_types_or_ranges(words, shown, capsys):
+    assert main([*words.split(), "--help"]) == 0
+    text = " ".join(capsys.readouterr().out.split())
+    assert shown in text and not {"<", ">"} & {*text}

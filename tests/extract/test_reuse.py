@@ -42,9 +42,10 @@ CHANGES = {
     "it is now in a string": (F, f"'''\n{F}'''\n"),
     "it gains a namesake": (F, F + F.replace("go", "run")),
     "a test outside narrows it": (F, "assert isinstance(g, A)\n" + F),
+    "it is followed by a half-indented line": (F, F + "  # Remark\n"),
     "it is in another class": (
-        f"class A:\n  class B:\n{METHOD}",
-        f"class A:\n  class C:\n{METHOD}",
+        f"class A:\n  class B:\n{METHOD}  class C: ...\n",
+        f"class A:\n  class B: ...\n  class C:\n{METHOD}",
     ),
     "its class gains a type": (f"class A:\n{METHOD}", f"class A:\n    class Inner: ...\n{METHOD}"),
     "its class gains a parameter": (f"class A:\n{METHOD}", f"class A[T]:\n{METHOD}"),

@@ -120,7 +120,7 @@ def _save(folder: Path, stem: str, extension: str, content: bytes) -> tuple[Path
         if file.is_file() and _body(file.read_bytes()) == _body(content):
             return file, False
         file = folder / f"{stem}-{next(numbers)}{extension}"
-    replace_file(str(file), content, f"{file}.{os.getpid()}.tmp")
+    replace_file(file, content)
     return file, True
 
 
