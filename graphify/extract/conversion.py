@@ -139,8 +139,8 @@ class FileBuilder(Declarations):
             elif len(bindings) == 1 and scope.level == "function":
                 binding = bindings[0]
                 if binding.start <= start >= scope.body_start:
-                    known = self._held(binding) if binding.cost else binding.known
-                    return known or (ex.LOCAL, text)
+                    free = not binding.cost and self._size < MAX_SIZE
+                    return (binding.known if free else self._held(binding)) or (ex.LOCAL, text)
         return self.local(text, start) or (ex.NAME, text, scope.search)
 
     def free(self, text: str) -> Expr:

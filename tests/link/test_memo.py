@@ -29,3 +29,17 @@ def test_lookups_in_any_order_equal_lookups_alone(seed, monkeypatch):
         # One that is given up may stop at another place, with other reads that suffice.
         reads, expected = {*shared.take_reads()}, {*alone.take_reads()}
         assert reads == expected if result else reads >= expected
+
+
+@pytest.mark.parametrize("lasting", [True, False])
+def test_a_shortcut_computes_once_and_still_tells_what_was_read(lasting):
+    cache, runs = memo.Memo({("", 0): [1], ("", 1): [0]}), []
+
+    def compute():
+        runs.append(1)
+        return reachable(cache, 0)
+
+    for _ in range(2):
+        assert {cache.shortcut("key", lasting, compute) for _ in range(3)} == {(0, 1)}
+        assert sorted(cache.take_reads()) == [("", 0), ("", 1)]
+    assert len(runs) == (1 if lasting else 2)

@@ -8,7 +8,7 @@ from support.snapshots import posix_only
 
 from graphify.model.errors import GraphifyError
 from graphify.snapshot.repository import Repository
-from graphify.snapshot.staging import restore, stage, staged_entries, unmerged
+from graphify.snapshot.staging import restore, stage, stage_written, staged_entries, unmerged
 
 
 @pytest.fixture
@@ -31,6 +31,20 @@ def test_a_written_and_staged_file_is_clean_even_to_plumbing(repo, git):
     repo.write({"out/a": "new"})
     stage(git, {"out/a": b"new"})
     assert repo.git("diff-files") == ""
+
+
+@posix_only
+def test_files_staged_from_the_disk_count_only_if_git_took_them_as_they_are(repo, git):
+    names = ["out/plain é", "out/large", "out/filtered", "out/executable"]
+    repo.commit({".gitattributes": "filtered text", **dict.fromkeys(names, "old")})
+    new = {name: b"new\r\n" * (20_000 if "large" in name else 1) for name in names}
+    for name, content in new.items():
+        (repo.path / name).write_bytes(content)
+    (repo.path / "out/executable").chmod(0o755)
+    ids = {name: git.blob_id(content) for name, content in new.items()}
+    assert stage_written(git, ids) == {"out/plain é", "out/large"}
+    assert staged_entries(git, "out/large") == {"out/large": ids["out/large"]}
+    assert repo.git("diff-files", "--", *names[:2]) == ""
 
 
 def test_staging_settles_conflicts(repo, git):
