@@ -17,7 +17,7 @@ def store(tmp_path):
 
 def test_facts_come_back_as_they_were(store):
     store.put({"key": PACKED})
-    assert store.get("key") == PackedFacts.of(FACTS)
+    assert store.get("key") == PACKED
     assert store.get("key").for_linking() == FACTS._replace(interface={})
     assert store.get("other") is None
 
