@@ -95,13 +95,19 @@ class _Run(NamedTuple):
 
 
 class Index:
-    """A graph store and the fact cache that feeds it. A path of None means in memory."""
+    """A graph store and the fact cache that feeds it. A path of None means in memory.
+
+    A graph store that has to be made starts as a copy of the file `seed`.
+    """
 
     def __init__(
-        self, facts_path: str | os.PathLike[str] | None, graph_path: str | os.PathLike[str] | None
+        self,
+        facts_path: str | os.PathLike[str] | None,
+        graph_path: str | os.PathLike[str] | None,
+        seed: os.PathLike[str] | None = None,
     ) -> None:
         self.facts = FactStore(facts_path)
-        self.store = GraphStore(graph_path)
+        self.store = GraphStore(graph_path, seed)
         # The state that we left the store in, and its files, which spares a replay reloading them.
         self._left: tuple[str, dict[str, str]] = ("", {})
 

@@ -3,8 +3,16 @@
 All SQL stays inside. Imports `model` only, and nothing slow: every query starts by opening a store.
 """
 
-from graphify.store.database import StoreDamaged
+from graphify.store.database import StoreDamaged, StoreUnwritable
 from graphify.store.facts import FactStore, PackedFacts
 from graphify.store.graph import Counts, FileInfo, GraphStore
 
-__all__ = ["Counts", "FactStore", "FileInfo", "GraphStore", "PackedFacts", "StoreDamaged"]
+__all__ = [
+    "Counts",
+    "FactStore",
+    "FileInfo",
+    "GraphStore",
+    "PackedFacts",
+    "StoreDamaged",
+    "StoreUnwritable",
+]

@@ -35,15 +35,25 @@ class StoreDamaged(GraphifyError):
     """A store was found damaged and has been emptied. Updating it again is the whole mend."""
 
 
+class StoreUnwritable(GraphifyError):
+    """A store's folder is read-only, or its disk is full."""
+
+
 def seal(data: bytes) -> bytes:
     """Append a checksum. SQLite does not notice damage inside a value, nor does `marshal`."""
     return data + crc32(data).to_bytes(4, "little")
 
 
 class Database:
-    """A connection for one thread at a time. Without a path, the database is in memory."""
+    """A connection for one thread at a time. Without a path, the database is in memory.
 
-    def __init__(self, path: str | os.PathLike[str] | None, schema: str) -> None:
+    One that has to be made starts as a copy of the file `seed`, if that can be read.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None, schema: str, seed: os.PathLike[str] | None = None
+    ) -> None:
+        self._seed = seed
         self.path = "" if path is None else os.path.abspath(path)
         self._schema = schema
         # Derived from the schema, so that nobody has to remember to raise it.
@@ -145,8 +155,8 @@ class Database:
 
     def copy_tables_to(self, other: Database, tables: Iterable[str]) -> None:
         """Fill some tables of an empty database, from one state of this one's file."""
-        self._connect()
         with self._explaining():
+            self._connect()
             target = other._connect()
             target.execute("ATTACH ? AS origin", (self.path,))
             fill = "".join(f"INSERT INTO main.{t} SELECT * FROM origin.{t};" for t in tables)
@@ -187,9 +197,11 @@ class Database:
     def _create(self, path: str) -> sqlite3.Connection:
         connection = _connection(path)
         connection.executescript(
-            "PRAGMA page_size = 8192; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY;"
-            f"{self._schema}; PRAGMA user_version = {self._version}; PRAGMA journal_mode = WAL"
+            "PRAGMA page_size = 8192; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY"
         )
+        if not (self._seed and _copy_unwritable(self._seed, self._version, connection)):
+            connection.executescript(f"{self._schema}; PRAGMA user_version = {self._version}")
+        connection.executescript("PRAGMA journal_mode = WAL")
         return connection
 
     def _replace(self) -> sqlite3.Connection:
@@ -214,6 +226,7 @@ class Database:
     def discard(self) -> StoreDamaged:
         """Drop the file, and return the error that says so."""
         self.close()
+        self._seed = None  # The damage may have come from there.
         with self.lock(), self._explaining():
             if self.path and self._opened == self._identity():  # Else another has rebuilt it.
                 _remove(self.path)
@@ -236,7 +249,7 @@ class Database:
                 f"Another graphify process is still writing {self.path}. Try again when it is done."
             )
         cause = getattr(error, "strerror", None) or error
-        return GraphifyError(
+        return StoreUnwritable(
             f"Cannot use the cache {self.path}: {cause}. "
             "Check that its folder is writable and that the disk has room."
         )
@@ -244,6 +257,28 @@ class Database:
 
 def _connection(path: str) -> sqlite3.Connection:
     return sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def _copy_unwritable(path: os.PathLike[str], version: int, target: sqlite3.Connection) -> bool:
+    """Fill an empty database from a file beside which nothing can be written, if that works."""
+    from pathlib import Path
+
+    file = Path(path).absolute()
+    with suppress(sqlite3.Error, OSError, UnicodeDecodeError):
+        log, written = Path(f"{file}-wal"), file.stat().st_mtime_ns
+        # To take a lock SQLite needs a log, which it cannot make here.
+        locking = log.exists() and log.stat().st_size > 0
+        address = f"{file.as_uri()}?{'mode=ro' if locking else 'immutable=1'}"
+        with closing(sqlite3.connect(address, uri=True)) as source:
+            if source.execute("PRAGMA user_version").fetchone()[0] != version:
+                return False
+            source.backup(target)
+        if locking or file.stat().st_mtime_ns == written:
+            return True
+        with closing(_connection(":memory:")) as empty:  # A writer came in between.
+            empty.executescript("PRAGMA page_size = 8192; PRAGMA user_version = 0")
+            empty.backup(target)
+    return False
 
 
 def _copy_log(connection: sqlite3.Connection, first: bool) -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from graphify.model.facts import Facts
-from graphify.store.database import Database, StoreDamaged, seal
+from graphify.store.database import Database, StoreDamaged, StoreUnwritable, seal
 
 #: Facts that nobody asked for in this many days are dropped.
 KEEP_DAYS = 30
@@ -47,20 +47,23 @@ class PackedFacts(NamedTuple):
 
 
 class FactStore:
-    """Facts by a key that names the blob, its language and the extractor. Damage is a miss."""
+    """Facts by a key that names the blob, its language and the extractor.
+
+    Damage is a miss, and what cannot be written is not kept.
+    """
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self._db = Database(path, _SCHEMA)
         self._used: list[str] = []
 
     def __contains__(self, key: str) -> bool:
-        with suppress(StoreDamaged):
+        with suppress(StoreDamaged, StoreUnwritable):
             return bool(self._db.rows("SELECT 1 FROM uses WHERE key = ?", key))
         return False
 
     def get(self, key: str) -> PackedFacts | None:
         sql = "SELECT day, status, problem, interface, body FROM facts JOIN uses USING (key)"
-        with suppress(StoreDamaged):
+        with suppress(StoreDamaged, StoreUnwritable):
             for day, status, problem, interface, body in self._db.rows(f"{sql} WHERE key = ?", key):
                 if day != _today():
                     self._used.append(key)
@@ -74,7 +77,7 @@ class FactStore:
         if not used:
             return
         today = _today()
-        with suppress(StoreDamaged), self._db.transaction(write=True):
+        with suppress(StoreDamaged, StoreUnwritable), self._db.transaction(write=True):
             self._db.each(
                 "INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?)",
                 (

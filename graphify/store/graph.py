@@ -89,9 +89,11 @@ class GraphStore:
     #: It records what was left unresolved or unread.
     complete = True
 
-    def __init__(self, path: str | os.PathLike[str] | None) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None, seed: os.PathLike[str] | None = None
+    ) -> None:
         #: For this package alone.
-        self.db = Database(path, _SCHEMA)
+        self.db = Database(path, _SCHEMA, seed)
 
     @contextmanager
     def reading(self) -> Iterator[GraphStore]:

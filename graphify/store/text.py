@@ -66,8 +66,10 @@ class TextStore:
     without the word's rarity: 1 for one mention in a row of average length, and never above 2.2.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None) -> None:
-        self._db = Database(path, _SCHEMA)
+    def __init__(
+        self, path: str | os.PathLike[str] | None, seed: os.PathLike[str] | None = None
+    ) -> None:
+        self._db = Database(path, _SCHEMA, seed)
 
     def reading(self) -> AbstractContextManager[None]:
         return self._db.transaction(write=False)

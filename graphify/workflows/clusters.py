@@ -53,10 +53,9 @@ def partition(
         from graphify.analysis.given_names import renamed
 
         found = renamed(found, names)
-    if project and key:
+    if project and key and (path := project.caches.file(project.state_name(_FILE))):
         rows = [(each.name, each.cohesion, _packed(each.members)) for each in found.communities]
-        path = project.state_file(_FILE)
-        with suppress(OSError):  # A read-only checkout still gets its answer.
+        with suppress(OSError):  # A full disk only costs time.
             content = marshal.dumps((key, resolution, rows))
             replace_file(path, content)
     return found
@@ -131,7 +130,10 @@ def _key(project: Project | None, graph: Graph) -> str:
 def _read(project: Project | None) -> _Cache | None:
     if project is None:
         return None
+    caches, name = project.caches, project.state_name(_FILE)
     try:
-        return _Cache(*marshal.loads(project.state_file(_FILE).read_bytes()))
+        files = (file for file in (caches.file(name), caches.seed(name)) if file and file.exists())
+        newest = max(files, key=lambda file: file.stat().st_mtime_ns)
+        return _Cache(*marshal.loads(newest.read_bytes()))
     except (OSError, EOFError, ValueError, TypeError):
         return None

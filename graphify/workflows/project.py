@@ -17,6 +17,7 @@ from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository, blob_id
 from graphify.snapshot.scope import OUTPUT_FOLDER, Scope
+from graphify.workflows.caches import Caches, stand_ins
 from graphify.workflows.choices import Choices
 
 if TYPE_CHECKING:
@@ -136,7 +137,7 @@ class Project:
     # Snapshots
 
     def work_tree(self, settings: Settings) -> Snapshot:
-        scope, cache = self.scope(settings), self.cache_file("times")
+        scope, cache = self.scope(settings), self.caches.file(self.state_name("times"))
         if self.repo is None:
             from graphify.snapshot.folder import folder_snapshot
 
@@ -149,7 +150,7 @@ class Project:
         """List a commit or a tree, given by its object id."""
         from graphify.snapshot.trees import tree_snapshot
 
-        repo, cache = self.repository(), self.cache_file("tree")
+        repo, cache = self.repository(), self.caches.file(self.state_name("tree"))
         snapshot = tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
         return snapshot if settings.track else self.with_inputs(snapshot)
 
@@ -164,9 +165,13 @@ class Project:
 
     def state_file(self, name: str, *, shared: bool = False) -> Path:
         """Return where to keep something disposable, for this worktree or for all of them."""
-        if self.prefix:
-            name = f"{hashlib.sha256(self.prefix.encode()).hexdigest()[:16]}-{name}"
-        return self._state_folder(shared) / name
+        return self._state_folder(shared) / self.state_name(name)
+
+    def state_name(self, name: str) -> str:
+        """Tell this graph's file from those of the repository's other graphs."""
+        if not self.prefix:
+            return name
+        return f"{hashlib.sha256(self.prefix.encode()).hexdigest()[:16]}-{name}"
 
     def cache_file(self, name: str) -> Path | None:
         """Return this worktree's `state_file`, or None where nothing can be written."""
@@ -175,16 +180,46 @@ class Project:
     @property
     def facts_file(self) -> Path | None:
         """The fact cache that all worktrees share, or None where nothing can be written."""
-        return self._state_folder(shared=True) / "facts.db" if self._can_store else None
+        return self.caches.facts
+
+    @cached_property
+    def caches(self) -> Caches:
+        """Where the live index is."""
+        return next(self.places())
+
+    def places(self) -> Iterator[Caches]:
+        """Yield the places for caches, the best first. The last is memory."""
+        folder = self._state_folder()
+        if self._can_store:
+            yield Caches(folder, self._state_folder(shared=True) / "facts.db")
+        yield from stand_ins(folder, trusted=not self._has_links())
+
+    def wherever_possible(self, job: Callable[[], _Result]) -> _Result:
+        """Do a job that only asks, moving the live index on for as long as it cannot be written."""
+        from graphify.store import StoreUnwritable
+
+        while True:
+            try:
+                return job()
+            except StoreUnwritable:
+                if self.caches.folder is None:
+                    raise
+                self.close()
+                vars(self).pop("index", None)
+                places = [*self.places()]
+                self.caches = places[places.index(self.caches) + 1 if self.caches in places else -1]
 
     @cached_property
     def index(self) -> Index:
         """The live index. It is in memory where nothing can be written."""
         from graphify.index import Index
 
-        if not self._can_store:
-            return Index(None, None)
-        return Index(self.facts_file, self.state_file("graph.db"))
+        caches, name = self.caches, self.state_name("graph.db")
+        return Index(caches.facts, caches.file(name), caches.seed(name))
+
+    def overlay(self, *, rendered: bool = True) -> Index:
+        """Return an index on a throwaway copy of the live one."""
+        return self.wherever_possible(lambda: self.index.overlay(rendered=rendered))
 
     def build(
         self,
@@ -223,6 +258,9 @@ class Project:
 
         A hook may move the store to another tree at any time: `reading` rules that out.
         """
+        return self.wherever_possible(lambda: self._current(progress))
+
+    def _current(self, progress: Progress | None) -> GraphStore:
         settings = self.settings
         token = self._token(settings)
         from graphify.store import StoreDamaged
@@ -253,7 +291,7 @@ class Project:
         settings = self.settings
         snapshot = self.tree(self.repository().resolve(rev, "tree"), settings)
         effort = Effort(progress=progress)
-        return self.build(snapshot, settings, lambda store, _: store, effort, self.index.overlay())
+        return self.build(snapshot, settings, lambda store, _: store, effort, self.overlay())
 
     def _token(self, settings: Settings) -> str:
         """Return what stays equal for as long as the work tree's graph does; "" if unknown."""
@@ -273,18 +311,20 @@ class Project:
             return self.out / _PLAIN_STORE
         return (self.repo.common_dir if shared else self.repo.git_dir) / "graphify"
 
+    def _has_links(self) -> bool:
+        """Outside git, the store may have come in an archive, with links planted in it."""
+        folder = self._state_folder()
+        return not self.repo and any(map(os.path.islink, (self.out, folder, *folder.glob("*"))))
+
     @cached_property
     def _can_store(self) -> bool:
         """Make the folders for the store, and return whether they can be written."""
         folders = {self._state_folder(), self._state_folder(shared=True)}
-        if self.repo is None and any(map(os.path.islink, (self.out, *folders))):
+        if self._has_links():
             return False
         try:
             for folder in folders:
                 folder.mkdir(parents=True, exist_ok=True)
-                # Outside git, the store may have come in an archive, with links planted in it.
-                if self.repo is None and any(map(Path.is_symlink, folder.iterdir())):
-                    return False
                 if self.repo is None and not os.path.lexists(folder / ".gitignore"):
                     (folder / ".gitignore").write_bytes(b"*\n")
         except OSError:

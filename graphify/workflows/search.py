@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -12,8 +12,9 @@ from graphify.model.settings import Settings
 from graphify.query.ranking import Ranking, rank, with_definitions_first
 from graphify.query.search import Answer, Walk, search, top_files
 from graphify.query.search_text import within
-from graphify.store import GraphStore, StoreDamaged
+from graphify.store import GraphStore, StoreDamaged, StoreUnwritable
 from graphify.store.text import TextStore
+from graphify.workflows.caches import Caches
 from graphify.workflows.clusters import known_communities
 from graphify.workflows.query_log import log_query
 from graphify.workflows.reader import Reader
@@ -72,10 +73,7 @@ def rankings(
     """Rank the files for each question, first indexing whatever has changed."""
     if not all(map(str.strip, questions)):
         raise UsageError('The question is empty. Try "how are errors handled".')
-    try:
-        return _rankings(reader, questions, demote, progress)
-    except StoreDamaged:
-        return _rankings(reader, questions, demote, progress)  # It is empty now.
+    return _rankings(reader, questions, demote, progress)
 
 
 def _communities(reader: Reader, answer: Answer) -> dict[str, str]:
@@ -97,7 +95,9 @@ def _rankings(
 
         with closing(index_of_names(graph.graphs())) as index:
             return ranked(index)
-    with closing(TextStore(project.cache_file("text.db"))) as index:
+    name = project.state_name("text.db")
+
+    def current(index: TextStore) -> list[Ranking]:
         with index.reading():
             if index.state == graph.state:
                 return ranked(index)
@@ -113,3 +113,16 @@ def _rankings(
             if index.state != graph.state:
                 update_text(index, graph, project.work_tree(project.settings), progress)
             return ranked(index)
+
+    def kept_in(caches: Caches) -> list[Ranking]:
+        with closing(TextStore(caches.file(name), caches.seed(name))) as index:
+            try:
+                return current(index)
+            except StoreDamaged:
+                return current(index)  # It is empty now.
+
+    places = project.places()
+    while (caches := next(places)).folder:
+        with suppress(StoreUnwritable):
+            return kept_in(caches)
+    return kept_in(caches)

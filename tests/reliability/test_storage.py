@@ -1,36 +1,13 @@
 """A full disk, a read-only folder, a store in any state, and conflict markers."""
 
-import ctypes
 import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
 from support.sample import caller, cold, written
-
-resource = pytest.importorskip("resource")
-GRAPHIFY = [sys.executable, "-B", "-P", "-m", "graphify"]
-_DROP_CAPABILITY, _OVERRIDE_PERMISSIONS = 24, 1
-
-
-def run(repo, command, prepare):
-    done = subprocess.run(
-        command, cwd=repo.path, preexec_fn=prepare, capture_output=True, text=True
-    )
-    assert "Traceback" not in done.stderr
-    return done
-
-
-def room_for(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-
-
-def obey_permissions():
-    if os.getuid() == 0:
-        ctypes.CDLL(None).prctl(_DROP_CAPABILITY, _OVERRIDE_PERMISSIONS, 0, 0, 0)
+from support.storage import GRAPHIFY, obey_permissions, room_for, run
 
 
 def test_a_full_disk_keeps_the_last_graph(shop):
@@ -61,7 +38,8 @@ def test_a_full_disk_stops_no_commit(shop, setup):
 
 
 @pytest.mark.parametrize("built", [False, True])
-def test_a_read_only_clone_still_answers(shop, built):
+def test_a_read_only_clone_still_answers(shop, built, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     if built:
         shop.graphify("update", "--no-cluster")
     shop.write({"shop/new.py": caller("new")})

@@ -24,7 +24,7 @@ class Past:
         self.tip = len(self.line) - 1
         self._positions = {commit.id: at for at, commit in enumerate(self.line)}
         self._tree = MovingTree(self._repo, project.prefix, project.scope(self._settings))
-        self._whole = project.index.overlay()
+        self._whole = project.overlay()
         self._part = Index(project.facts_file, None)
 
     def close(self) -> None:
