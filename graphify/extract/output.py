@@ -17,14 +17,14 @@ from graphify.languages.syntax import Lazy
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr
-from graphify.model.facts import Declaration, Facts, Interface
+from graphify.model.facts import Declaration, Definition, Facts, Interface, Parameter, Reference
 
 MAX_SIGNATURE = 240
 
-Row = tuple[Any, ...]
 #: (source, relation, target, context) -> lines
 References = dict[tuple[str | Expr, str, Expr, str], list[int]]
 
+_make = tuple.__new__  # Twice as fast as calling the class.
 _COMMENT_LINE = re.compile(rb"\n\s*(?:#|//).*")
 _COMMENT_MARK = re.compile(rb"#|//")
 _NAMING = (ex.NAME, ex.MEMBER, ex.DECLARED, ex.CALLABLE, ex.INSTANCE)
@@ -34,9 +34,9 @@ class Converted(NamedTuple):
     """All that a builder holds, as plain values."""
 
     #: A key and a `Declaration` for each of its drafts.
-    declarations: list[tuple[str, Row]]
-    definitions: list[Row]
-    references: list[Row]
+    declarations: list[tuple[str, Declaration]]
+    definitions: list[Definition]
+    references: list[Reference]
 
 
 def convert(b: FileBuilder) -> Converted:
@@ -45,13 +45,13 @@ def convert(b: FileBuilder) -> Converted:
     _declare_stored_fields(b)
     declarations = [(draft.key, _declaration(b, draft)) for draft in b.drafts]
     _mentions(b, references)
-    definitions = [*_definitions(b), *map(tuple, b.implied.values())]
+    definitions = [*_definitions(b), *b.implied.values()]
     # Converting a use may record further ones, such as the names in a quoted type.
     for scope, relation, target, line, context, source in b.uses:
         b.begin(scope)
         origin = scope.source if source is None else b.value(source)
         references.setdefault((origin, relation, b.value(target), context), []).append(line)
-    rows = [(*reference, tuple(lines)) for reference, lines in references.items()]
+    rows = [_make(Reference, (*reference, tuple(lines))) for reference, lines in references.items()]
     return Converted(declarations, definitions, rows)
 
 
@@ -76,32 +76,34 @@ def _declare_stored_fields(b: FileBuilder) -> None:
                 b.field(stored[2], type=type, value=value, owner=receiver[1])
 
 
-def _interface(declarations: list[tuple[str, Row]], notes: list[tuple[str, Any]]) -> Interface:
+def _interface(
+    declarations: list[tuple[str, Declaration]], notes: list[tuple[str, Any]]
+) -> Interface:
     rows: Interface = {}
     for key, declaration in declarations:
         if key not in rows:
             rows[key] = (declaration,)
         elif declaration not in rows[key]:
             rows[key] += (declaration,)
-    noted: dict[str, list[Row]] = {}
+    noted: dict[str, list[Declaration]] = {}
     for name, value in notes:
-        noted.setdefault(f"#{name}", []).append(tuple(Declaration("note", value=value)))
+        noted.setdefault(f"#{name}", []).append(Declaration("note", value=value))
     for key, row in noted.items():
         rows[key] = (*rows.get(key, ()), *row)
     return rows
 
 
-def _declaration(b: FileBuilder, draft: Draft) -> Row:
+def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
     type = draft.type and _type(b, draft, draft.type)
     value = None
     if type is None and draft.values:
         b.begin(draft.scope)
         value = b.results(draft)
-    parameters = draft.parameters and [
-        (name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters
+    parameters = [
+        Parameter(name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters
     ]
-    bases = draft.bases and [(relation, _type(b, draft, base)) for relation, base in draft.bases]
-    return (
+    bases = [(relation, _type(b, draft, base)) for relation, base in draft.bases]
+    return Declaration(
         draft.kind,
         draft.qualified,
         draft.owner,
@@ -174,7 +176,7 @@ def _mentioned(
             yield scope, target, start, end
 
 
-def _definitions(b: FileBuilder) -> list[Row]:
+def _definitions(b: FileBuilder) -> list[Definition]:
     """One definition for each node, however many declarations share it."""
     groups: dict[str, list[Draft]] = {}
     children: dict[str, list[tuple[int, int]]] = {}
@@ -182,7 +184,7 @@ def _definitions(b: FileBuilder) -> list[Row]:
         if draft.qualified and draft.node is not None:
             groups.setdefault(draft.qualified, []).append(draft)
             children.setdefault(draft.parent, []).append(_span(draft))
-    definitions = [("", "", "file", "", 1, b.source.count(b"\n", 0, -1) + 1, "", 0)]
+    definitions = [Definition("", "", "file", "", 1, b.source.count(b"\n", 0, -1) + 1)]
     for qualified, drafts in groups.items():
         main = max(drafts, key=_importance) if len(drafts) > 1 else drafts[0]
         digest = 0
@@ -194,7 +196,7 @@ def _definitions(b: FileBuilder) -> list[Row]:
             span = _last_clause(span, drafts, children[main.parent])
         end_line = bisect_right(b.line_starts, span[1] - 1)
         summary = (main.line, end_line, _signature(b, main), digest)
-        definitions.append((qualified, main.name, main.kind, parent, *summary))
+        definitions.append(Definition(qualified, main.name, main.kind, parent, *summary))
     return definitions
 
 

@@ -18,9 +18,10 @@ from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from graphify.extract.conversion import FileBuilder
-from graphify.extract.output import Converted, Row, convert
+from graphify.extract.output import Converted, convert
 from graphify.extract.scopes import Draft, Scope
 from graphify.model import kinds
+from graphify.model.facts import Declaration
 
 #: From the start of a function's first line to its end.
 Span = tuple[int, int]
@@ -64,17 +65,14 @@ class Function(NamedTuple):
     line: int
     rows: Converted
     #: The declarations that its assignments to fields make.
-    fields: list[tuple[str, Row]]
+    fields: list[tuple[str, Declaration]]
 
     def moved(self, line: int) -> Function:
         if not (by := line - self.line):
             return self
         declarations, definitions, references = self.rows
-        definitions = [(*row[:4], row[4] + by, row[5] + by, *row[6:]) for row in definitions]
-        references = [
-            (a, b, c, d, (at[0] + by,) if len(at) == 1 else tuple([each + by for each in at]))
-            for a, b, c, d, at in references
-        ]
+        definitions = [d._replace(line=d.line + by, end_line=d.end_line + by) for d in definitions]
+        references = [r._replace(lines=tuple([at + by for at in r.lines])) for r in references]
         return self._replace(line=line, rows=Converted(declarations, definitions, references))
 
 
@@ -130,12 +128,12 @@ class Functions:
                 )
         whole.declarations.extend([row for _, row in sorted(fields, key=itemgetter(0))])
         for definition in read.definitions:
-            home = homes.get(definition[0], b.top)
+            home = homes.get(definition.qualified, b.top)
             whole.definitions.extend(old[home].rows.definitions if home in old else [definition])
             if home in new:
                 new[home].rows.definitions.append(definition)
         for reference in read.references:
-            if (home := homes.get(reference[0], b.top)) in new:
+            if (home := homes.get(str(reference.source), b.top)) in new:
                 new[home].rows.references.append(reference)
         for function in old.values():
             whole.references.extend(function.rows.references)

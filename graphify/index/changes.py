@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import marshal
 from typing import Any
 
 from graphify.index.parsing import TIMED_OUT
 from graphify.languages.registry import Language
 from graphify.model.facts import FILES, SYMBOLS, Interface, Key, named
 from graphify.store import FileInfo, GraphStore, PackedFacts
+from graphify.store.packing import unpack_interface
 from graphify.store.writer import Writer
 
 
@@ -44,7 +44,7 @@ class Changes:
             self._records.append((old, file._replace(status="partial", problem=problem)))
             return
         self._records.append((old, file))
-        interface = marshal.loads(facts.interface)
+        interface = unpack_interface(facts.interface)
         rows: dict[Key, set[Any]] = {}
         for key, value in publish(path, language, interface):
             rows.setdefault(key, set()).add(value)
@@ -79,8 +79,7 @@ class Changes:
     def _show(self, path: str, interface: Interface, rows: dict[Key, set[Any]]) -> None:
         """Note how what others can see of a file changes, and publish its rows."""
         if not self._cold:
-            packed = self._writer.interface(path)
-            before = marshal.loads(packed) if packed else {}
+            before = unpack_interface(self._writer.interface(path))
             differing = _differing(before, interface)
             self._keys.update((path, name) for name in differing)
             if differing:

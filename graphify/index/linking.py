@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import gc
-import marshal
 from collections.abc import Callable, Collection, Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from graphify.model.errors import GraphifyError
-from graphify.model.facts import FILES, Interface, Key
+from graphify.model.facts import FILES, Key
 from graphify.store import PackedFacts
+from graphify.store.packing import LazyInterface
 from graphify.store.writer import PackedGraph, Writer
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class ProjectView:
         published: Callable[[Key], tuple[Any, ...] | None],
     ) -> None:
         self._language, self._interface, self._published = language, interface, published
-        self._interfaces: dict[str, Interface] = {}
+        self._interfaces: dict[str, LazyInterface] = {}
 
     def get(self, key: Key) -> Any:
         space, name = key
@@ -40,8 +40,7 @@ class ProjectView:
                 return self._language(name)
             if space.startswith(":"):
                 return self._published(key) or ()
-            packed = self._interface(space)
-            interface = self._interfaces[space] = marshal.loads(packed) if packed else {}
+            interface = self._interfaces[space] = LazyInterface(self._interface(space))
         return interface.get(name)
 
 
@@ -92,7 +91,9 @@ def _link_in_workers(
     # Workers cannot see an open transaction, so they are given all that a view can show.
     tables = (writer.languages(), writer.interfaces(), writer.all_published())
     sources = ((path, writer.facts(path)) for path in paths)
-    items = ((path, (path, (*f[:2], f.body)), len(f.body) + 500) for path, f in sources)
+    items = (
+        (path, (path, (f.status, f.problem, f.body)), len(f.body) + 500) for path, f in sources
+    )
     with Pool(linking, tables, size) as pool:
         for path, result in pool.map(batched(items, _BATCH_BYTES)):
             if isinstance(result, Death):

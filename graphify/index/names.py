@@ -6,11 +6,11 @@ Documents are linked after the code instead, when the store's own index of names
 
 from __future__ import annotations
 
-import marshal
 from typing import Any
 
 from graphify.languages.registry import LANGUAGES
 from graphify.model.facts import SYMBOLS, Key, named
+from graphify.store.packing import unpack_interface
 from graphify.store.writer import Writer
 
 
@@ -32,6 +32,6 @@ class Names:
             rows = self._files[path] = {}
             language = LANGUAGES.get(self._writer.language(path) or "")
             if language and not language.is_prose and (packed := self._writer.interface(path)):
-                for name, row in named(path, marshal.loads(packed)):
+                for name, row in named(path, unpack_interface(packed)):
                     rows.setdefault(name, []).append(row)
         return self._files[path]

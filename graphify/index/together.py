@@ -7,7 +7,6 @@ only edges into a repository that it imports from are added: a shared name alone
 
 from __future__ import annotations
 
-import marshal
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -21,6 +20,7 @@ from graphify.model.facts import Key
 from graphify.model.graph import AMBIGUOUS, IMPORTING, STRONG, Edge, FileGraph
 from graphify.model.roles import is_test
 from graphify.store import PackedFacts
+from graphify.store.packing import unpack_interface
 
 
 class Member(NamedTuple):
@@ -100,7 +100,7 @@ def _view(languages: Mapping[str, str], facts: Mapping[str, PackedFacts]) -> Pro
     rows: dict[Key, set[Any]] = defaultdict(set, {packages.MERGED: {""}})
     for path, packed in facts.items():
         language = LANGUAGES[languages[path]]
-        for key, value in publish(path, language, marshal.loads(packed.interface)):
+        for key, value in publish(path, language, unpack_interface(packed.interface)):
             rows[key].add(value)
     return ProjectView(
         languages.get,

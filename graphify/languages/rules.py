@@ -204,7 +204,7 @@ def within(folder: str, name: str) -> str:
 
 def noted(interface: Interface, name: str) -> list[Any]:
     """A file's notes of one name, for `Rules.publish`."""
-    return [declaration[4] for declaration in interface.get(f"#{name}", ())]
+    return [declaration.value for declaration in interface.get(f"#{name}", ())]
 
 
 def receivers_around(linker: Linker, path: str, scope: str) -> Iterator[Values]:

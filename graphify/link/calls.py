@@ -153,7 +153,7 @@ class Calls(Members):
                 return stated.arguments
         for callee in self._functions(function):
             home = callee.symbol.path
-            types = [type for _, type, _ in callee.symbol.declarations[0].parameters]
+            types = [parameter.type for parameter in callee.symbol.declarations[0].parameters]
             parameters = [self.specialise(self.resolve(home, type), callee) for type in types]
             return (self.result(path, (function,)), *parameters)
         return ()
@@ -292,7 +292,7 @@ class Calls(Members):
     def _fit(self, overload: Overload, actuals: list[Values]) -> int:
         """How well arguments suit an overload: more is better, and a mismatch outweighs all."""
         function, declaration = overload
-        total = -any(arity == "*" for _, _, arity in declaration.parameters)
+        total = -any(parameter.arity == "*" for parameter in declaration.parameters)
         for position, actual in enumerate(actuals):
             wanted = self.resolve(function.symbol.path, _parameter_type(declaration, position))
             pairs = [
@@ -323,10 +323,11 @@ def _is_library(value: Value, name: str) -> bool:
 
 def _parameter_type(declaration: Declaration, position: int | str) -> Expr:
     if position == -1 and declaration.parameters:
-        return declaration.parameters[-1][1]
-    for index, (name, type, arity) in enumerate(declaration.parameters):
-        if position in (index, name) or (arity == "*" and isinstance(position, int)):
-            return type
+        return declaration.parameters[-1].type
+    for index, parameter in enumerate(declaration.parameters):
+        takes_the_rest = parameter.arity == "*" and isinstance(position, int)
+        if takes_the_rest or position in (index, parameter.name):
+            return parameter.type
     return None
 
 

@@ -15,11 +15,10 @@ A type is `Name[arguments]`, `(parameters) -> result`, `A | B`, `Self`, or `_` f
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
-from graphify.model.facts import Declaration
+from graphify.model.facts import Declaration, Parameter
 
 _TOKEN = re.compile(r"->|[@$]?\w+[!?]?(?=[(\[|:])|[@$]?\w+|\S")
 
@@ -53,7 +52,7 @@ class Library:
         """The key of a type or function, given any of its names."""
         return self._names.get(name) or (name if name in self._lines else None)
 
-    def get(self, key: str) -> tuple[tuple[Any, ...], ...] | None:
+    def get(self, key: str) -> tuple[Declaration, ...] | None:
         if key.endswith(">"):
             return (Declaration("typevar"),)
         lines = self._lines.get(key)
@@ -91,7 +90,7 @@ class _Parser:
             kind = "function"
             while not self._take(")"):
                 type = self._type()
-                parameters.append(("", type, self._take("?") or self._take("*")))
+                parameters.append(Parameter("", type, self._take("?") or self._take("*")))
                 self._take(",")
         result = self._type() if self._take(":") else None
         return Declaration(kind, "", self._owner, result, None, tuple(parameters), own)

@@ -25,7 +25,7 @@ from graphify.model import expressions as ex
 from graphify.model import graph, hyperedges, ids, kinds
 from graphify.model.errors import GraphifyError
 from graphify.model.expressions import Expr
-from graphify.model.facts import FILES, Facts, Guest, Key, View
+from graphify.model.facts import FILES, Definition, Facts, Guest, Key, Reference, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
 
 #: (relation, target id, score)
@@ -55,9 +55,9 @@ class Linker:
         language = LANGUAGES.get(self._view.get((FILES, path)) or "")
         file = _File(self._evaluator, path, facts, language.file_type if language else "code")
         for reference in facts.references:
-            file.add(*reference)
+            file.add(reference)
         reads = self._evaluator.take_reads()
-        for guest in map(Guest._make, facts.guests):
+        for guest in facts.guests:
             evaluator = Evaluator(GuestView(self._view, path, guest))
             file.add_guest(evaluator, guest)
             reads += evaluator.take_reads()
@@ -83,7 +83,7 @@ class _File:
         self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
         self._resolved = 0
-        end = facts.definitions[0][5] if facts.definitions else 1
+        end = facts.definitions[0].end_line if facts.definitions else 1
         self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
         self._define(facts.definitions[1:], file_type)
 
@@ -94,22 +94,21 @@ class _File:
         self._nodes[0] = self._nodes[0]._replace(file_type="code")
         self._define(guest.definitions, "code")
         for reference in guest.references:
-            self.add(*reference)
+            self.add(reference)
 
-    def _define(self, definitions: tuple[tuple[Any, ...], ...], file_type: str) -> None:
+    def _define(self, definitions: tuple[Definition, ...], file_type: str) -> None:
         path = self._path
-        for qualified, name, kind, owner, line, *rest in definitions:
+        for qualified, name, kind, owner, line, end_line, signature, digest in definitions:
             id = ids.node_id(path, qualified)
             self._origins[qualified] = (id, kind)
             own_type = file_type if file_type == "code" else kinds.MODELLED.get(kind, file_type)
-            self._nodes.append(Node(id, name, kind, line, rest[0], rest[1], rest[2], own_type))
+            self._nodes.append(Node(id, name, kind, line, end_line, signature, digest, own_type))
             relation = "method" if owner and kind in kinds.MEMBERS else "contains"
             sites = (line,) if line else ()
             self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", sites)
 
-    def add(
-        self, source: str | Expr, relation: str, target: Expr, context: str, lines: tuple[int, ...]
-    ) -> None:
+    def add(self, reference: Reference) -> None:
+        source, relation, target, context, lines = reference
         outcome = self._outcomes.get((relation, target))
         if outcome is None:
             try:

@@ -71,7 +71,7 @@ class Symbols(Memo):
         return self.read((space, name)) or ()
 
     def notes(self, path: str, name: str) -> tuple[Any, ...]:
-        return tuple([note[4] for note in self.read((path, f"#{name}")) or ()])
+        return tuple([note.value for note in self.read((path, f"#{name}")) or ()])
 
     def declares(self, path: str, key: str) -> bool:
         return bool(self.read((path, key)))
@@ -146,13 +146,12 @@ def _language_of_space(space: str) -> str:
     return next((name for name, language in LANGUAGES.items() if language.folder == folder), "")
 
 
-def _group(path: str, key: str, row: tuple[Any, ...], outside: bool) -> dict[str, Symbol]:
+def _group(path: str, key: str, row: tuple[Declaration, ...], outside: bool) -> dict[str, Symbol]:
     if len(row) == 1:
-        kind = row[0][0]
-        only = (tuple.__new__(Declaration, row[0]),)
-        return {_FACETS.get(kind, "class"): Symbol(kind, path, key, only, outside)}
+        kind = row[0].kind
+        return {_FACETS.get(kind, "class"): Symbol(kind, path, key, row, outside)}
     groups: dict[str, list[Declaration]] = {}
-    for declaration in map(Declaration._make, row):
+    for declaration in row:
         groups.setdefault(_FACETS.get(declaration.kind, "class"), []).append(declaration)
     if "class" in groups and "type" in groups:
         groups["class"] += groups.pop("type")  # An interface that merges into a class.

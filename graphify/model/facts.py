@@ -1,8 +1,4 @@
-"""What one blob says, knowing neither its own path nor any other file.
-
-Facts are cached with `marshal`, which takes built-in types only. They therefore hold plain tuples,
-and `Declaration._make` and its like give those their field names back.
-"""
+"""What one blob says, knowing neither its own path nor any other file."""
 
 from __future__ import annotations
 
@@ -15,7 +11,7 @@ from graphify.model.expressions import Expr
 Key = tuple[str, str]
 #: What other files may learn about a file: declaration key -> its `Declaration`s. It holds no
 #: position, so that moving code relinks nobody else.
-Interface = dict[str, tuple[tuple[Any, ...], ...]]
+Interface = dict[str, tuple["Declaration", ...]]
 
 #: The space that says which paths exist.
 FILES = ":file"
@@ -56,8 +52,8 @@ class Declaration(NamedTuple):
     type: Expr = None
     #: What is assigned, returned or imported. A `note` holds any plain value.
     value: Any = None
-    #: Plain tuples of `Parameter`, without the receiver.
-    parameters: tuple[tuple[str, Expr, str], ...] = ()
+    #: Without the receiver.
+    parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[Expr, ...] = ()
     #: (relation, type) for each supertype, in the order written. An extension function has the
     #: type that it extends here.
@@ -67,7 +63,7 @@ class Declaration(NamedTuple):
 
     def takes(self, count: int) -> bool:
         """Whether it can be called with that many arguments."""
-        arities = [arity for _, _, arity in self.parameters]
+        arities = [parameter.arity for parameter in self.parameters]
         return arities.count("") <= count and ("*" in arities or count <= len(arities))
 
 
@@ -103,22 +99,20 @@ class Guest(NamedTuple):
 
     language: str
     interface: Interface
-    definitions: tuple[tuple[Any, ...], ...]
-    references: tuple[tuple[Any, ...], ...]
+    definitions: tuple[Definition, ...]
+    references: tuple[Reference, ...]
 
 
 class Facts(NamedTuple):
     interface: Interface
-    #: Plain tuples of `Definition`. The first is the file's own, with an empty name.
-    definitions: tuple[tuple[Any, ...], ...] = ()
-    #: Plain tuples of `Reference`.
-    references: tuple[tuple[Any, ...], ...] = ()
+    #: The first is the file's own, with an empty name.
+    definitions: tuple[Definition, ...] = ()
+    references: tuple[Reference, ...] = ()
     #: `parsed`, `partial` (some of it could not be read) or `skipped`.
     status: str = "parsed"
     #: Why it is partial or skipped: a short cause, then optionally ": " and a detail.
     problem: str = ""
-    #: Plain tuples of `Guest`.
-    guests: tuple[tuple[Any, ...], ...] = ()
+    guests: tuple[Guest, ...] = ()
 
 
 class Named(NamedTuple):
@@ -134,10 +128,11 @@ def named(path: str, interface: Interface) -> Iterator[tuple[str, tuple[str, ...
     """Yield a file's part of the space `SYMBOLS`: a bare name and a `Named` for each node."""
     seen = {""}
     for key in sorted(interface):
-        for kind, node, *_ in interface[key]:
-            if node not in seen:
+        for declaration in interface[key]:
+            if (node := declaration.node) not in seen:
                 seen.add(node)
-                yield node.rpartition(".")[2].partition("~")[0], (path, key, node, kind)
+                name = node.rpartition(".")[2].partition("~")[0]
+                yield name, (path, key, node, declaration.kind)
 
 
 def skipped(problem: str) -> Facts:

@@ -4,8 +4,9 @@ All SQL stays inside. Imports `model` only, and nothing slow: every query starts
 """
 
 from graphify.store.database import StoreDamaged, StoreUnwritable
-from graphify.store.facts import FactStore, PackedFacts
+from graphify.store.facts import FactStore
 from graphify.store.graph import Counts, FileInfo, GraphStore
+from graphify.store.packing import PackedFacts
 
 __all__ = [
     "Counts",

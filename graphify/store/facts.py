@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
 
-from graphify.model.facts import Facts
 from graphify.store.database import Database, StoreDamaged, StoreUnwritable, seal
+from graphify.store.packing import PackedFacts
 
 #: Facts that nobody asked for in this many days are dropped.
 KEEP_DAYS = 30
@@ -24,26 +22,6 @@ CREATE TABLE facts (key TEXT PRIMARY KEY, status TEXT, problem TEXT, interface B
 CREATE TABLE uses (key TEXT PRIMARY KEY, day INTEGER) WITHOUT ROWID;
 CREATE TABLE pruned (day INTEGER PRIMARY KEY)
 """
-
-
-class PackedFacts(NamedTuple):
-    """`Facts` as bytes. The interface is apart, since that is all that other files load."""
-
-    status: str
-    problem: str
-    interface: bytes
-    body: bytes
-
-    @staticmethod
-    def of(facts: Facts) -> PackedFacts:
-        body = marshal.dumps((facts.definitions, facts.references, facts.guests))
-        problem = facts.problem.encode(errors="backslashreplace").decode()
-        return PackedFacts(facts.status, problem, marshal.dumps(facts.interface), body)
-
-    def for_linking(self) -> Facts:
-        """Unpack all but the interface: a linker reads even a file's own through its view."""
-        definitions, references, guests = marshal.loads(self.body)
-        return Facts({}, definitions, references, self.status, self.problem, guests)
 
 
 class FactStore:

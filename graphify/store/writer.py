@@ -14,8 +14,8 @@ from graphify.model.graph import EXTERNAL, FileGraph
 from graphify.model.ids import SEPARATOR, is_external
 from graphify.store import postings
 from graphify.store.database import seal
-from graphify.store.facts import PackedFacts
 from graphify.store.graph import STATE, FileInfo, GraphStore
+from graphify.store.packing import PackedFacts
 
 _CHECKSUM = ":checksum"
 _PER_FILE = ("sources", "published", "graphs", "externals", "rendered")

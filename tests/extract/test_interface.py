@@ -8,7 +8,7 @@ def facts(text):
 
 
 def digests(text):
-    return {row[0]: row[7] for row in facts(text).definitions[1:]}
+    return {d.qualified: d.digest for d in facts(text).definitions[1:]}
 
 
 def test_moving_code_and_editing_a_body_keep_the_interface():

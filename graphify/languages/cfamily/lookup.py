@@ -41,7 +41,7 @@ def tail(key: str) -> str:
 
 
 def signature(declaration: Declaration) -> tuple[str, ...]:
-    return tuple([ex.last_name(type) for _, type, _ in declaration.parameters])
+    return tuple([ex.last_name(parameter.type) for parameter in declaration.parameters])
 
 
 def one_of(values: Values) -> Values:

@@ -43,11 +43,10 @@ class CFamily(Rules):
         for key in noted(interface, "forward"):
             yield (lookup.FORWARD, key), path
         internal = set(noted(interface, "internal"))
-        namespaces = {"", *(key for key, row in interface.items() if row[0][0] == "namespace")}
-        for key, row in interface.items():
-            if "#" in key or row[0][0] == "typevar":
+        namespaces = {"", *(key for key, row in interface.items() if row[0].kind == "namespace")}
+        for key, declarations in interface.items():
+            if "#" in key or declarations[0].kind == "typevar":
                 continue
-            declarations = list(map(Declaration._make, row))
             if key in namespaces:
                 yield (lookup.NAMESPACES, key), ""
                 continue

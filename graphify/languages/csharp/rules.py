@@ -44,7 +44,7 @@ class CSharpRules(Rules):
             yield (names.TYPES, key), path
             yield (CONTENTS, namespace), (name.partition("`")[0], path)
         for key, declarations in interface.items():
-            if declarations[0][0] in names.TYPE_KINDS and key not in top_level:
+            if declarations[0].kind in names.TYPE_KINDS and key not in top_level:
                 yield (names.NESTED, key.rpartition(".")[2]), ""
         for key in noted(interface, "partial"):
             yield (names.PARTS, key), path

@@ -14,7 +14,7 @@ from graphify.languages.javascript.state import COMPONENT, IN_TEMPLATE
 from graphify.languages.shared.located import Lines
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
-from graphify.model.facts import Facts
+from graphify.model.facts import Facts, Reference
 from graphify.model.graph import USES_COMPONENT
 
 _DIALECTS = {
@@ -28,7 +28,7 @@ _ALIASES = re.compile(r"\s*(\{.*\}|\[.*\]|[^,]*)\s*(?:,(.*))?", re.DOTALL)
 class Template(Program):
     def __init__(self, lines: Lines) -> None:
         super().__init__(lines)
-        self._uses: list[tuple[Any, ...]] = []
+        self._uses: list[Reference] = []
         self.add("async () => {", 0)
 
     def expression(self, code: str, at: int) -> None:
@@ -45,7 +45,7 @@ class Template(Program):
         self.add(f")) {{ let {others};" if others else ")) {", at, spread=False)
 
     def use(self, relation: str, target: Expr, at: int, context: str) -> None:
-        self._uses.append(("", relation, target, context, (self.lines.at(at),)))
+        self._uses.append(Reference("", relation, target, context, (self.lines.at(at),)))
 
     def component(self, name: str, at: int) -> None:
         first, *members = name.split(".")
@@ -59,9 +59,9 @@ class Template(Program):
         self.add("}", 0)
         facts = self.read(parse, language)
         references = [
-            ("", relation, _from_template(target), context or "template", lines)
-            for _, relation, target, context, lines in facts.references
-            if relation == "calls" or _is_named(target)
+            r._replace(source="", target=_from_template(r.target), context=r.context or "template")
+            for r in facts.references
+            if r.relation == "calls" or _is_named(r.target)
         ]
         return extended(script, [*references, *self._uses], facts.problem)
 

@@ -9,7 +9,7 @@ from typing import Any
 from graphify.languages.shared.located import Lines
 from graphify.languages.shared.manifests import facts_of
 from graphify.model import ids
-from graphify.model.facts import Facts, Guest
+from graphify.model.facts import Definition, Facts, Guest, Reference
 
 #: Reads a text with the grammar of the language that is named.
 Parse = Callable[[str, str], Facts]
@@ -36,16 +36,20 @@ class Program:
             return self._origins[min(line, len(self._origins)) - 1]
 
         facts = parse(language, "\n".join(self._pieces))
-        file = ("", "", "file", "", 1, self.lines.last, "", 0)
-        definitions = [(*d[:4], true(d[4]), true(d[5]), *d[6:]) for d in facts.definitions[1:]]
+        file = Definition("", "", "file", "", 1, self.lines.last)
+        definitions = [
+            d._replace(line=true(d.line), end_line=true(d.end_line)) for d in facts.definitions[1:]
+        ]
         return facts._replace(
             definitions=(file, *definitions),
-            references=tuple([(*r[:4], tuple(map(true, r[4]))) for r in facts.references]),
+            references=tuple(
+                [r._replace(lines=tuple(map(true, r.lines))) for r in facts.references]
+            ),
             problem=re.sub(r"(?<=line )\d+", lambda n: str(true(int(n[0]))), facts.problem),
         )
 
 
-def extended(facts: Facts, references: Iterable[tuple[Any, ...]] = (), problem: str = "") -> Facts:
+def extended(facts: Facts, references: Iterable[Reference] = (), problem: str = "") -> Facts:
     """Add what another part of the file gave. The first problem is the one that is reported."""
     problem = facts.problem or problem
     return facts._replace(
@@ -63,10 +67,10 @@ def with_guest(host: Facts, language: str, guest: Facts) -> Facts:
     """Add code that shares no name with its host. Where both define one, the guest's is `~2`."""
     if host.status == "skipped":
         return host
-    hosts = {definition[0] for definition in host.definitions}
-    taken = hosts | {definition[0] for definition in guest.definitions}
+    hosts = {definition.qualified for definition in host.definitions}
+    taken = hosts | {definition.qualified for definition in guest.definitions}
     names = {"": ""}
-    for qualified, _, _, owner, *_ in sorted(guest.definitions[1:]):
+    for qualified, owner in sorted((d.qualified, d.owner) for d in guest.definitions[1:]):
         name = plain = names.get(owner, owner) + qualified.removeprefix(owner)
         ordinal = 1
         while name in (hosts if name == qualified else taken):
@@ -75,12 +79,18 @@ def with_guest(host: Facts, language: str, guest: Facts) -> Facts:
         names[qualified] = name
         taken.add(name)
     interface = {
-        key: tuple([(d[0], names.get(d[1], d[1]), *d[2:]) for d in row])
+        key: tuple([d._replace(node=names.get(d.node, d.node)) for d in row])
         for key, row in guest.interface.items()
     }
     definitions = tuple(
-        [(names[d[0]], *d[1:3], names[d[3]], *d[4:]) for d in guest.definitions[1:]]
+        [
+            d._replace(qualified=names[d.qualified], owner=names[d.owner])
+            for d in guest.definitions[1:]
+        ]
     )
-    references = tuple([(names.get(r[0], r[0]), *r[1:]) for r in guest.references])
-    added = tuple(Guest(language, interface, definitions, references))
+    references = tuple(
+        r._replace(source=names.get(r.source, r.source)) if isinstance(r.source, str) else r
+        for r in guest.references
+    )
+    added = Guest(language, interface, definitions, references)
     return extended(host._replace(guests=(*host.guests, added)), problem=guest.problem)

@@ -47,7 +47,7 @@ class Fortran(Rules):
             unit, _, name = key.partition(".")
             if key[0] != "#":
                 yield (NAMES, key.rpartition(".")[2]), ""
-            if "separate" in declarations[0][-1]:
+            if "separate" in declarations[0].flags:
                 for module, _ in noted(interface, f"host {unit}"):
                     yield (PROCEDURES, f"{module} {name}"), (path, key)
 

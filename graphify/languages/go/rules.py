@@ -63,8 +63,8 @@ class Go(Rules):
                 yield (modules.PACKAGES, folder), name
                 yield (FILES, f"{folder}:{name}"), path
             for key, declarations in interface.items():
-                kind, node, owner, *_ = declarations[0]
-                if node and (kind == "method" or not owner) and key not in ("init", "_"):
+                d = declarations[0]
+                if d.node and (d.kind == "method" or not d.owner) and key not in ("init", "_"):
                     yield (NAMES, f"{folder}:{name} {key}"), (path, constraint)
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:

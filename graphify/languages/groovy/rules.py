@@ -34,7 +34,7 @@ class Groovy(JvmRules):
         """A script's methods and variables are its own."""
         shared = kinds.CONTAINERS | {"note"}
         return super().publish(
-            path, {k: row for k, row in interface.items() if row[0][0] in shared}
+            path, {k: row for k, row in interface.items() if row[0].kind in shared}
         )
 
     def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:

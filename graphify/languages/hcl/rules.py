@@ -23,7 +23,7 @@ class Hcl(Rules):
         if path.endswith((".tf", ".tofu")):
             yield (_FILES, folder), path
         for key, declarations in interface.items():
-            if declarations[0][0] not in ("note", "env"):
+            if declarations[0].kind not in ("note", "env"):
                 yield (_BLOCKS, f"{folder}/{key}"), path
         for name, key in noted(interface, names.ENVIRONMENT):
             yield (_VARIABLES, name), (path, key)

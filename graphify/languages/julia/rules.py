@@ -33,9 +33,9 @@ class Julia(Rules):
         for module, written in noted(interface, "include"):
             if included := join(folder_of(path), written):
                 yield (INCLUDERS, included), (path, module)
-        modules = {key for key, row in interface.items() if row[0][0] == "module"}
+        modules = {key for key, row in interface.items() if row[0].kind == "module"}
         for key, row in interface.items():
-            owner = row[0][2]
+            owner = row[0].owner
             if not key.startswith("#") and (not owner or owner in modules):
                 name = key.removeprefix(f"{owner}.")
                 yield (NAMES, name), (path, owner)
@@ -72,7 +72,7 @@ def _dispatched(linker: Linker, path: str, methods: Values, arguments: tuple[Exp
 
     def takes(home: str, method: Declaration) -> bool:
         return method.takes(len(arguments)) and not any(
-            _excludes(linker, _type(linker, home, parameter[1]), _type(linker, path, argument))
+            _excludes(linker, _type(linker, home, parameter.type), _type(linker, path, argument))
             for parameter, argument in zip(method.parameters, arguments, strict=False)
         )
 
@@ -92,7 +92,7 @@ def _added_methods(linker: Linker, path: str, name: str, arguments: tuple[Expr, 
             places.append((file, f"{module}.{name}" if module else name))
 
     def is_meant(home: str, method: Declaration) -> bool:
-        wanted = [_type(linker, home, parameter[1]) for parameter in method.parameters]
+        wanted = [_type(linker, home, parameter.type) for parameter in method.parameters]
         pairs = zip(wanted, given, strict=False)
         fits = [_is_a(linker, actual, type) for type, actual in pairs if type and actual]
         return method.takes(len(given)) and bool(fits) and all(fits)

@@ -39,7 +39,7 @@ class Pascal(Rules):
             yield (UNITS, unit), path
         for key, declarations in interface.items():
             if "." not in key and any(
-                "exported" in declaration[-1] for declaration in declarations
+                "exported" in declaration.flags for declaration in declarations
             ):
                 yield (EXPORTED, key), path
 

@@ -16,7 +16,16 @@ from graphify.model import concepts, hyperedges, ids
 from graphify.model import expressions as ex
 from graphify.model.concepts import CODE, CONTEXT, Concept, Reading
 from graphify.model.expressions import Expr
-from graphify.model.facts import SYMBOLS, Declaration, Definition, Facts, Interface, Key, Named
+from graphify.model.facts import (
+    SYMBOLS,
+    Declaration,
+    Definition,
+    Facts,
+    Interface,
+    Key,
+    Named,
+    Reference,
+)
 from graphify.model.graph import FAIR, GUESS, STRUCTURAL
 
 # How a reading names an edge's target.
@@ -33,11 +42,11 @@ def with_concepts(facts: Facts, stored: bytes) -> Facts:
         return _lacking(facts, str(error))
     added = _Addition(facts, reading)
     links = added.outline.facts()
-    own = {d.qualified: (tuple(Declaration(d.kind, d.qualified, d.owner)),) for d in added.nodes}
+    own = {d.qualified: (Declaration(d.kind, d.qualified, d.owner),) for d in added.nodes}
     facts = facts._replace(
         interface={**facts.interface, **links.interface, **own},
-        definitions=(*facts.definitions, *map(tuple, added.nodes)),
-        references=(*facts.references, *(_placed(*use) for use in links.references)),
+        definitions=(*facts.definitions, *added.nodes),
+        references=(*facts.references, *map(_placed, links.references)),
     )
     if dropped := reading.dropped.total():
         return _lacking(facts, f"{concepts.DAMAGED}: {dropped} of their items are left out")
@@ -48,16 +57,16 @@ def _lacking(facts: Facts, problem: str) -> Facts:
     return facts._replace(status="partial", problem=facts.problem or problem)
 
 
-def _placed(*reference: Any) -> tuple[Any, ...]:
+def _placed(reference: Reference) -> Reference:
     """Line 0 is no place."""
-    return (*reference[:-1], tuple(filter(None, reference[-1])))
+    return reference._replace(lines=tuple(filter(None, reference.lines)))
 
 
 class _Addition:
     def __init__(self, facts: Facts, reading: Reading) -> None:
         self.outline = Outline("")
         self.nodes: list[Definition] = []
-        file, *self._sections = map(Definition._make, facts.definitions)
+        file, *self._sections = facts.definitions
         self._last_line = file.end_line
         self._taken = {section.qualified for section in self._sections}
         self._own = {concept.name: self._concept(concept) for concept in reading.concepts}

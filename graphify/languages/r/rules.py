@@ -33,7 +33,7 @@ class R(Sourcing):
         folder, _, base = f"/{path}".rpartition("/")
         is_helper = folder.endswith("/testthat") and base.startswith(("helper", "setup"))
         for key, row in interface.items() if is_helper or folder.endswith("/R") else ():
-            if row[0][1] and not row[0][2]:
+            if row[0].node and not row[0].owner:
                 yield (SHARED, f"{folder_of(path)}:{key}"), path
 
     def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:

@@ -46,10 +46,11 @@ class Ruby(Rules):
                 for keyword, base in noted(interface, keys.bases(owner)):
                     if base and keyword in ("include", "prepend"):
                         yield (HOSTS, base[1]), (owner, path)
-            elif "#" not in key and _is_shared(key, Declaration._make(declarations[0])):
+            elif "#" not in key and _is_shared(key, declarations[0]):
                 yield (DECLARED, key), path
                 # `class A::B` implies `A`, which an autoloader makes from a folder's name.
-                while declarations[0][0] in ("class", "module") and (key := key.rpartition(".")[0]):
+                is_namespace = declarations[0].kind in ("class", "module")
+                while is_namespace and (key := key.rpartition(".")[0]):
                     yield (DECLARED, key), ""
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:

@@ -92,7 +92,7 @@ class Blocks(Outline):
         """Declare a member of the current block that has no node: a field, a variable, an alias."""
         block = self.block
         row = self._rows.setdefault(self._key(block, name), [])
-        row.append(tuple(Declaration(kind, "", block.key, type, value, flags=block.flags)))
+        row.append(Declaration(kind, "", block.key, type, value, flags=block.flags))
 
     def local(self, name: str) -> Expr:
         """What a local holds; None if no local has that name."""
@@ -139,8 +139,8 @@ class Blocks(Outline):
             block.kind, node, parent.key, block.type, bases=tuple(block.bases), flags=block.flags
         )
         row = self._rows.setdefault(block.key, [])
-        if tuple(declaration) not in row:
-            row.append(tuple(declaration))
+        if declaration not in row:
+            row.append(declaration)
         if node and node not in self._definitions:
             digest = crc32(text.replace(block.name, "", 1).encode(errors="replace"))
             place = (parent.node, block.line, block.end_line, block.signature, digest)

@@ -25,9 +25,9 @@ def top_level(
 ) -> Iterator[tuple[Key, Any]]:
     """Rows for `Rules.publish`: a file's outermost nodes, but not those flagged `private`."""
     for key, declarations in interface.items():
-        for kind, node, owner, *_, flags in declarations:
-            wanted = kinds is None or kind in kinds
-            if node and wanted and not owner and key[0] not in "#." and "private" not in flags:
+        for d in declarations:
+            wanted = (kinds is None or d.kind in kinds) and "private" not in d.flags
+            if d.node and wanted and not d.owner and key[0] not in "#.":
                 yield (space, spell(key)), (path, key)
 
 

@@ -121,7 +121,7 @@ class JvmRules(Rules):
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         package = ".".join(noted(interface, "package"))
         for key, row in interface.items():
-            if "." not in key and "#" not in key and any(d[0] != "import" for d in row):
+            if "." not in key and "#" not in key and any(d.kind != "import" for d in row):
                 yield (DECLARATIONS, _joined(package, key)), path
         yield (PACKAGES, package), ""
         while package := package.rpartition(".")[0]:

@@ -56,7 +56,7 @@ def strings(value: Any) -> tuple[str, ...]:
 def facts_of(notes: Mapping[str, Iterable[Any]]) -> Facts:
     """The facts of a file that only holds notes for the rules."""
     rows = {
-        f"#{name}": tuple(tuple(Declaration("note", value=value)) for value in values)
+        f"#{name}": tuple(Declaration("note", value=value) for value in values)
         for name, values in notes.items()
     }
     return Facts({key: row for key, row in rows.items() if row})

@@ -7,13 +7,13 @@ from zlib import crc32
 
 from graphify.model import ids
 from graphify.model.expressions import Expr
-from graphify.model.facts import Declaration, Definition, Facts
+from graphify.model.facts import Declaration, Definition, Facts, Reference
 
 
 class Outline:
     def __init__(self, text: str) -> None:
         self._lines = text.removesuffix("\n").split("\n")
-        self._rows: dict[str, list[tuple[Any, ...]]] = {}
+        self._rows: dict[str, list[Declaration]] = {}
         self._definitions = {"": Definition("", "", "file", "", 1, len(self._lines))}
         self._ordinals: dict[str, int] = {}
         self._references: dict[tuple[str | Expr, str, Expr, str], list[int]] = {}
@@ -47,7 +47,7 @@ class Outline:
             digest = crc32(text.encode(errors="replace"))
             place = (owner, line, end_line, signature, digest)
             self._definitions[qualified] = Definition(qualified, name, kind, *place)
-            self._rows[qualified] = [tuple(Declaration(kind, qualified, owner))]
+            self._rows[qualified] = [Declaration(kind, qualified, owner)]
         return qualified
 
     def use(
@@ -56,13 +56,13 @@ class Outline:
         self._references.setdefault((source, relation, target, context), []).append(line)
 
     def note(self, name: str, value: Any) -> None:
-        self._rows.setdefault(f"#{name}", []).append(tuple(Declaration("note", value=value)))
+        self._rows.setdefault(f"#{name}", []).append(Declaration("note", value=value))
 
     def facts(self, problem: str = "") -> Facts:
         return Facts(
             {key: tuple(row) for key, row in self._rows.items()},
-            tuple(map(tuple, self._definitions.values())),
-            tuple((*reference, tuple(lines)) for reference, lines in self._references.items()),
+            tuple(self._definitions.values()),
+            tuple(Reference(*use, tuple(lines)) for use, lines in self._references.items()),
             "partial" if problem else "parsed",
             problem,
         )

@@ -47,7 +47,7 @@ class Sourcing(Rules):
             base = _base(source)
             yield (f"{self.space}:sourced", "*" if "*" in base else self.fold(base)), path
         for key, declarations in interface.items():
-            if declarations[0][0] in ("function", "class", "enum"):
+            if declarations[0].kind in ("function", "class", "enum"):
                 yield (f"{self.space}:names", self.fold(key)), (path, key)
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:

@@ -127,7 +127,7 @@ def _offered(linker: Linker, path: str, what: Value, name: str) -> Values:
 
 
 def _takes_first(linker: Linker, function: Symbol, type: Symbol) -> bool:
-    written = (d.parameters[0][1] for d in function.declarations if d.parameters)
+    written = (d.parameters[0].type for d in function.declarations if d.parameters)
     return any(v.symbol is type for first in written for v in linker.resolve(function.path, first))
 
 

@@ -47,12 +47,14 @@ class Swift(Rules):
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         yield from modules.publish(path, interface)
         private = noted(interface, "private")
-        extended = {key for key, row in interface.items() if any(d[0] == "extension" for d in row)}
+        extended = {
+            key for key, row in interface.items() if any(d.kind == "extension" for d in row)
+        }
         for key in extended:
             if noted(interface, f"adopts {key}"):
                 yield (_ADDED, f"{_spelled(key)}."), (path, key)
         for key, row in interface.items():
-            for d in map(Declaration._make, () if "#" in key or "<" in key else row):
+            for d in () if "#" in key or "<" in key else row:
                 if d.owner in extended:
                     yield (_ADDED, _spelled(d.owner) + key[len(d.owner) :]), (path, d.owner)
                 elif not (d.owner or "private" in d.flags or key in private):
@@ -230,7 +232,7 @@ def _has_all(linker: Linker, path: str, function: Symbol, implied: tuple[Any, ..
     """Whether each argument written `.name` is a member of its parameter's type."""
 
     def has(label: str, name: str) -> bool:
-        written = (t for d in function.declarations for own, t, _ in d.parameters if own == label)
+        written = (p.type for d in function.declarations for p in d.parameters if p.name == label)
         types = (value for type in written for value in linker.resolve(function.path, type))
         return any(
             any(_members(linker, path, type, name, want))
@@ -248,7 +250,8 @@ def _narrowed(symbol: Symbol, kept: tuple[Declaration, ...]) -> tuple[Symbol]:
 
 def _takes(declaration: Declaration, labels: tuple[str, ...]) -> bool:
     left = list(labels)
-    for position, (label, _, arity) in enumerate(declaration.parameters):
+    for position, parameter in enumerate(declaration.parameters):
+        label, arity = parameter.name, parameter.arity
         # Trailing closures go to the last parameters, or to one that needs an argument.
         trails = not arity or len(declaration.parameters) - position <= len(left)
         if left and (left[0] == label or (left[0] == tags.TRAILING and trails)):

@@ -31,8 +31,8 @@ def test_what_programs_and_lawyers_read_is_none(path):
 
 def found(text):
     facts = plain.read(text)
-    names = {(source, ex.last_name(target)) for source, _, target, *_ in facts.references}
-    return [definition[0] for definition in facts.definitions[1:]], names
+    names = {(r.source, ex.last_name(r.target)) for r in facts.references}
+    return [definition.qualified for definition in facts.definitions[1:]], names
 
 
 def test_underlined_headings_and_names_that_are_no_words():

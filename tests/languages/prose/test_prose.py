@@ -173,7 +173,7 @@ def test_plain_text_mentions_only_what_looks_like_an_identifier():
     text = "A Cart, e.g. ftp://x/a_b, a_b@x.\nUse add_item, HttpError,\nCart.save or pay()."
     outline = Outline(text)
     mention_words(outline, "", text, 1)
-    assert [(target[1], lines) for _, _, target, _, lines in outline.facts().references] == [
+    assert [(r.target[1], r.lines) for r in outline.facts().references] == [
         ("add_item", (2,)),
         ("HttpError", (2,)),
         ("Cart.save", (3,)),
