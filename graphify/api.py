@@ -8,21 +8,20 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graphify.features.ask import answers, records
+from graphify.features.ask.affected import Affected
+from graphify.features.ask.explain import Explanation
+from graphify.features.ask.find import find
+from graphify.features.ask.path import Route, shortest_path
+from graphify.features.ask.search import Answer
+from graphify.features.ask.searching import ask
+from graphify.features.ask.stats import Stats
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Node, confidence
-from graphify.query import records
-from graphify.query.affected import Affected
-from graphify.query.explain import Explanation
-from graphify.query.find import find
+from graphify.project.choices import Choices
+from graphify.project.project import Effort, Project
+from graphify.project.reader import Reader, load_file, project_of, read_graph
 from graphify.query.graph import implied_node
-from graphify.query.path import Route, shortest_path
-from graphify.query.search import Answer
-from graphify.query.stats import Stats
-from graphify.workflows import answers
-from graphify.workflows.choices import Choices
-from graphify.workflows.project import Effort, Project
-from graphify.workflows.reader import Reader, load_file, project_of, read_graph
-from graphify.workflows.search import ask
 
 if TYPE_CHECKING:
     import networkx
@@ -104,8 +103,8 @@ class CodeGraph:
 
 def build(folder: str | os.PathLike[str] = ".", *, force: bool = False) -> CodeGraph:
     """Write the graph of a folder, as `graphify update FOLDER --no-cluster` does."""
-    from graphify.workflows.inputs.documents import Converting
-    from graphify.workflows.update import update
+    from graphify.features.documents.preparation import Converting
+    from graphify.features.update.update import update
 
     with Project.at(folder) as project:
         update(project, Choices(), Effort(force), converting=Converting())

@@ -1,6 +1,8 @@
 """Fixtures for every test: a clean environment and a real repository."""
 
 import os
+import shlex
+import sys
 
 import pytest
 from support.repo import Repo
@@ -61,3 +63,13 @@ def without_workers(monkeypatch):
         return ((path, PackedFacts(*handle(item))) for path, item, _ in items)
 
     monkeypatch.setattr(parsing, "extract_locally", extract_here)
+
+
+@pytest.fixture
+def graphify_on_path(tmp_path_factory, monkeypatch):
+    """Let shell scripts call the `graphify` under test."""
+    folder = tmp_path_factory.mktemp("bin")
+    script = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m graphify "$@"\n'
+    (folder / "graphify").write_text(script)
+    (folder / "graphify").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")

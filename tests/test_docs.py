@@ -8,9 +8,9 @@ import pytest
 import typer
 from markdown_it import MarkdownIt
 
-from graphify.agents.platforms import PLATFORMS
 from graphify.cli import app, left_out
 from graphify.cli.commands import COMMANDS, DIRECT
+from graphify.features.agents.platforms import PLATFORMS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

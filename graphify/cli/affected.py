@@ -7,8 +7,8 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.plain import Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
-from graphify.query import records, text
-from graphify.workflows.answers import affected
+from graphify.features.ask import records, text
+from graphify.features.ask.answers import affected
 
 
 def command(

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from graphify.agents.platforms import PLATFORMS
 from graphify.cli import left_out, plain, terminal
 from graphify.cli.commands import COMMANDS, GROUPS, PLAIN, load
 from graphify.cli.notation import reworded
+from graphify.features.agents.platforms import PLATFORMS
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 

@@ -9,9 +9,9 @@ from graphify.cli import terminal
 from graphify.cli.plain import Json, Option
 from graphify.cli.progress import progress
 from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.features.ask.benchmark import Benchmark, benchmark
+from graphify.features.ask.search_text import CHARACTERS_PER_TOKEN
 from graphify.model.text import count
-from graphify.query.search_text import CHARACTERS_PER_TOKEN
-from graphify.workflows.benchmark import Benchmark, benchmark
 
 
 def command(

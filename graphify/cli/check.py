@@ -8,8 +8,8 @@ import typer
 
 from graphify.cli import options, terminal
 from graphify.cli.progress import progress
-from graphify.workflows.check import check
-from graphify.workflows.project import Project
+from graphify.features.hooks.check import check
+from graphify.project.project import Project
 
 
 def command(

@@ -9,13 +9,13 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.progress import progress
+from graphify.features.diff.revisions import Comparison, Revision, comparing
+from graphify.features.diff.views import markdown, records, text, verdict
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.pages.markup import code
+from graphify.project.folder import replace_file
+from graphify.project.project import Project
 from graphify.query.graph import Graph
-from graphify.render.diff import markdown, records, text, verdict
-from graphify.render.folder import replace_file
-from graphify.render.markup import code
-from graphify.workflows.changes.diff import Comparison, Revision, comparing
-from graphify.workflows.project import Project
 
 _FORMATS = ("text", "markdown", "json", "html")
 _PROBLEMS = ("broken", "cycles", "forbidden")
@@ -90,8 +90,8 @@ def _render(format: str, found: Comparison, head: Graph, project: Project) -> st
         sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
         value = sides | records.record(found.diff)
         return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
-    from graphify.render.diff import page
-    from graphify.render.viewer import node_limit
+    from graphify.features.diff.views import page
+    from graphify.pages.page import node_limit
 
     return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
 

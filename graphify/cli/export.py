@@ -8,7 +8,7 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.reading import open_reader
-from graphify.render.exports import FORMATS
+from graphify.features.report.exports import FORMATS
 
 
 def command(
@@ -33,7 +33,7 @@ def command(
     at: options.At = None,
 ) -> None:
     """Write the graph, with lines and communities, in another format."""
-    from graphify.workflows.outputs.export import export, format_named
+    from graphify.features.report.export import export, format_named
 
     format = format_named(name)
     with open_reader(as_json, graph_file, at) as reader:

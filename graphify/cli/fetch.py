@@ -18,8 +18,8 @@ def add_command(
     ] = None,
 ) -> None:
     """Save a web page as Markdown, or a PDF or other document as it is, into the project."""
-    from graphify.workflows.inputs.add import add
-    from graphify.workflows.project import Project
+    from graphify.features.documents.add import add
+    from graphify.project.project import Project
 
     credits = {k: v for k, v in (("author", author), ("contributor", contributor)) if v}
     with Project.find() as project:

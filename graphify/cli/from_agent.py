@@ -20,7 +20,7 @@ def hook_guard(arguments: list[str]) -> int:
             return 0
         import json
 
-        from graphify.agents.guard import respond
+        from graphify.features.agents.guard import respond
 
         mode = next((word for word in arguments if not word.startswith("-")), "")
         call = json.loads(sys.stdin.buffer.read().strip() or b"{}")

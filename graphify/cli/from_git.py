@@ -20,7 +20,7 @@ def hook_run(arguments: list[str]) -> int:
     # The process is about to end, and searching for cycles would take a tenth of its time.
     gc.disable()
     try:
-        from graphify.workflows.hook_run import run_hook
+        from graphify.features.hooks.run import run_hook
 
         remarks = run_hook(arguments[0], arguments[1:])
     except OSError as error:
@@ -36,7 +36,7 @@ def merge_driver(arguments: list[str]) -> int:
     """Merge into the second file. Anything after the third, such as git's %P, is ignored."""
     if len(arguments) < 3:
         raise UsageError("`merge-driver` takes three files, as git's %O %A %B.")
-    from graphify.workflows.merge import merge_files
+    from graphify.features.hooks.merge import merge_files
 
     return merge_files(*arguments[:3])
 

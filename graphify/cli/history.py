@@ -11,7 +11,7 @@ import typer
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
 from graphify.model.text import count
-from graphify.workflows.project import Effort, Project
+from graphify.project.project import Effort, Project
 
 CUT_OFF = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."
 
@@ -52,8 +52,8 @@ def command(
     workers: options.Workers = None,
 ) -> None:
     """Chart how the graph grew over the history of a branch."""
-    from graphify.render.history import tables
-    from graphify.workflows.changes.history import Request, history, write_history
+    from graphify.features.history.history import Request, history, write_history
+    from graphify.features.history.views import tables
 
     days = (since.date() if since else None, until.date() if until else None)
     request = Request(rev, every.value, *days, paths or (), code_only, scheduler)

@@ -8,9 +8,9 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.from_git import hook_run
-from graphify.workflows import hook_install
-from graphify.workflows.hook_install import HookStatus
-from graphify.workflows.init import install_hooks
+from graphify.features.hooks import installation
+from graphify.features.hooks.init import install_hooks
+from graphify.features.hooks.installation import HookStatus
 
 command = typer.Typer(help="Keep the graph current from git's hooks.", no_args_is_help=True)
 
@@ -31,7 +31,7 @@ def install(path: options.Root = None) -> None:
 def uninstall(path: options.Root = None) -> None:
     """Remove the hooks and the merge driver. The graph's files stay."""
     project = options.open_project(path)
-    hooks = hook_install.uninstall(project.repository(), project.prefix)
+    hooks = installation.uninstall(project.repository(), project.prefix)
     _say("Hooks no longer update this graph.", hooks)
 
 
@@ -39,7 +39,7 @@ def uninstall(path: options.Root = None) -> None:
 def status(path: options.Root = None, as_json: options.Json = False) -> None:
     """Show which hooks are installed."""
     project = options.open_project(path)
-    hooks = hook_install.status(project.repository(), project.prefix)
+    hooks = installation.status(project.repository(), project.prefix)
     if as_json:
         terminal.say_json(hooks_json(hooks))
         return

@@ -9,8 +9,8 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
-from graphify.workflows.init import init
-from graphify.workflows.project import Effort
+from graphify.features.hooks.init import init
+from graphify.project.project import Effort
 
 
 class Track(StrEnum):

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from graphify.agents import install
-from graphify.agents.plan import Plan
-from graphify.agents.platforms import PLATFORMS, Platform, platform_named
 from graphify.cli import terminal
+from graphify.features.agents import install
+from graphify.features.agents.plan import Plan
+from graphify.features.agents.platforms import PLATFORMS, Platform, platform_named
 from graphify.model.errors import UsageError
 
 _NAMES = ", ".join(sorted(PLATFORMS))
@@ -74,7 +74,7 @@ def uninstall(
     dry_run: _DryRun = False,
 ) -> None:
     """Remove the agents' skills, rules and hooks, and the git hooks."""
-    from graphify.workflows.uninstall import leave_project
+    from graphify.features.hooks.uninstall import leave_project
 
     platform, plan = _chosen(named, name), Plan(Path())
     if platform and purge:

@@ -7,11 +7,11 @@ from typing import Annotated
 from graphify.cli import models, scope, summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
+from graphify.features.report.writing import Clustering
+from graphify.features.update.update import update
 from graphify.model.errors import UsageError
-from graphify.workflows.choices import Choices
-from graphify.workflows.outputs.reports import Clustering
-from graphify.workflows.project import Effort, Project
-from graphify.workflows.update import update
+from graphify.project.choices import Choices
+from graphify.project.project import Effort, Project
 
 
 def command(
@@ -49,7 +49,7 @@ def label(
     backend = models.chosen(project, project.settings, flags)
     if isinstance(backend, str):
         return backend
-    from graphify.workflows.models.label import Labelling
+    from graphify.features.semantic.label import Labelling
 
     with progress() as show:
         work = Labelling(project, resolution, batch_size, again, show)

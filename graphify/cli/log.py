@@ -11,10 +11,10 @@ from graphify.cli import options, terminal
 from graphify.cli.history import CUT_OFF
 from graphify.cli.progress import progress
 from graphify.cli.reading import offering_names, say_lines
-from graphify.workflows.project import Effort, Project
+from graphify.project.project import Effort, Project
 
 if TYPE_CHECKING:
-    from graphify.workflows.changes.log import Event, Log
+    from graphify.features.history.log import Event, Log
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """List the commits in which a symbol or a dependency appeared, moved and went away."""
-    from graphify.workflows.changes.log import log
+    from graphify.features.history.log import log
 
     names = [symbol] if target is None else [symbol, target]
     with offering_names(as_json), Project.find() as project, progress() as show:

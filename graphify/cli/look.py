@@ -7,9 +7,8 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
-from graphify.query import records, text
-from graphify.query.section import MAX_CHARS
-from graphify.workflows import answers
+from graphify.features.ask import answers, records, text
+from graphify.features.ask.section import MAX_CHARS
 
 _LINKS = 20
 
@@ -93,8 +92,8 @@ def god_nodes_command(
     at: At = None,
 ) -> None:
     """List the symbols with the most edges."""
-    from graphify.analysis.hubs import god_nodes
-    from graphify.analysis.network import load
+    from graphify.query.hubs import god_nodes
+    from graphify.query.network import load
 
     with open_reader(as_json, graph_file, at) as reader:
         hubs = god_nodes(load(reader.graph), top)

@@ -13,17 +13,17 @@ from graphify.cli import summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
 from graphify.cli.terminal import one_line
+from graphify.features.semantic.consent import HOW_TO_NAME, consent
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.text import count
-from graphify.workflows.models.consent import HOW_TO_NAME, consent
 
 if TYPE_CHECKING:
+    from graphify.features.semantic.backends.providers import Backend
+    from graphify.features.semantic.label import Labelling
+    from graphify.features.semantic.model_pass import ModelPass
+    from graphify.features.semantic.model_run import Notice, Result
     from graphify.model.settings import Settings
-    from graphify.semantic.backends.providers import Backend
-    from graphify.workflows.models.label import Labelling
-    from graphify.workflows.models.model_pass import ModelPass
-    from graphify.workflows.models.model_run import Notice, Result
-    from graphify.workflows.project import Project
+    from graphify.project.project import Project
 
 BACKEND = Option(
     "--backend",
@@ -70,7 +70,7 @@ def chosen(project: Project, settings: Settings, flags: Flags) -> Backend | str:
     given = consent(project, settings, flags.backend, flags.model)
     if not given.backend:
         return given.refusal
-    from graphify.semantic.backends.providers import Backend
+    from graphify.features.semantic.backends.providers import Backend
 
     return Backend.named(given.backend, given.model, given.origin)
 
@@ -114,7 +114,7 @@ def name_communities(backend: Backend, flags: Flags, work: Labelling) -> str:
 def _run(
     backend: Backend, flags: Flags, work: ModelPass | Labelling, notice: Notice, what: str
 ) -> Result | None:
-    from graphify.workflows.models.model_run import Limits
+    from graphify.features.semantic.model_run import Limits
 
     tokens = count(sum(notice.items.values()), "token")
     cap = f", stopping before {flags.max_tokens:,} with replies" if flags.max_tokens else ""
@@ -147,7 +147,7 @@ def _usage(result: Result) -> str:
 
 
 def _ending(backend: Backend, result: Result, left: str) -> str:
-    from graphify.semantic.backends.caller import CAPPED
+    from graphify.features.semantic.backends.caller import CAPPED
 
     for line in _by_reason("Failed", result.failed):
         terminal.say(f"  {line}")

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
+from graphify.features.diff.prs import listing, views
 from graphify.model.errors import UsageError
-from graphify.render import triage
-from graphify.workflows.changes import prs
-from graphify.workflows.project import Project
+from graphify.project.project import Project
 
 
 def command(
@@ -23,7 +22,7 @@ def command(
         bool, Option("--triage/--no-triage", "Whether to compare and rank them, or just list them.")
     ] = True,
     conflicts: Annotated[bool, Option("--conflicts", "Only those that overlap another.")] = False,
-    limit: Annotated[int, Option("--limit", "Take the newest N.", "N", least=1)] = prs.LIMIT,
+    limit: Annotated[int, Option("--limit", "Take the newest N.", "N", least=1)] = listing.LIMIT,
     as_json: Json = False,
 ) -> None:
     """Rank the open pull requests by risk and by overlap with each other."""
@@ -32,17 +31,17 @@ def command(
     with Project.find() as project:
         if which:
             if (number := which.removeprefix("#")).isdecimal() and not local:
-                entry = prs.pull_request(project, int(number), repo)
+                entry = listing.pull_request(project, int(number), repo)
             else:
-                entry = prs.branch(project, which, base)
-            record, lines = triage.impact_record(entry), triage.impact(entry)
+                entry = listing.branch(project, which, base)
+            record, lines = views.impact_record(entry), views.impact(entry)
         else:
-            queue = prs.queue(project, base, repo, local=local, analyse=analyse, limit=limit)
+            queue = listing.queue(project, base, repo, local=local, analyse=analyse, limit=limit)
             if conflicts:
                 kept = [entry for entry in queue.entries if entry.overlaps or not entry.diff]
                 note = f"Left out, as they overlap no other: {len(queue.entries) - len(kept)}."
                 queue = queue._replace(entries=kept, notes=[*queue.notes, note])
-            record, lines = triage.queue_record(queue), triage.lines(queue)
+            record, lines = views.queue_record(queue), views.lines(queue)
     if as_json:
         terminal.say_json(record)
     else:

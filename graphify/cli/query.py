@@ -8,8 +8,8 @@ from graphify.cli import terminal
 from graphify.cli.plain import Argument, Json, Option
 from graphify.cli.progress import progress
 from graphify.cli.reading import At, GraphFile, open_reader, say_lines
-from graphify.query import search_text
-from graphify.workflows.search import ask
+from graphify.features.ask import search_text
+from graphify.features.ask.searching import ask
 
 
 def command(

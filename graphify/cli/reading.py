@@ -10,11 +10,11 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Option
 from graphify.cli.progress import progress
+from graphify.features.ask import records, text
 from graphify.model.errors import GraphifyError
-from graphify.query import records, text
+from graphify.project.project import Project
+from graphify.project.reader import Reader, read_graph
 from graphify.query.names import NameNotResolved
-from graphify.workflows.project import Project
-from graphify.workflows.reader import Reader, read_graph
 
 Name = Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")]
 GraphFile = Annotated[

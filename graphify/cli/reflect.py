@@ -8,9 +8,9 @@ import typer
 
 from graphify.cli import summary, terminal
 from graphify.cli.reading import open_reader
-from graphify.memory.lessons import Policy
-from graphify.render import lessons
-from graphify.workflows.memory import reflect
+from graphify.features.memory import views
+from graphify.features.memory.lessons import Policy
+from graphify.features.memory.saving import reflect
 
 _USUAL = Policy()
 
@@ -43,9 +43,9 @@ def command(
     with open_reader(as_json, graph) as reader:
         found, file = reflect(reader, Policy(half_life_days, min_corroboration), memory_dir, out)
     if as_json:
-        terminal.say_json({"file": terminal.json_path(file), **lessons.record(found)})
+        terminal.say_json({"file": terminal.json_path(file), **views.record(found)})
         return
-    terminal.say(f"{lessons.summary(found)}\nWrote {summary.shown(file)}")
+    terminal.say(f"{views.summary(found)}\nWrote {summary.shown(file)}")
     for lost in found.lost:
         terminal.warn(terminal.one_line(f"the cited name `{lost.name}` {lost.why}."))
     for name, why in found.skipped.items():

@@ -9,12 +9,12 @@ import typer
 from graphify.cli import models, options, summary, terminal
 from graphify.cli.plain import note
 from graphify.cli.progress import progress
+from graphify.features.report.writing import Clustering, output_folder, subject_of, write_reports
 from graphify.model.errors import UsageError
-from graphify.render import layout
-from graphify.workflows.choices import Choices
-from graphify.workflows.outputs.reports import Clustering, output_folder, subject_of, write_reports
-from graphify.workflows.project import Effort
-from graphify.workflows.reader import Reader, load_file, project_of, read_graph
+from graphify.project import layout
+from graphify.project.choices import Choices
+from graphify.project.project import Effort
+from graphify.project.reader import Reader, load_file, project_of, read_graph
 
 
 def command(
@@ -48,9 +48,9 @@ def cluster_only(
     A graph file that was not built from this project gets its report beside it, and stays as it is.
     With --backend or --model, this is `label`.
     """
-    from graphify.analysis.communities import DEFAULT_RESOLUTION
     from graphify.cli.label import label
-    from graphify.workflows.update import update
+    from graphify.features.update.update import update
+    from graphify.query.communities import DEFAULT_RESOLUTION
 
     how = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz, not no_label)
     by_model = (backend or model) and backend != "none" and not no_label

@@ -8,10 +8,10 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.progress import progress
+from graphify.features.repositories import global_graph, merging
 from graphify.model.text import count
-from graphify.workflows.outputs import global_graph, repositories
-from graphify.workflows.project import Project
-from graphify.workflows.reader import Reader
+from graphify.project.project import Project
+from graphify.project.reader import Reader
 
 _SOURCE = "A project's folder, or a graph.json."
 _AS = "What the repository's ids start with. By default, its folder's name."
@@ -23,9 +23,7 @@ def merge_command(
     sources: Annotated[list[str], typer.Argument(metavar="GRAPH...", help=_SOURCE)],
     out: Annotated[
         str | None,
-        typer.Option(
-            "--out", metavar="FILE", help=f"By default, graphify-out/{repositories.MERGED}."
-        ),
+        typer.Option("--out", metavar="FILE", help=f"By default, graphify-out/{merging.MERGED}."),
     ] = None,
     names: Annotated[
         list[str] | None, typer.Option("--as", metavar="NAME", help=f"{_AS} Once for each graph.")
@@ -33,7 +31,7 @@ def merge_command(
 ) -> None:
     """Merge the graphs of several repositories, and link their imports of each other."""
     with progress() as show:
-        merged = repositories.merge_graphs(sources, names or [], out, show)
+        merged = merging.merge_graphs(sources, names or [], out, show)
     _say(merged)
 
 
@@ -44,7 +42,7 @@ def add(
 ) -> None:
     """Add a repository as it is now, or renew it."""
     with progress() as show:
-        member, origin = repositories.read_member(source, name, show)
+        member, origin = merging.read_member(source, name, show)
     _say(global_graph.add(member, origin, replace=name is not None), f"Added {member.name}. ")
 
 
@@ -75,12 +73,12 @@ def add_project(project: Project, name: str | None) -> None:
     """`extract --global`."""
     with project.reading() as store:
         reader = Reader(store, project.root, project)
-        member = repositories.member_of(reader, repositories.name_for(project.root, name))
+        member = merging.member_of(reader, merging.name_for(project.root, name))
     merged = global_graph.add(member, project.root, replace=name is not None)
     _say(merged, f"Added {member.name}. ")
 
 
-def _say(merged: repositories.Merged, done: str = "") -> None:
+def _say(merged: merging.Merged, done: str = "") -> None:
     lines = [f"{done}Wrote {summary.shown(merged.path)}: {_size(merged.nodes, merged.edges)}."]
     lines += [f"  {a} -> {b}: {count(n, 'edge')}" for (a, b), n in merged.crossing.items()]
     if merged.coarse:

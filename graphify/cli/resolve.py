@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from graphify.cli import summary, terminal
 from graphify.cli.progress import progress
+from graphify.features.hooks.resolve import resolve
 from graphify.model.text import count
-from graphify.workflows.project import Effort, Project
-from graphify.workflows.resolve import resolve
+from graphify.project.project import Effort, Project
 
 
 def command() -> None:

@@ -10,10 +10,10 @@ from typing import Annotated
 from graphify.cli import summary, terminal
 from graphify.cli.plain import Json, Option, parse
 from graphify.cli.reading import GraphFile, open_reader
+from graphify.features.ask import records
+from graphify.features.memory.saving import save_result
 from graphify.model.errors import UsageError
 from graphify.model.text import decode
-from graphify.query import records
-from graphify.workflows.memory import save_result
 
 _NODES = "--nodes"
 

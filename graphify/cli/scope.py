@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from graphify.cli import terminal
 from graphify.cli.plain import Argument, Option
-from graphify.workflows.choices import Choices
-from graphify.workflows.project import Project
+from graphify.project.choices import Choices
+from graphify.project.project import Project
 
 if TYPE_CHECKING:
-    from graphify.workflows.inputs.documents import Converting
+    from graphify.features.documents.preparation import Converting
 
 
 def _above_zero(resolution: float | None) -> float | None:
     if resolution is not None:
-        from graphify.analysis.communities import check_resolution
+        from graphify.query.communities import check_resolution
 
         check_resolution(resolution)
     return resolution
@@ -59,7 +59,7 @@ def choices(code_only: bool | None, exclude: list[str] | None, gitignore: bool |
 
 
 def converting(whisper_model: str | None) -> Converting:
-    from graphify.workflows.inputs.documents import Converting
+    from graphify.features.documents.preparation import Converting
 
     model = whisper_model or os.environ.get("GRAPHIFY_WHISPER_MODEL", "").strip()
     return Converting(model, terminal.warn)

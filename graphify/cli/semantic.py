@@ -12,11 +12,10 @@ import typer
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.terminal import one_line
+from graphify.features.semantic import prompt, readings, schema
+from graphify.features.semantic.readings import Added, Pending
 from graphify.model.errors import GraphifyError
 from graphify.model.text import count, decode
-from graphify.semantic import prompt, schema
-from graphify.workflows.models import semantic
-from graphify.workflows.models.semantic import Added, Pending
 
 command = typer.Typer(
     help="Let a coding agent find the concepts in documents and images. Calls no model.",
@@ -44,7 +43,7 @@ def pending(
     """List the sources that no model has read as they are now. --json adds the instructions."""
     deep = mode == Mode.DEEP
     with options.open_project(path) as project:
-        found = semantic.for_agent(project, deep=deep)
+        found = readings.for_agent(project, deep=deep)
     if not as_json:
         terminal.say("\n".join(_pending_lines(found)))
         return
@@ -79,7 +78,7 @@ def add(
             f"{file}: {error}. `graphify semantic pending --json` describes the form."
         ) from None
     with options.open_project(path) as project:
-        added, refused = semantic.add(project, replies, model=model, deep=mode == Mode.DEEP)
+        added, refused = readings.add(project, replies, model=model, deep=mode == Mode.DEEP)
     if as_json:
         rows = [{"path": p, **accepted._asdict(), "unlinked": n} for p, accepted, n in added]
         terminal.say_json({"added": rows, "refused": refused})

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from graphify.cli import options, summary, terminal
 from graphify.cli.hook import hooks_json
 from graphify.cli.progress import progress
+from graphify.features.hooks.status import Status, status
 from graphify.model.text import count
-from graphify.workflows.status import Status, status
 
 _LOCAL = {
     "missing": "not written yet; run `graphify update`",

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from graphify.cli.terminal import one_line
 from graphify.model.inputs import PENDING
 from graphify.model.text import count
-from graphify.render import layout
+from graphify.project import layout
 
 if TYPE_CHECKING:
+    from graphify.features.documents.preparation import Converted
+    from graphify.features.hooks.installation import HookStatus
+    from graphify.features.update.update import Outcome
     from graphify.store.graph import Counts
-    from graphify.workflows.hook_install import HookStatus
-    from graphify.workflows.inputs.documents import Converted
-    from graphify.workflows.update import Outcome
 
 _NAMED_FILES = 3
 _NAMED_EXTENSIONS = 6

@@ -25,8 +25,8 @@ def command(
     at: options.At = None,
 ) -> None:
     """Write a page with the folders, files and symbols as an outline."""
-    from graphify.render.exports import TREE
-    from graphify.workflows.outputs.export import export
+    from graphify.features.report.export import export
+    from graphify.features.report.exports import TREE
 
     with open_reader(as_json, graph_file, at) as reader:
         path = export(reader, TREE, out)

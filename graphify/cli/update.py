@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from typing import Annotated
 
-from graphify.analysis.communities import DEFAULT_RESOLUTION
 from graphify.cli import models, scope, summary, terminal
 from graphify.cli.plain import Option
 from graphify.cli.progress import progress
+from graphify.features.report.writing import Clustering
+from graphify.features.update.update import settings_for, update
 from graphify.model.errors import UsageError
-from graphify.workflows.outputs.reports import Clustering
-from graphify.workflows.project import Effort
-from graphify.workflows.update import settings_for, update
+from graphify.project.project import Effort
+from graphify.query.communities import DEFAULT_RESOLUTION
 
 
 def command(
@@ -74,7 +74,7 @@ def command(
         settings = settings_for(project, choices)
         chosen = models.chosen(project, settings, flags)
         if postgres is not None:
-            from graphify.workflows.inputs.postgres import store_schema
+            from graphify.features.update.postgres import store_schema
 
             schema = store_schema(project, postgres)
             terminal.say(f"Stored {schema.path} (tables: {schema.tables:,}).")
@@ -87,7 +87,7 @@ def command(
             if chosen or model or deep or dry_run:
                 terminal.warn(models.no_model(chosen))
         else:
-            from graphify.workflows.models.model_pass import ModelPass
+            from graphify.features.semantic.model_pass import ModelPass
 
             work = ModelPass(project, settings, deep, token_budget)
             problem = models.read_sources(chosen, flags, work)

@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Annotated
 
 from graphify.cli import scope, summary, terminal
+from graphify.features.update.watch import Event, Refreshed, watch
 from graphify.model.text import count
-from graphify.workflows.watch import Event, Refreshed, watch
 
 
 def command(path: Annotated[str | None, scope.ROOT] = None) -> None:

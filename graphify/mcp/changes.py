@@ -8,13 +8,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from graphify.features.diff.prs import listing, views
+from graphify.features.diff.revisions import diff
+from graphify.features.diff.views import text
 from graphify.mcp.parameters import BUDGET, Budget, Depth, Text
 from graphify.mcp.replies import reply
-from graphify.render import triage
-from graphify.render.diff import text
-from graphify.workflows.changes import prs
-from graphify.workflows.changes.diff import diff
-from graphify.workflows.project import Project
+from graphify.project.project import Project
 
 
 def _slug(repo: str) -> str:
@@ -48,12 +47,12 @@ def graph_diff(
 
 def list_prs(project: Project, base: Base = "", repo: Repo = "") -> str:
     """List the open pull requests with their checks and reviews; without gh, local branches."""
-    return reply(triage.lines(prs.queue(project, base, repo, analyse=False)))
+    return reply(views.lines(listing.queue(project, base, repo, analyse=False)))
 
 
 def triage_prs(project: Project, base: Base = "", repo: Repo = "") -> str:
     """Rank the open pull requests by risk and by overlap; without gh, local branches."""
-    return reply(triage.lines(prs.queue(project, base, repo)))
+    return reply(views.lines(listing.queue(project, base, repo)))
 
 
 def get_pr_impact(
@@ -62,7 +61,7 @@ def get_pr_impact(
     repo: Repo = "",
 ) -> str:
     """Show what a pull request breaks, what depends on it and which tests reach it."""
-    return reply(_single(triage.impact(prs.pull_request(project, pr_number, repo))))
+    return reply(_single(views.impact(listing.pull_request(project, pr_number, repo))))
 
 
 def _single(lines: Iterable[str]) -> list[str]:

@@ -14,11 +14,11 @@ from pathlib import Path
 from threading import Lock, RLock
 from typing import Any, NamedTuple, TypeVar
 
-from graphify.analysis.network import Network, load
 from graphify.model.errors import GraphifyError, UsageError
-from graphify.render import layout
-from graphify.workflows.project import Project
-from graphify.workflows.reader import Reader, load_file, project_of
+from graphify.project import layout
+from graphify.project.project import Project
+from graphify.project.reader import Reader, load_file, project_of
+from graphify.query.network import Network, load
 
 _Value = TypeVar("_Value")
 

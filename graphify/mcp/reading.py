@@ -7,7 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graphify.analysis import hubs
+from graphify.features.ask import answers, search_text, text
+from graphify.features.ask.searching import ask
+from graphify.features.ask.section import MAX_CHARS
+from graphify.features.ask.stats import stats
 from graphify.mcp.graphs import View
 from graphify.mcp.parameters import (
     BUDGET,
@@ -24,11 +27,8 @@ from graphify.mcp.parameters import (
 from graphify.mcp.replies import reply, verbatim
 from graphify.model.graph import Node
 from graphify.model.roles import is_test
-from graphify.query import search_text, text
-from graphify.query.section import MAX_CHARS
-from graphify.query.stats import stats
-from graphify.workflows import answers, clusters
-from graphify.workflows.search import ask
+from graphify.project import clusters
+from graphify.query import hubs
 
 _LINKS = 20
 

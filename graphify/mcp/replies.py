@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from graphify.cli.terminal import one_line
-from graphify.query.search_text import CHARACTERS_PER_TOKEN, size
-from graphify.render.markup import printable
+from graphify.features.ask.search_text import CHARACTERS_PER_TOKEN, size
+from graphify.pages.markup import printable
 
 #: How a line ends where it names a flag -> the same advice for the caller of a tool.
 _ADVICE = {

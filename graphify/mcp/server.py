@@ -12,16 +12,16 @@ from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import ToolAnnotations
 
 from graphify.cli.terminal import describe_os_error
+from graphify.features.ask import text
+from graphify.features.report.markdown import report
+from graphify.features.report.writing import Clustering, subject_of
 from graphify.mcp import changes, reading, upkeep
 from graphify.mcp.graphs import Graphs, View
 from graphify.mcp.parameters import ProjectPath
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError
 from graphify.model.version import VERSION
-from graphify.query import text
 from graphify.query.names import NameNotResolved
-from graphify.render.report import report
-from graphify.workflows.outputs.reports import Clustering, subject_of
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ASKS_GITHUB = ToolAnnotations(read_only_hint=True, open_world_hint=True)

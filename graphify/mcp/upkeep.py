@@ -11,16 +11,16 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from graphify.cli.terminal import json_path
+from graphify.features.ask.searching import relevant_files
+from graphify.features.memory import saving
+from graphify.features.update.update import update
 from graphify.mcp.graphs import Graphs, View
 from graphify.mcp.parameters import ProjectPath, Question, Text, Words
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError
-from graphify.render import layout
-from graphify.workflows import memory
-from graphify.workflows.choices import Choices
-from graphify.workflows.project import Effort
-from graphify.workflows.search import relevant_files
-from graphify.workflows.update import update
+from graphify.project import layout
+from graphify.project.choices import Choices
+from graphify.project.project import Effort
 
 
 class Status(BaseModel):
@@ -99,7 +99,7 @@ def save_result(
     type: Annotated[str, Field(description="What kind of question it was.")] = "query",
 ) -> str:
     """Remember an answer and whether its nodes helped. Later answers show that beside them."""
-    saved = memory.save_result(
+    saved = saving.save_result(
         view.reader,
         question,
         answer,

@@ -1,5 +1,4 @@
-"""Questions about a graph. Each returns plain values, and `text` and `records` present them.
+"""The graph interface, and the algorithms on it that several features need.
 
-Reads the graph only through `graph.Graph`. It opens no file, prints nothing, and may not import
-`render`, `workflows` or `cli`, nor any library that is slow to load.
+Reads a graph only through `graph.Graph`. It opens no file and prints nothing.
 """

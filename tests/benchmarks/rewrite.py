@@ -4,8 +4,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from graphify.render import output
-from graphify.render.splice import Plan
+from graphify.project import output
+from graphify.project.splice import Plan
 from graphify.store import GraphStore
 
 

@@ -12,14 +12,14 @@ from support.repo import Repo
 from support.sample import FILES, written
 
 from graphify.__main__ import main
-from graphify.memory import results
-from graphify.memory.front_matter import Malformed
+from graphify.features.hooks import salvage
+from graphify.features.hooks.merge import merge
+from graphify.features.memory import results
+from graphify.features.memory.front_matter import Malformed
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import parse_settings, set_keys
 from graphify.model.text import decode
-from graphify.render import salvage
 from graphify.snapshot import patterns
-from graphify.workflows.merge import merge
 
 #: Raise it by the variable for a long hunt.
 ROUNDS = int(os.environ.get("RELIABILITY_ROUNDS", "4"))

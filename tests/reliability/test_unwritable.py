@@ -10,8 +10,8 @@ from support.storage import GRAPHIFY, obey_permissions, room_for, run
 
 #: Asks a question, and prints each stage that had work to do with its number of files.
 WORK = """
-from graphify.workflows.reader import read_graph
-from graphify.workflows.search import ask
+from graphify.project.reader import read_graph
+from graphify.features.ask.searching import ask
 work = {}
 def note(stage, done, total): work[stage] = total
 with read_graph(progress=note) as reader:

@@ -5,7 +5,7 @@ import pytest
 from support.memory import Project
 
 from graphify.languages.shown import shown
-from graphify.render.records import shard
+from graphify.project.records import shard
 
 POM = """<?xml version="1.0" encoding="UTF-16"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">

@@ -1,0 +1,1 @@
+"""Questions about a graph. Each returns plain values, and `text` and `records` present them."""

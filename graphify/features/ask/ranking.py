@@ -1,0 +1,159 @@
+"""Which files and symbols a question is about. docs/search.md explains the weights."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from math import log
+from typing import NamedTuple, TypeVar
+
+from graphify.features.ask.question import Spellings, spellings, words
+from graphify.model import ids, kinds
+from graphify.model.graph import Node
+from graphify.model.roles import is_test
+from graphify.query.graph import Graph
+from graphify.store.text import NAMES, PATH, TEXT, IndexedFile, TextStore
+
+_Key = TypeVar("_Key")
+
+_FIELDS = {TEXT: 3.0, PATH: 2.0, NAMES: 1.0}
+_BEST_SYMBOL = 3.0
+_SIZE = 5.0
+#: What is left of the score of a file that is not the product's own code.
+_DEMOTED = 0.6
+#: A name that more files define is ranked like any other word.
+_MOST_DEFINERS = 3
+#: What is left of the score of a file that only mentions the name that was asked for.
+_USER = 0.7
+#: How many files have their symbols scored.
+_CANDIDATES = 40
+#: A spelling that weighs less, beside the question's rarest, is not looked up among symbols: the
+#: commonest words take longest and decide least.
+_NEGLIGIBLE = 0.1
+_ASIDE = re.compile(
+    r"(^|/)(docs?|examples?|samples?|benchmarks?|vendor|third_party)/|\.d\.[cm]?ts$"
+)
+
+
+class RankedFile(NamedTuple):
+    path: str
+    #: The best file has 1.
+    score: float
+    #: Place among the file's nodes -> how well that node's own text matches; at best 1.
+    symbols: Mapping[int, float]
+
+
+class Ranking(NamedTuple):
+    files: list[RankedFile]
+    words: list[str]
+    #: Those of the words that no file holds in any spelling.
+    missing: list[str]
+
+
+def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
+    """Return the files that match, the best first. `demote` puts tests and documents lower."""
+    asked = words(question)
+    signals: dict[str, dict[int, float]] = {field: {} for field in _FIELDS}
+    weighted: dict[str, Spellings] = {}
+    for word in asked:
+        if found := _look_up(index, word, signals):
+            weighted[word] = found
+    files = index.files(set().union(*signals.values()))
+    standing = {id: _standing(file, asked) if demote else 1 for id, file in files.items()}
+    scores = dict.fromkeys(files, 0.0)
+
+    def add(signal: Mapping[int, float], weight: float) -> None:
+        best = max((value * standing[id] for id, value in signal.items()), default=0) or 1
+        for id, value in signal.items():
+            scores[id] += weight * min(value / best, 1) * standing[id]
+
+    def leaders() -> list[int]:
+        return sorted(scores, key=lambda id: (-scores[id], files[id].path))[:_CANDIDATES]
+
+    for field, weight in _FIELDS.items():
+        add(signals[field], weight)
+    add({id: log(2 + file.size) for id, file in files.items()}, _SIZE)
+    symbols = _symbols(index, weighted.values(), leaders())
+    add({id: max(found.values()) for id, found in symbols.items()}, _BEST_SYMBOL)
+    best = max(scores.values(), default=1)
+    ranked = [
+        RankedFile(files[id].path, scores[id] / best, symbols.get(id, {})) for id in leaders()
+    ]
+    return Ranking(ranked, asked, [word for word in asked if word not in weighted])
+
+
+def with_definitions_first(ranking: Ranking, graph: Graph, question: str) -> Ranking:
+    """A question that is just a name means its definition, however often others use the name."""
+    name = question.strip().strip("`").removesuffix("()")
+    nodes = graph.nodes_named(name) if name.isidentifier() else ()
+    # A plain word is as likely a subject as the name of some variable.
+    exact = {n.id for n in nodes if n.name == name and not n.is_prose and _is_distinct(n)}
+    paths = {ids.split_id(id)[0] for id in exact}
+    paths = {path for path in paths if not is_test(path)} or paths
+    if not 0 < len(paths) <= _MOST_DEFINERS:
+        return ranking
+    first = [
+        RankedFile(file.path, 1.0, {at: 1.0 for at, n in enumerate(file.nodes) if n.id in exact})
+        for file in graph.graphs(paths)
+    ]
+    rest = [f._replace(score=f.score * _USER) for f in ranking.files if f.path not in paths]
+    return ranking._replace(files=first + rest)
+
+
+def _is_distinct(node: Node) -> bool:
+    return node.kind not in kinds.VARIABLES or not (node.name.isalpha() and node.name.islower())
+
+
+def _look_up(index: TextStore, word: str, signals: dict[str, dict[int, float]]) -> Spellings:
+    """Add a word to each field's scores. Return the spellings that occur, weighted by rarity."""
+    shares, total = spellings(word), index.count()
+    found = {field: {s: index.files_with(s, field) for s in shares} for field in signals}
+    holders = {s: len(found[TEXT][s].keys() | found[PATH][s].keys()) for s in shares}
+    # A stand-in is never taken for rarer than the word itself.
+    weights = {
+        spelling: share * _rarity(max(holders[spelling], holders[word]), total)
+        for spelling, share in shares.items()
+        if holders[spelling]
+    }
+    for field, scores in signals.items():
+        _add_best(scores, weights, found[field].__getitem__)
+    return weights
+
+
+def _symbols(
+    index: TextStore, asked: Collection[Spellings], files: list[int]
+) -> dict[int, dict[int, float]]:
+    scores: dict[tuple[int, int], float] = {}
+    least = _NEGLIGIBLE * max((max(weights.values()) for weights in asked), default=0)
+    for weights in asked:
+        telling = {spelling: weight for spelling, weight in weights.items() if weight >= least}
+        _add_best(scores, telling, partial(index.symbols_with, files=files))
+    best = max(scores.values(), default=1)
+    by_file: dict[int, dict[int, float]] = {}
+    for (id, place), score in scores.items():
+        by_file.setdefault(id, {})[place] = score / best
+    return by_file
+
+
+def _add_best(
+    scores: dict[_Key, float], weights: Spellings, find: Callable[[str], Mapping[_Key, float]]
+) -> None:
+    """Count one word once in each row, by whichever spelling does best there."""
+    best: dict[_Key, float] = {}
+    for spelling, weight in weights.items():
+        for key, strength in find(spelling).items():
+            if weight * strength > best.get(key, 0):
+                best[key] = weight * strength
+    for key, score in best.items():
+        scores[key] = scores.get(key, 0) + score
+
+
+def _rarity(found: int, total: int) -> float:
+    return log(1 + (total - found + 0.5) / (found + 0.5))
+
+
+def _standing(file: IndexedFile, asked: list[str]) -> float:
+    aside = file.kind != "code" or _ASIDE.search(file.path)
+    test = "tests" not in asked and is_test(file.path)
+    return (_DEMOTED if aside else 1) * (_DEMOTED if test else 1)

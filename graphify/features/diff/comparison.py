@@ -1,0 +1,122 @@
+"""The diff of two graphs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from graphify.features.diff import dependencies
+from graphify.features.diff.broken import Broken, broken_references
+from graphify.features.diff.dependencies import Dependency, Forbidden, Use
+from graphify.features.diff.hyperedges import Regrouping, regrouping
+from graphify.features.diff.impact import Impact, impact
+from graphify.features.diff.sides import Sides, key
+from graphify.model import ids
+from graphify.model.graph import ALTERS, Node
+from graphify.model.settings import Rule
+from graphify.query import matching
+from graphify.query.cycles import Cycle
+from graphify.query.graph import Graph
+
+#: In `Diff.unread`, a file of no language that can be read.
+UNSUPPORTED = "unsupported"
+
+
+class Pair(NamedTuple):
+    """One file or symbol in the base and in the head."""
+
+    old: Node
+    new: Node
+    #: `signature`, `body`, or "" if it only moved.
+    edit: str
+
+
+class Diff(NamedTuple):
+    """Every list is sorted. Ids are the head's, except for what was removed."""
+
+    added: list[Node]
+    removed: list[Node]
+    #: Every node whose id changed, those that went along with their file or class included.
+    moved: list[Pair]
+    #: The symbols whose own text changed, moved or not.
+    changed: list[Pair]
+    #: An edge that only followed a move is in neither list.
+    added_edges: list[Use]
+    removed_edges: list[Use]
+    hyperedges: Regrouping
+    #: The files of the graph whose content or path differs.
+    files: list[str]
+    #: The files, among those compared, that are not code.
+    documents: set[str]
+    new_folder_dependencies: list[Dependency]
+    new_packages: list[Dependency]
+    dropped_packages: list[str]
+    broken: list[Broken]
+    new_cycles: list[Cycle]
+    forbidden: list[Forbidden]
+    impact: Impact
+    #: Path -> why, for the differing files that were not read in full on one side or both.
+    unread: dict[str, str]
+
+
+def compare(
+    base: Graph, head: Graph, paths: Iterable[str], rules: Sequence[Rule] = (), depth: int = 2
+) -> Diff:
+    """Compare two graphs, which may differ only in `paths`. Follow dependants for `depth` steps."""
+    sides = Sides(base, head, paths)
+    before, after = sides.base.nodes, sides.head.nodes
+    pairs = [
+        Pair(old, new, matching.edit(old, new))
+        for id, old in sorted(before.items())
+        if (new := after.get(sides.now(id))) and (old.id != new.id or old.digest != new.digest)
+    ]
+    changed = sorted((pair for pair in pairs if pair.edit), key=lambda pair: pair.new.id)
+    added = [after[id] for id in sorted(after) if sides.then(id) not in before]
+    kept = {sides.key_now(edge) for _, edge in sides.base.edges}
+    present = {key(edge) for _, edge in sides.head.edges}
+    new_edges = sorted(Use(p, e) for p, e in sides.head.edges if key(e) not in kept)
+    lost = sorted(Use(p, e) for p, e in sides.base.edges if sides.key_now(e) not in present)
+    broken = broken_references(sides)
+    new_packages, dropped_packages = dependencies.packages(sides)
+    edited = {path for path, _ in sides.base.blobs.items() ^ sides.head.blobs.items()}
+    # A migration changes what another file defines.
+    altered = {use.edge.target for use in new_edges if use.edge.relation == ALTERS}
+    touched = {*(pair.new for pair in changed), *map(sides.head.node, altered)}
+    return Diff(
+        added=added,
+        removed=[before[id] for id in sorted(before) if sides.now(id) not in after],
+        moved=[pair for pair in pairs if pair.old.id != pair.new.id],
+        changed=changed,
+        added_edges=new_edges,
+        removed_edges=lost,
+        hyperedges=regrouping(sides),
+        files=sorted(edited - sides.moves.keys()),
+        documents={
+            node.id
+            for node in (*before.values(), *after.values())
+            if node.kind == "file" and node.file_type != "code"
+        },
+        new_folder_dependencies=dependencies.between_folders(sides, new_edges),
+        new_packages=new_packages,
+        dropped_packages=dropped_packages,
+        broken=broken,
+        new_cycles=dependencies.new_cycles(sides),
+        forbidden=dependencies.forbidden(sides, rules),
+        impact=impact(sides.head, sorted(touched), added, broken, depth),
+        unread=dict(_unread(sides)),
+    )
+
+
+def path_of(node: Node) -> str:
+    return ids.split_id(node.id)[0]
+
+
+def _unread(sides: Sides) -> Iterator[tuple[str, str]]:
+    for path in sides.paths:
+        files = [side.graph.file(path) for side in (sides.head, sides.base)]
+        if files[0] and files[1] and files[0].blob == files[1].blob != "":
+            continue
+        for file in filter(None, files):
+            if file.status != "parsed":
+                yield path, file.problem or UNSUPPORTED
+                break

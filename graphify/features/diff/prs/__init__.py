@@ -1,0 +1,1 @@
+"""`prs`: open pull requests or local branches, each compared with its base."""

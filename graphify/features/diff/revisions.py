@@ -1,0 +1,157 @@
+"""`diff`: compare the graphs of two trees, on a throwaway copy of the store."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphify.features.diff.comparison import Diff, compare
+from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.settings import Settings
+from graphify.model.snapshot import Snapshot
+from graphify.project.project import Effort, Project
+from graphify.query.graph import Graph
+from graphify.snapshot.listing import Listing
+from graphify.snapshot.repository import Repository
+from graphify.snapshot.trees import staged_snapshot
+from graphify.store import GraphStore, StoreDamaged
+
+if TYPE_CHECKING:
+    from graphify.index import Progress, Update
+
+WORK_TREE, STAGED = "work tree", "staged"
+
+
+class Revision(NamedTuple):
+    #: As it was given, or `work tree` or `staged`.
+    name: str
+    #: The id of its commit or tree; "" for those two, and for HEAD before the first commit.
+    id: str = ""
+
+
+class Comparison(NamedTuple):
+    base: Revision
+    head: Revision
+    diff: Diff
+
+
+def diff(
+    project: Project,
+    base: str | None = None,
+    head: str | None = None,
+    *,
+    staged: bool = False,
+    depth: int = 2,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Compare two revisions, named as for `git diff`. `base` may be `A..B` or `A...B`."""
+    with comparing(project, base, head, staged=staged, depth=depth, progress=progress) as found:
+        return found[0]
+
+
+@contextmanager
+def comparing(
+    project: Project,
+    base: str | None = None,
+    head: str | None = None,
+    *,
+    staged: bool = False,
+    depth: int = 2,
+    progress: Progress | None = None,
+) -> Iterator[tuple[Comparison, Graph]]:
+    """Like `diff`, and keep the head's graph open meanwhile."""
+    old, new = _revisions(project.repository(), base, head, staged)
+    settings, effort = project.settings, Effort(progress=progress)
+    before, after = (_snapshot(project, settings, revision) for revision in (old, new))
+    with ExitStack() as stack:
+        index = project.index.overlay(rendered=False)
+        stack.callback(index.store.close)
+
+        def move_to(snapshot: Snapshot) -> Update:
+            return project.build(snapshot, settings, lambda _, done: done, effort, index)
+
+        # The store usually holds one side already, and then only the other needs linking.
+        held = index.store.blobs().items()
+        backwards = len(held ^ after.files.items()) < len(held ^ before.files.items())
+        move_to(after if backwards else before)
+        near = _kept(index.store, project.index.store, stack)
+        update = move_to(before if backwards else after)
+        graphs = (index.store, near) if backwards else (near, index.store)
+        paths = {*update.relinked, *update.removed, *_differing(before, after)}
+        yield Comparison(old, new, compare(*graphs, paths, settings.forbid, depth)), graphs[1]
+
+
+def _kept(store: GraphStore, live: GraphStore, stack: ExitStack) -> GraphStore:
+    """Return the graph that `store` holds now, which stays as it is until the stack unwinds."""
+    with suppress(StoreDamaged), ExitStack() as attempt:
+        if attempt.enter_context(live.reading()).state == store.state:
+            stack.push(attempt.pop_all())
+            return live
+    return stack.enter_context(closing(store.copy()))
+
+
+def _differing(before: Snapshot, after: Snapshot) -> Iterator[str]:
+    """Yield the paths whose content differs, for those too that are not linked."""
+    yield from (path for path, _ in before.files.items() ^ after.files.items())
+    yield from before.skipped.keys() ^ after.skipped.keys()
+
+
+def _snapshot(project: Project, settings: Settings, revision: Revision) -> Snapshot:
+    if revision.id:
+        return project.tree(revision.id, settings)
+    if revision.name == WORK_TREE:
+        return project.work_tree(settings)
+    if revision.name == STAGED:
+        staged = staged_snapshot(project.repository(), project.prefix, project.scope(settings))
+        return staged if settings.track else project.with_inputs(staged)
+    return Listing(None, "")
+
+
+def _revisions(
+    repo: Repository, base: str | None, head: str | None, staged: bool
+) -> tuple[Revision, Revision]:
+    dots = next((each for each in ("...", "..") if each in (base or "").partition(":")[0]), "")
+    if dots and head is not None:
+        raise UsageError(f"`{base}` names both sides already. Leave out `{head}`.")
+    if dots and base:
+        base, head = (name or "HEAD" for name in base.split(dots, 1))
+    if staged and head is not None:
+        raise UsageError("--staged takes the place of the second revision. Name only the base.")
+    if head is None and repo.bare:
+        raise UsageError("This repository has no work tree. Name two revisions, or BASE...HEAD.")
+    if base is None:
+        return Revision("HEAD", repo.head() or ""), Revision(STAGED if staged else WORK_TREE)
+    old = _named(repo, base)
+    new = Revision(STAGED if staged else WORK_TREE) if head is None else _named(repo, head)
+    return _merge_base(repo, old, new) if dots == "..." else old, new
+
+
+def _named(repo: Repository, name: str) -> Revision:
+    if id := repo.try_resolve(name) or repo.try_resolve(name, "tree"):
+        return Revision(name, id)
+    if _is_shallow(repo):
+        raise GraphifyError(f"`{name}` is not in this shallow clone. {_fetch_advice(repo, name)}")
+    return Revision(name, repo.resolve(name))
+
+
+def _merge_base(repo: Repository, old: Revision, new: Revision) -> Revision:
+    if id := repo.text("merge-base", old.id, new.id, check=False):
+        return Revision(old.name, id)
+    problem = f"`{old.name}` and `{new.name}` have no common ancestor"
+    if _is_shallow(repo):
+        raise GraphifyError(f"{problem} in this shallow clone. {_fetch_advice(repo, old.name)}")
+    raise GraphifyError(f"{problem}. Compare them directly, with two dots.")
+
+
+def _is_shallow(repo: Repository) -> bool:
+    return (repo.common_dir / "shallow").exists()
+
+
+def _fetch_advice(repo: Repository, name: str) -> str:
+    """A shallow clone usually follows one branch, so deepening it does not bring another."""
+    remote, _, branch = name.partition("/")
+    command = "git fetch --unshallow"
+    if branch and remote in repo.text("remote").split("\n") and not {*branch} & {*"~^@:"}:
+        command += f" {remote} +{branch}:refs/remotes/{name}"
+    return f"Fetch it with `{command}`, or in GitHub Actions check out with `fetch-depth: 0`."

@@ -1,0 +1,107 @@
+"""The figures of many trees: all new blobs are parsed first, and then the trees are linked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from graphify.features.history.growth import Tally
+from graphify.index import Index, Update
+from graphify.index.pool import Death, cores
+from graphify.index.sticky_pool import in_lanes
+from graphify.model.errors import GraphifyError
+from graphify.project.project import Effort
+from graphify.snapshot.moving import MovingTree, stored_files
+from graphify.snapshot.repository import Repository
+from graphify.snapshot.scope import Scope
+
+
+class Recipe(NamedTuple):
+    """All that decides a tree's figures, but for the code. Workers get it as plain values."""
+
+    prefix: str
+    scope: tuple[Any, ...]
+    only: tuple[str, ...]
+    languages: tuple[tuple[str, str], ...]
+    code_only: bool
+
+    def tree(self, repo: Repository) -> MovingTree:
+        return MovingTree(repo, self.prefix, Scope(*self.scope), self.only)
+
+
+def parse_ahead(
+    repo: Repository,
+    index: Index,
+    recipe: Recipe,
+    trees: Sequence[str],
+    effort: Effort,
+    scheduler: str | None,
+) -> int:
+    """Put the facts of every blob of these trees into the cache. Return how many were new."""
+    versions: dict[str, list[str]] = {}
+    with closing(recipe.tree(repo)) as tree:
+        for id in trees:
+            for path in tree.move(id):
+                if blob := tree.files.get(path):
+                    versions.setdefault(path, []).append(blob)
+    blobs = {
+        f"{blob}/{path.rpartition('/')[2]}": blob
+        for path in sorted(versions)
+        for blob in versions[path]
+    }
+    return index.preload(
+        stored_files(repo, blobs),
+        languages=dict(recipe.languages),
+        code_only=recipe.code_only,
+        workers=effort.workers,
+        progress=effort.progress,
+        scheduler=scheduler,
+    )
+
+
+def replay(
+    repo: Repository, facts: str, recipe: Recipe, trees: Sequence[str], workers: int | None
+) -> Generator[tuple[str, dict[str, Any]], None, None]:
+    """Yield (tree, figures) in any order. `facts` is the path of the fact cache."""
+    common = (str(repo.top), facts, tuple(recipe))
+    with closing(in_lanes(replaying, common, trees, workers or cores())) as results:
+        for tree, figures in results:
+            if isinstance(figures, Death):
+                raise GraphifyError(
+                    "A worker died while linking, perhaps for lack of memory. "
+                    "Run it again with --max-workers 1: it goes on where it stopped."
+                )
+            yield tree, figures
+
+
+def replaying(common: tuple[str, str, tuple[Any, ...]]) -> Callable[[str], dict[str, Any]]:
+    """The workers' job. Each has a graph in memory, which it moves from tree to tree."""
+    top, facts, recipe = common[0], common[1], Recipe(*common[2])
+    repo = Repository.discover(top)
+    assert repo
+    index, tree, tally = Index(facts, None), recipe.tree(repo), Tally(recipe.only)
+    languages = dict(recipe.languages)
+
+    def catch_up(changed: Iterable[str]) -> Update:
+        update = index.update(tree, languages=languages, code_only=recipe.code_only, workers=1)
+        tally.update(index.store, {*changed, *update.relinked})
+        return update
+
+    def handle(id: str) -> dict[str, Any]:
+        update = catch_up(tree.move(id))
+        # An earlier version stands in for a file that timed out. A cold build would have none.
+        if stale := [path for path in update.timed_out if update.problems[path][0] == "partial"]:
+            blobs = {path: tree.files.pop(path) for path in stale}
+            catch_up(stale)
+            tree.files.update(blobs)
+            update = catch_up(stale)
+        statuses = [status for status, _ in update.problems.values()]
+        not_parsed = {
+            "partial": statuses.count("partial"),
+            "skipped": statuses.count("skipped"),
+            "unsupported": sum(update.unsupported.values()),
+        }
+        return {**tally.figures(), "not_parsed": not_parsed}
+
+    return handle

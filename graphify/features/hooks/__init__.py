@@ -1,0 +1,1 @@
+"""Keeps the graph in step with git: `init`, hooks, merging, `check`, `resolve` and `status`."""

@@ -1,0 +1,65 @@
+"""`status`: what kind of graph a project has, and whether anything needs attention."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.features.hooks import installation
+from graphify.features.hooks.check import Stale, stale_files
+from graphify.features.semantic import readings
+from graphify.index import Progress
+from graphify.model.settings import Settings
+from graphify.project import layout, local
+from graphify.project.project import Project
+from graphify.project.tracked import root_of
+from graphify.snapshot.staging import unmerged
+from graphify.store.graph import Counts
+
+
+class Status(NamedTuple):
+    root: Path
+    out: Path
+    settings: Settings
+    #: Local: `missing`, `current` (of the work tree), `head` (of HEAD) or `stale`.
+    #: Tracked, as HEAD holds it: `uncommitted`, `current` or `stale`.
+    output: str
+    stale: list[Stale]
+    #: Generated files in conflict.
+    conflicts: list[str]
+    #: None outside a repository.
+    hooks: installation.HookStatus | None
+    #: These three describe the work tree, as answers do.
+    counts: Counts
+    problems: dict[str, tuple[str, str]]
+    unsupported: dict[str, int]
+    #: The sources that the semantic pass has yet to read, where it is in use.
+    pending: list[str]
+
+
+def status(project: Project, progress: Progress | None = None) -> Status:
+    """Look at the graph, its files and the hooks. Only the store is written."""
+    settings, repo = project.settings, project.repo
+    with project.reading(progress) as store:
+        state = store.state
+        contents = (
+            store.counts(),
+            store.problems(),
+            store.unsupported(),
+            readings.outstanding(project),
+        )
+    head = repo and repo.head()
+    out, stale = project.out, None
+    if repo and settings.track:
+        out = project.root / layout.FOLDER
+        stale = stale_files(project, head, progress) if head else None
+        output = "uncommitted" if stale is None else "stale" if stale else "current"
+    elif not (out / layout.GRAPH).exists():
+        output = "missing"
+    elif (written := local.written_from(out)) == state:
+        output = "current"
+    else:
+        output = "head" if head and written == project.at_revision(head).state else "stale"
+    conflicts = [path for path in unmerged(repo) if root_of(path) == project.prefix] if repo else []
+    hooks = installation.status(repo, project.prefix) if repo else None
+    return Status(project.root, out, settings, output, stale or [], conflicts, hooks, *contents)

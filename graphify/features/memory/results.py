@@ -1,0 +1,131 @@
+"""One saved result, and the Markdown file that holds it. docs/memory.md has the format."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import orjson
+
+from graphify.features.memory import front_matter
+from graphify.features.memory.front_matter import Malformed, Value
+from graphify.model.text import decode
+
+USEFUL, DEAD_END, CORRECTED = OUTCOMES = ("useful", "dead_end", "corrected")
+
+_SLUG_BYTES = 50
+
+
+class Anchor(NamedTuple):
+    """What a cited name meant when the result was saved, and what to know it by later."""
+
+    cited: str
+    id: str
+    name: str
+    kind: str
+    signature: str
+    #: Its length in lines.
+    length: int
+    #: Checksums of its own code, and of its members' names and code. Zero if not known.
+    digest: int
+    members: int
+    #: Checksums of the ids that looked like it then, and so are not where it has gone.
+    others: tuple[int, ...]
+
+
+class Result(NamedTuple):
+    question: str
+    date: datetime
+    type: str = "query"
+    #: One of `OUTCOMES`, or "" for an answer that nobody judged.
+    outcome: str = ""
+    correction: str = ""
+    #: The cited names, as they were given.
+    nodes: tuple[str, ...] = ()
+    #: For those that named one node. Graphify's files have none.
+    anchors: tuple[Anchor, ...] = ()
+    #: The name of the file that it was read from.
+    file: str = ""
+
+
+def file_name(result: Result, unique: str) -> str:
+    slug = re.sub(r"\W", "_", result.question.lower()).encode()[:_SLUG_BYTES]
+    return (
+        f"query_{result.date:%Y%m%d_%H%M%S}_{unique}_{slug.decode(errors='ignore').strip('_')}.md"
+    )
+
+
+def document(result: Result, answer: str) -> bytes:
+    anchors = [anchor._asdict() for anchor in result.anchors]
+    head = front_matter.write(
+        {
+            "type": result.type,
+            "date": result.date.isoformat(),
+            "question": result.question,
+            "contributor": "graphify",
+            "outcome": result.outcome,
+            "correction": result.correction,
+            "source_nodes": list(result.nodes),
+            "anchors": orjson.dumps(anchors).decode() if anchors else "",
+        }
+    )
+    verdict = {"Signal": result.outcome, "Correction": result.correction}
+    sections = {
+        "Answer": answer,
+        "Outcome": "\n".join(f"- {name}: {text}" for name, text in verdict.items() if text),
+        "Source Nodes": "\n".join(f"- {name}" for name in result.nodes),
+    }
+    body = (f"## {title}\n\n{text.rstrip()}" for title, text in sections.items() if text)
+    return ("\n\n".join([head, f"# Q: {result.question}", *body]) + "\n").encode()
+
+
+def parse(content: bytes, file: str = "") -> Result:
+    """Read a memory file, ours or Graphify's, or raise `Malformed`. Only its head counts."""
+    fields = front_matter.read(decode(content), _FIELDS)
+    outcome = _text(fields, "outcome")
+    if outcome and outcome not in OUTCOMES:
+        raise Malformed(f"its outcome is none of {', '.join(OUTCOMES)}")
+    nodes = fields.get("source_nodes") or []
+    return Result(
+        _text(fields, "question"),
+        _date(_text(fields, "date")),
+        _text(fields, "type") or "query",
+        outcome,
+        _text(fields, "correction"),
+        (nodes,) if isinstance(nodes, str) else tuple(filter(str.strip, nodes)),
+        _anchors(_text(fields, "anchors")),
+        file,
+    )
+
+
+_FIELDS = frozenset(
+    {"type", "date", "question", "outcome", "correction", "source_nodes", "anchors"}
+)
+_ANCHOR_TYPES = [str, str, str, str, str, int, int, int, list]
+
+
+def _text(fields: dict[str, Value], name: str) -> str:
+    value = fields.get(name, "")
+    if not isinstance(value, str):
+        raise Malformed(f"its {name} is a list")
+    return value
+
+
+def _date(text: str) -> datetime:
+    try:
+        date = datetime.fromisoformat(text)
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise Malformed("it has no date in ISO form") from None
+
+
+def _anchors(text: str) -> tuple[Anchor, ...]:
+    try:
+        rows = [[record[name] for name in Anchor._fields] for record in orjson.loads(text or "[]")]
+    except (ValueError, TypeError, KeyError):
+        raise Malformed("its anchors are damaged; delete that line") from None
+    for row in rows:
+        if [*map(type, row)] != _ANCHOR_TYPES or {*map(type, row[-1])} - {int}:
+            raise Malformed("its anchors are damaged; delete that line")
+    return tuple(Anchor._make([*row[:-1], tuple(row[-1])]) for row in rows)

@@ -1,0 +1,1 @@
+"""GRAPH_REPORT.md, the viewer's page and the exports. No hook writes them."""

@@ -1,0 +1,27 @@
+"""What a report, a page or an export is made from."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from graphify.features.memory.lessons import Reflection
+from graphify.model.settings import Settings
+from graphify.query.communities import Partition
+from graphify.query.graph import Graph
+from graphify.query.network import Network
+
+
+class Subject(NamedTuple):
+    #: The project's name.
+    title: str
+    graph: Graph
+    network: Network
+    partition: Partition
+    #: Which tree this is the graph of, such as `the work tree, on commit 1a2b3c4`.
+    origin: str
+    #: A graph file does not say what was left unresolved or unread.
+    from_file: bool = False
+    #: None for a graph file.
+    settings: Settings | None = None
+    #: None where no result was ever saved.
+    memory: Reflection | None = None

@@ -1,0 +1,1 @@
+"""One graph of several repositories: `merge-graphs` and the global graph."""

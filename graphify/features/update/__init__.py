@@ -1,0 +1,1 @@
+"""Builds the graph and writes its files: `extract`, `update` and `watch`."""

@@ -1,0 +1,191 @@
+"""Writing into graphify-out/: by rename, only what changed, and never through a link.
+
+A repository can hold a symbolic link under any name, so a clone's links are never followed.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+
+from graphify.model.errors import GraphifyError
+from graphify.project import layout
+
+Folder = str | os.PathLike[str]
+
+BACKUP = "graph.backup.json"
+_BUFFER = 64 * 1024
+
+
+def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]:
+    """Give each path under `out_dir` its content, or remove it for None. Return those changed.
+
+    Folders left empty are removed. Another tool's graph.json is first copied to `BACKUP`.
+    """
+    root = checked(out_dir)
+    changed = []
+    real_folders: set[str] = set()
+    # Removals go first: where case is ignored, `A.py.json` and `a.py.json` are one file.
+    for name, content in sorted(files.items(), key=lambda item: item[1] is not None):
+        if any(part in ("", ".", "..") for part in name.replace(os.sep, "/").split("/")):
+            raise GraphifyError(f"refusing to write {name!r}, which is not a path inside {root}")
+        try:
+            if name == layout.GRAPH:
+                _back_up_foreign_graph(root)
+            if content is None:
+                if _remove(root, name):
+                    changed.append(name)
+            elif _write(root, name, content, real_folders):
+                changed.append(name)
+        except OSError as error:
+            raise _cannot_write(root, name, error) from error
+    return changed
+
+
+def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> None:
+    """Replace one of our own files at the top of `out_dir`, without holding it in memory."""
+    root = checked(out_dir)
+    try:
+        replace_file(os.path.join(root, name), blocks, _temporary(root))
+    except OSError as error:
+        raise _cannot_write(root, name, error) from error
+
+
+def _cannot_write(root: str, name: str, error: OSError) -> GraphifyError:
+    return GraphifyError(
+        f"cannot write {os.path.join(root, name)}: {error.strerror or error}. Check that its "
+        "folder is writable and that the disk has room, or use `graphify update --out FOLDER`."
+    )
+
+
+def _temporary(root: str) -> str:
+    # At the top of the folder git ignores it, should a killed run leave it behind.
+    return os.path.join(root, f".{os.getpid()}.tmp")
+
+
+def read_file(out_dir: Folder, name: str, limit: int = -1) -> bytes | None:
+    """Return (the start of) a file in `out_dir`, or None if it is missing or no regular file."""
+    path = os.path.join(out_dir, name)
+    try:
+        if not stat.S_ISREG(os.lstat(path).st_mode):
+            return None
+        with open(path, "rb") as file:
+            return file.read(limit)
+    except OSError:
+        return None
+
+
+def fingerprint(out_dir: Folder, name: str) -> str:
+    """Return a text that changes when a file or folder is touched; "" if there is none."""
+    try:
+        found = os.lstat(os.path.join(out_dir, name))
+    except OSError:
+        return ""
+    return f"{found.st_ino}:{found.st_size}:{found.st_mtime_ns}"
+
+
+def shards_on_disk(out_dir: Folder) -> Iterator[str]:
+    """Yield the path under `out_dir` of every shard that lies there."""
+    root = checked(out_dir)
+    pending = [] if os.path.islink(os.path.join(root, layout.SHARDS)) else [layout.SHARDS]
+    while pending:
+        folder = pending.pop()
+        with contextlib.suppress(OSError), os.scandir(os.path.join(root, folder)) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(f"{folder}/{entry.name}")
+                elif entry.name.endswith(".json"):
+                    yield f"{folder}/{entry.name}"
+
+
+def checked(out_dir: Folder) -> str:
+    """Return the folder's absolute path, or refuse it if it is a link."""
+    root = os.path.abspath(out_dir)
+    if os.path.islink(root):
+        raise GraphifyError(
+            f"{root} is a symbolic link, and graphify writes through none: "
+            "remove it, or name the real folder with --out or GRAPHIFY_OUT"
+        )
+    return root
+
+
+def _folders_of(root: str, name: str) -> list[str]:
+    """Return the folders between the root and a file, outermost first."""
+    parts = name.split("/")
+    return [os.path.join(root, *parts[:depth]) for depth in range(1, len(parts))]
+
+
+def _write(root: str, name: str, content: bytes, real_folders: set[str]) -> bool:
+    if not real_folders:
+        os.makedirs(root, exist_ok=True)
+        real_folders.add(root)
+    path = os.path.join(root, name)
+    for folder in () if os.path.dirname(path) in real_folders else _folders_of(root, name):
+        if folder not in real_folders:
+            if os.path.islink(folder):
+                os.unlink(folder)
+            with contextlib.suppress(FileExistsError):
+                os.mkdir(folder)
+            real_folders.add(folder)
+    with contextlib.suppress(FileNotFoundError):
+        if os.lstat(path).st_size == len(content) and read_file(root, name) == content:
+            return False
+    replace_file(path, content, _temporary(root))
+    return True
+
+
+def replace_file(
+    path: str | os.PathLike[str],
+    content: bytes | Iterable[bytes],
+    temporary: str = "",
+    mode: int | None = None,
+) -> None:
+    """Put a file in place by renaming `temporary`, so that readers see the old one or the new."""
+    temporary = temporary or f"{os.fspath(path)}.{os.getpid()}.tmp"
+    try:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(temporary)
+        with open(temporary, "xb", _BUFFER) as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+        if mode is not None:
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+        raise
+
+
+def _remove(root: str, name: str) -> bool:
+    folders = _folders_of(root, name)
+    if any(map(os.path.islink, folders)):
+        return False
+    try:
+        os.unlink(os.path.join(root, name))
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    with contextlib.suppress(OSError):
+        for folder in reversed(folders):
+            os.rmdir(folder)
+    return True
+
+
+def holds_foreign_graph(out_dir: Folder) -> bool:
+    """Whether the folder's graph.json is another tool's."""
+    from graphify.project.records import is_foreign  # It loads orjson, which some hooks never need.
+
+    return is_foreign(read_file(out_dir, layout.GRAPH, 200) or b"")
+
+
+def _back_up_foreign_graph(root: str) -> None:
+    if not holds_foreign_graph(root):
+        return
+    with open(os.path.join(root, layout.GRAPH), "rb") as file:
+        content = file.read()
+    name, number = BACKUP, 1
+    while os.path.lexists(os.path.join(root, name)) and read_file(root, name) != content:
+        number += 1
+        name = BACKUP.replace(".json", f".{number}.json")
+    _write(root, name, content, set())

@@ -1,4 +1,0 @@
-"""The semantic pass: what a model is asked about a document, and what is made of its reply.
-
-It may not import `render`, `workflows` or anything above them.
-"""

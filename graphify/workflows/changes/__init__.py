@@ -1,1 +1,0 @@
-"""Jobs that look at more than one revision: `diff`, `prs`, `history` and `log`."""

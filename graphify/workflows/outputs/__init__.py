@@ -1,1 +1,0 @@
-"""Files that are written on request, and never by a hook: reports, exports and merged graphs."""
