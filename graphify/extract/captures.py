@@ -16,7 +16,8 @@ A pattern has one *role*, on the node that it is about, and any number of *parts
     @call[.CONTEXT]         @callee @args               a call; give `@args` if overloads need them
                             @receiver @name             instead of `@callee`, where no node is one
     @new                    @type @args                 an instantiation
-    @ref[.CONTEXT]                                      a name or member used as a value
+    @ref[.CONTEXT]                                      a name or member used as a value, or with
+                                                        the context `write`, assigned to
     @typeref                                            a type's name
     @skip                                               not what a more general pattern says
     @do.HANDLER             any                         calls `Syntax.do_HANDLER(b, node, captures)`
@@ -27,7 +28,6 @@ use patterns that match one node, the earlier in the file wins.
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -134,10 +134,6 @@ def _skip(_: str, b: FileBuilder, node: Node, captures: Captures) -> None:
 
 
 def _call(context: str, b: FileBuilder, node: Node, captures: Captures) -> None:
-    skipped, id = b.skipped, node.id
-    if id in skipped:
-        return
-    skipped.add(id)
     args = captures["args"][0] if "args" in captures else None
     if "callee" in captures:
         named = captures["callee"][0]
@@ -146,10 +142,7 @@ def _call(context: str, b: FileBuilder, node: Node, captures: Captures) -> None:
         named = captures["name"][0]
         callee = partial(_callee, b, _part(captures, "receiver"), named)
         target = partial(_called, b, b.value, callee, args)
-    skipped.add(named.id)
-    # A chain of calls spans lines, and each call belongs to the line of its own name.
-    line = bisect_right(b.line_starts, named.end_byte)
-    b.uses.append((b.scope, "calls", target, line, context or "call", None))
+    b.call(node, named, target, context or "call")
 
 
 def _call_of(b: FileBuilder, callee: Node, args: Node | None) -> Expr:

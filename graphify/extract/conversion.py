@@ -53,11 +53,20 @@ class FileBuilder(Declarations):
     # These two belong to the first phase, but leave work for the second.
 
     def parameter(
-        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, arity: str = ""
+        self,
+        name: str,
+        node: Node,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        arity: str = "",
+        passed: str = "",
     ) -> None:
-        position = self.add_parameter(name, type, arity)
+        position = self.add_parameter(name, type, arity, passed)
         if arity == "*":
             type = partial(self._list_of, type)
+        elif arity == "**":
+            type = None
         elif type is None and value is None:
             value = self.expected_parameter(position)
         self.bind(name, node, type=type, value=value)
@@ -196,7 +205,7 @@ class FileBuilder(Declarations):
             return ex.declared(draft.key)
         scope, self.scope, draft.busy = self.scope, draft.scope, True
         result = self.type(draft.type) if draft.type is not None else self.results(draft)
-        parameters = [self.type(type) for _, type, _ in draft.parameters]
+        parameters = [self.type(p.type) for p in draft.parameters if p.arity != "**"]
         self.scope, draft.busy = scope, False
         return ex.function(result, parameters)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from graphify.extract.scopes import Binding, Draft, Scope
-from graphify.languages.syntax import Lazy, Syntax
+from graphify.extract.scopes import Binding, Draft, DraftParameter, Scope
+from graphify.languages.syntax import Entity, Lazy, Syntax
 from graphify.model import expressions as ex
 from graphify.model import ids, kinds
 from graphify.model.facts import Definition
@@ -181,11 +181,11 @@ class Declarations:
         kind: str = "",
         start: int = 0,
         hoisted: bool = False,
-    ) -> None:
-        scope = self.scope
+    ) -> Draft | None:
+        scope, draft = self.scope, None
         if name in scope.shared:
             self.assign(name, node, value)
-            return
+            return None
         if type is not None:
             self._annotate(type, "type")
         if kind in kinds.TYPES or scope.level in ("file", "container"):
@@ -194,15 +194,18 @@ class Declarations:
             draft.type = type
             if value is not None:
                 draft.values.append((scope, value))
-            if draft.kind != "field" and kind != "hidden" and scope.level != "function":
+            if draft.kind == "field":
+                draft.node = node
+            elif kind != "hidden" and scope.level != "function":
                 self._place(draft, node)
             if kind in kinds.TYPES:
                 self._remember(name, Binding(scope, 0, node, None, ex.declared(draft.key), True))
-                return
+                return draft
         while hoisted and self.scope.level == "block" and self.scope.parent:
             self.scope = self.scope.parent
         self._remember(name, Binding(scope, start or node.end_byte, node, type, value, False))
         self.scope = scope
+        return draft
 
     def assign(self, name: str, node: Node, value: Lazy) -> None:
         binding = Binding(self.scope, node.end_byte, node, None, value, False)
@@ -225,29 +228,43 @@ class Declarations:
             draft = self._declare(name, "import")
         draft.values.append((scope, target))
 
-    def field(self, name: str, *, type: Lazy = None, value: Lazy = None, owner: str = "") -> None:
+    def field(
+        self,
+        name: str,
+        node: Node | None = None,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        owner: str = "",
+    ) -> Draft | None:
         scope = self.scope
         owner = owner or (scope.container.key if scope.container else "")
-        if owner:
-            draft = Draft(f"{owner}.{name}", name, "field", owner, scope)
-            draft.type = type
-            if value is not None:
-                draft.values.append((scope, value))
-            self.drafts.append(draft)
+        if not owner:
+            return None
+        draft = Draft(f"{owner}.{name}", name, "field", owner, scope)
+        draft.type, draft.node = type, node
+        if value is not None:
+            draft.values.append((scope, value))
+        self.drafts.append(draft)
+        return draft
+
+    def decorate(self, entity: Entity | None, decorator: Lazy) -> None:
+        if entity is not None:
+            entity.decorators.append(decorator)
 
     def store(self, target: Node, *, type: Lazy = None, value: Lazy = None) -> None:
         self._annotate(type, "type")
         if self.syntax.assignment_declares_fields:
             self.stores.append((self.scope, target, type, value))
 
-    def add_parameter(self, name: str, type: Lazy, arity: str) -> int:
+    def add_parameter(self, name: str, type: Lazy, arity: str, passed: str = "") -> int:
         """Add to the innermost function's signature, and return the parameter's position."""
         if type is not None:
             self._annotate(type, "parameter_type")
         routine = self.scope.routine
         if routine is None:
             return 0
-        routine.parameters.append((name, type, arity))
+        routine.parameters.append(DraftParameter(name, type, arity, passed))
         return len(routine.parameters) - 1
 
     def type_parameter(self, name: str, bound: Lazy = None) -> None:
@@ -275,6 +292,15 @@ class Declarations:
         self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
     ) -> None:
         self.uses.append((self.scope, relation, target, self.line(node), context, source))
+
+    def call(self, node: Node, callee: Node, target: Lazy, context: str = "call") -> None:
+        skipped = self.skipped
+        if node.id not in skipped:
+            skipped.add(node.id)
+            skipped.add(callee.id)
+            # A chain of calls spans lines, and each call belongs to the line of its own name.
+            line = bisect_right(self.line_starts, callee.end_byte)
+            self.uses.append((self.scope, "calls", target, line, context, None))
 
     def skip(self, node: Node) -> None:
         self.skipped.add(node.id)

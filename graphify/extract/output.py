@@ -12,6 +12,7 @@ from zlib import crc32
 from tree_sitter import Node
 
 from graphify.extract.conversion import FileBuilder
+from graphify.extract.fields import place_fields
 from graphify.extract.scopes import Draft, Scope
 from graphify.languages.syntax import Lazy
 from graphify.model import expressions as ex
@@ -43,9 +44,10 @@ def convert(b: FileBuilder) -> Converted:
     """Run the second phase. It adds drafts for the fields that assignments declare."""
     references: References = {}
     _declare_stored_fields(b)
+    fields = place_fields(b)
     declarations = [(draft.key, _declaration(b, draft)) for draft in b.drafts]
     _mentions(b, references)
-    definitions = [*_definitions(b), *b.implied.values()]
+    definitions = [*_definitions(b), *b.implied.values(), *fields]
     # Converting a use may record further ones, such as the names in a quoted type.
     for scope, relation, target, line, context, source in b.uses:
         b.begin(scope)
@@ -73,7 +75,7 @@ def _declare_stored_fields(b: FileBuilder) -> None:
         if stored and stored[0] == ex.MEMBER and stored[1]:
             receiver = stored[1]
             if receiver[0] in (ex.SELF, ex.OWN_CLASS):
-                b.field(stored[2], type=type, value=value, owner=receiver[1])
+                b.field(stored[2], target, type=type, value=value, owner=receiver[1])
 
 
 def _interface(
@@ -100,7 +102,8 @@ def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
         b.begin(draft.scope)
         value = b.results(draft)
     parameters = [
-        Parameter(name, t and _type(b, draft, t), arity) for name, t, arity in draft.parameters
+        Parameter(p.name, p.type and _type(b, draft, p.type), p.arity, p.passed)
+        for p in draft.parameters
     ]
     bases = [(relation, _type(b, draft, base)) for relation, base in draft.bases]
     return Declaration(
@@ -113,7 +116,14 @@ def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
         tuple(draft.type_parameters),
         tuple(bases),
         tuple(draft.flags),
+        draft.visibility,
+        tuple([_decorator(b, draft, each) for each in draft.decorators]),
     )
+
+
+def _decorator(b: FileBuilder, draft: Draft, decorator: Lazy) -> Expr:
+    b.begin(draft.scope)
+    return b.value(decorator)
 
 
 def _type(b: FileBuilder, draft: Draft, type: Lazy) -> Expr:
@@ -181,7 +191,7 @@ def _definitions(b: FileBuilder) -> list[Definition]:
     groups: dict[str, list[Draft]] = {}
     children: dict[str, list[tuple[int, int]]] = {}
     for draft in b.drafts:
-        if draft.qualified and draft.node is not None:
+        if draft.qualified and draft.node is not None and draft.kind != "field":
             groups.setdefault(draft.qualified, []).append(draft)
             children.setdefault(draft.parent, []).append(_span(draft))
     definitions = [Definition("", "", "file", "", 1, b.source.count(b"\n", 0, -1) + 1)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.languages.syntax import Lazy, Syntax, operands
 from graphify.model.expressions import Expr
@@ -14,12 +14,20 @@ if TYPE_CHECKING:
 MAX_REACHING = 5
 
 
+class DraftParameter(NamedTuple):
+    name: str
+    type: Lazy
+    arity: str
+    passed: str
+
+
 class Draft:
     """A declaration, or an anonymous function, while the file is being read."""
 
     __slots__ = (
-        *("bases", "body", "busy", "flags", "key", "kind", "line", "name", "node", "owner"),
-        *("parameters", "parent", "qualified", "scope", "type", "type_parameters", "values"),
+        *("bases", "body", "busy", "decorators", "flags", "key", "kind", "line", "name", "node"),
+        *("owner", "parameters", "parent", "qualified", "scope", "type", "type_parameters"),
+        *("values", "visibility"),
     )
 
     def __init__(self, key: str, name: str, kind: str, owner: str, scope: Scope) -> None:
@@ -31,10 +39,12 @@ class Draft:
         self.scope = scope
         self.type: Lazy = None
         self.values: list[tuple[Scope, Lazy]] = []
-        self.parameters: list[tuple[str, Lazy, str]] = []
+        self.parameters: list[DraftParameter] = []
         self.type_parameters: list[Expr] = []
         self.bases: list[tuple[str, Lazy]] = []
         self.flags: list[str] = []
+        self.visibility = ""
+        self.decorators: list[Lazy] = []
         self.busy = False
         # The rest is for drafts that have a node in the graph.
         self.qualified = ""

@@ -58,12 +58,15 @@ class Span:
 
 
 class Entity(Protocol):
-    """A declaration while it is being built. A `Syntax` may change its kind and its flags."""
+    """A declaration while it is being built. A `Syntax` may change all but its key and name."""
 
     key: str
     name: str
     kind: str
     flags: list[str]
+    #: As in `Declaration`. `Builder.decorate` adds to the decorators.
+    visibility: str
+    decorators: list[Lazy]
     #: The declared type, or for a function that of its result.
     type: Lazy
     #: (relation, type) of its supertypes. Unlike `Builder.base`, adding one here makes no edge.
@@ -139,8 +142,10 @@ class Builder(Protocol):
         value: Lazy = None,
         kind: str = "",
         hoisted: bool = False,
-    ) -> None:
+    ) -> Entity | None:
         """Declare a variable, in force from the node's end: a node, a field or a local, by level.
+
+        Returns its declaration, which a local has not.
 
         The kind `hidden` keeps a file's variable out of the graph; `type` and `typevar` make one an
         alias or a type parameter. A `hoisted` one outlives the blocks around it.
@@ -158,18 +163,37 @@ class Builder(Protocol):
         With `owner`, it goes under that key, which need not exist, and into no scope.
         """
 
-    def field(self, name: str, *, type: Lazy = None, value: Lazy = None, owner: str = "") -> None:
-        """Declare a field of the innermost container, or of that with the key `owner`."""
+    def field(
+        self,
+        name: str,
+        node: Node | None = None,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        owner: str = "",
+    ) -> Entity | None:
+        """Declare a field of the innermost container, or of that with the key `owner`.
+
+        Only one with the `node` that declares it can be asked about.
+        """
 
     def store(self, target: Node, *, type: Lazy = None, value: Lazy = None) -> None:
         """Record an assignment to a member, which declares a field if it is the receiver's."""
 
     def parameter(
-        self, name: str, node: Node, *, type: Lazy = None, value: Lazy = None, arity: str = ""
+        self,
+        name: str,
+        node: Node,
+        *,
+        type: Lazy = None,
+        value: Lazy = None,
+        arity: str = "",
+        passed: str = "",
     ) -> None:
         """Add a parameter to the innermost function. `value` stands in for a missing type.
 
         With the arity `*`, `type` is that of one argument, and the name holds a `list` of them.
+        `arity` and `passed` are those of `Parameter`.
         """
 
     def type_parameter(self, name: str, bound: Lazy = None) -> None: ...
@@ -187,8 +211,15 @@ class Builder(Protocol):
     ) -> None:
         """Record a reference at a node, from the enclosing definition unless `source` is given.
 
-        The target of `calls` and `instantiates` is a `call` expression. Works in either phase.
+        The target of `calls` and `instantiates` is a `call` expression. The context `write` says
+        that the target is assigned to. Works in either phase.
         """
+
+    def call(self, node: Node, callee: Node, target: Lazy, context: str = "call") -> None:
+        """Record a call once, on the line where its callee ends. The callee is no reference."""
+
+    def decorate(self, entity: Entity | None, decorator: Lazy) -> None:
+        """Give a declaration a decorator, annotation or attribute. This makes no reference."""
 
     def skip(self, node: Node) -> None:
         """Ignore this node's own captures: it has been dealt with."""
@@ -368,7 +399,7 @@ def item_of(b: Builder, whole: Lazy, position: int) -> Expr:
 def called(b: Builder, callee: Node | None) -> Expr:
     """A callee's value. A bare instance would be taken for a `new`, and lose the name called."""
     value = b.value(callee)
-    if value and callee and value[0] == ex.INSTANCE:
+    if value and callee and value[0] in (ex.INSTANCE, ex.LITERAL, ex.JOINED):
         return ex.otherwise(ex.local("" if callee.child_count > 2 else b.text(callee)), value)
     return value
 

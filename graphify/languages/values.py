@@ -49,6 +49,12 @@ class Symbol:
     def name(self) -> str:
         return self.key.rpartition(".")[2]
 
+    @property
+    def id(self) -> str:
+        """Its id in the graph, or "" if it has no node."""
+        qualified = self.declarations[0].node if self.declarations else ""
+        return f"{self.path}::{qualified}" if qualified else ""
+
     def flagged(self, flag: str) -> bool:
         return any(flag in declaration.flags for declaration in self.declarations)
 

@@ -87,7 +87,7 @@ class Calls(Members):
         """The declarations that a call may mean, from all the receiver's ancestors."""
         symbol, receiver = callee.symbol, callee.receiver
         candidates = [(callee, declaration) for declaration in symbol.declarations]
-        if arguments is None:
+        if arguments is None or any(each and each[0] == ex.SPREAD for each in arguments):
             return candidates
         if receiver and symbol.kind != "constructor" and self.rules(symbol.path).overloads:
             key = (receiver.symbol, "overloads", symbol.name, receiver.mode == SUPER)
@@ -104,7 +104,7 @@ class Calls(Members):
             candidates = [c for c in candidates if c[1].takes(len(arguments))] or candidates
         if len(candidates) == 1:
             return candidates
-        actuals = [self.resolve(path, argument) for argument in arguments]
+        actuals = self._actuals(path, arguments)
         fits = [self._fit(candidate, actuals) for candidate in candidates]
         best = max(fits)
         winners = [c for c, fit in zip(candidates, fits, strict=True) if fit == best]
@@ -122,7 +122,7 @@ class Calls(Members):
         if any(c.score <= FAIR or c.symbol.kind not in kinds.FUNCTIONS for c in callees):
             return callees  # These are alternatives, not overloads.
         if arguments is not None:
-            actuals = [self.resolve(path, argument) for argument in arguments]
+            actuals = self._actuals(path, arguments)
             overloads = [self.overloads(path, callee, arguments)[0] for callee in callees]
             fits = [(o[1].takes(len(arguments)), self._fit(o, actuals)) for o in overloads]
             callees = tuple(c for c, fit in zip(callees, fits, strict=True) if fit == max(fits))
@@ -153,7 +153,11 @@ class Calls(Members):
                 return stated.arguments
         for callee in self._functions(function):
             home = callee.symbol.path
-            types = [parameter.type for parameter in callee.symbol.declarations[0].parameters]
+            types = [
+                parameter.type
+                for parameter in callee.symbol.declarations[0].parameters
+                if parameter.arity != "**"
+            ]
             parameters = [self.specialise(self.resolve(home, type), callee) for type in types]
             return (self.result(path, (function,)), *parameters)
         return ()
@@ -240,7 +244,7 @@ class Calls(Members):
         if function.receiver is not None:
             for _, extended in declaration.bases:
                 self.unify(self.resolve(home, extended), (function.receiver,), bindings)
-        for position, argument in enumerate(call[2] or ()):
+        for position, argument in ex.placed(call[2] or ()):
             pattern = self.resolve(home, _parameter_type(declaration, position)) if argument else ()
             if _has_unbound(pattern, bindings):
                 self.unify(pattern, self.resolve(path, argument), bindings)
@@ -289,11 +293,14 @@ class Calls(Members):
                 members += [v._replace(through=through) for v in added if v.symbol not in known]
         return tuple(members)
 
-    def _fit(self, overload: Overload, actuals: list[Values]) -> int:
+    def _actuals(self, path: str, arguments: tuple[Expr, ...]) -> dict[int | str, Values]:
+        return {place: self.resolve(path, value) for place, value in ex.placed(arguments)}
+
+    def _fit(self, overload: Overload, actuals: dict[int | str, Values]) -> int:
         """How well arguments suit an overload: more is better, and a mismatch outweighs all."""
         function, declaration = overload
         total = -any(parameter.arity == "*" for parameter in declaration.parameters)
-        for position, actual in enumerate(actuals):
+        for position, actual in actuals.items():
             wanted = self.resolve(function.symbol.path, _parameter_type(declaration, position))
             pairs = [
                 self._suits(function, w, a) for w in wanted for a in actual if a.mode != OPAQUE
@@ -326,7 +333,7 @@ def _parameter_type(declaration: Declaration, position: int | str) -> Expr:
         return declaration.parameters[-1].type
     for index, parameter in enumerate(declaration.parameters):
         takes_the_rest = parameter.arity == "*" and isinstance(position, int)
-        if takes_the_rest or position in (index, parameter.name):
+        if takes_the_rest or (position in (index, parameter.name) and parameter.arity != "**"):
             return parameter.type
     return None
 

@@ -51,6 +51,11 @@ class Evaluator(Calls):
             ex.INDEXED: self._indexed,
             ex.ARGUMENT: lambda path, e, want: self.expected(path, e[1], e[2]),
             ex.PARAMETER: self._parameter,
+            **dict.fromkeys(
+                (ex.LITERAL, ex.JOINED, ex.KEYWORD),
+                lambda path, e, want: self.evaluate(path, e[2], want),
+            ),
+            ex.SPREAD: lambda path, e, want: (),
             ex.LOCAL: lambda path, e, want: (),
             "nothing": lambda path, e, want: (),
             "outside": lambda path, e, want: self.instantiate(self.interned("external", "", "")),

@@ -30,7 +30,7 @@ from graphify.model.graph import Edge, FileGraph, Node, Unresolved
 
 #: (relation, target id, score)
 Link = tuple[str, str, int]
-#: The edges of a reference, and the reason if it is unresolved. A field has neither.
+#: The edges of a reference, and the reason if it is unresolved.
 Outcome = tuple[list[Link], str]
 
 #: Lookups are cut off well before this, so it only has to be the same everywhere.
@@ -80,8 +80,11 @@ class _File:
         #: Expression -> what it holds. Most members are looked up on the same few receivers.
         self._receivers: dict[Expr, Values] = {}
         self._rules = evaluator.rules(path)
+        self._arguments_choose = self._rules.overloads or self._rules.scattered_overloads
         self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
+        self._fields: list[Node] = []
+        self._accesses: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._resolved = 0
         end = facts.definitions[0].end_line if facts.definitions else 1
         self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
@@ -90,7 +93,7 @@ class _File:
     def add_guest(self, evaluator: Evaluator, guest: Guest) -> None:
         """Go on in another language. A document that holds code is code to whatever it uses."""
         self._evaluator, self._rules = evaluator, evaluator.rules(self._path)
-        self._outcomes, self._receivers = {}, {}
+        self._outcomes, self._receivers, self._arguments_choose = {}, {}, True
         self._nodes[0] = self._nodes[0]._replace(file_type="code")
         self._define(guest.definitions, "code")
         for reference in guest.references:
@@ -100,6 +103,9 @@ class _File:
         path = self._path
         for qualified, name, kind, owner, line, end_line, signature, digest in definitions:
             id = ids.node_id(path, qualified)
+            if kind == "field" and file_type == "code":
+                self._fields.append(Node(id, name, kind, line, end_line, signature, digest))
+                continue
             self._origins[qualified] = (id, kind)
             own_type = file_type if file_type == "code" else kinds.MODELLED.get(kind, file_type)
             self._nodes.append(Node(id, name, kind, line, end_line, signature, digest, own_type))
@@ -109,6 +115,8 @@ class _File:
 
     def add(self, reference: Reference) -> None:
         source, relation, target, context, lines = reference
+        if target and target[0] == ex.CALL and not self._arguments_choose:
+            target = (ex.CALL, target[1], None, ())
         outcome = self._outcomes.get((relation, target))
         if outcome is None:
             try:
@@ -128,30 +136,40 @@ class _File:
             self._unresolved[key] = self._unresolved.get(key, ()) + lines
         else:
             self._resolved += len(lines)
+        access, context = (graph.WRITES, "") if context == "write" else (graph.READS, context)
         for kind, id, score in links:
-            if kind == "conforms":
+            edges = self._edges
+            if kind == graph.READS:
+                kind, edges = access, self._accesses
+            elif kind == "conforms":
                 kind = "inherits" if origin_kind == "interface" else "implements"
             if id == origin and kind != "calls":
                 continue
-            known = self._edges.get((origin, id, kind))
+            known = edges.get((origin, id, kind))
             if known is None:
-                self._edges[origin, id, kind] = (score, context, lines)
+                edges[origin, id, kind] = (score, context, lines)
             else:
                 # Whichever use comes first, the edge is the same.
                 merged = (max(score, known[0]), min(context, known[1]), known[2] + lines)
-                self._edges[origin, id, kind] = merged
+                edges[origin, id, kind] = merged
 
     def finish(self) -> FileGraph:
         make = tuple.__new__  # Twice as fast as calling the class.
-        edges = [
-            make(Edge, (*key, score, context, _ordered(lines)))
-            for key, (score, context, lines) in sorted(self._edges.items(), key=itemgetter(0))
-        ]
+        edges, accesses = (
+            [
+                make(Edge, (*key, score, context, _ordered(lines)))
+                for key, (score, context, lines) in sorted(table.items(), key=itemgetter(0))
+            ]
+            for table in (self._edges, self._accesses)
+        )
         unresolved = [
             make(Unresolved, (*key, _ordered(lines)))
             for key, lines in sorted(self._unresolved.items(), key=itemgetter(0))
         ]
-        file = FileGraph(self._path, sorted(self._nodes), edges, unresolved, self._resolved)
+        nodes, fields = sorted(self._nodes), sorted(self._fields) or ()
+        file = FileGraph(
+            self._path, nodes, edges, unresolved, self._resolved, fields, accesses or ()
+        )
         if self._nodes[0].is_prose:
             # A document's misses are dropped, so its hits alone would only flatter the coverage.
             file = file._replace(resolved=0)
@@ -206,7 +224,7 @@ class _File:
                 calls = self._rules.mention_calls and _needs_no_arguments(value.symbol)
                 kind = "conforms" if conforms else "calls" if calls else relation
                 links.append((kind, id, value.score))
-        return links, "" if links else self._reason(target, values)
+        return links or _reads(values), "" if links else self._reason(target, values)
 
     def _import(self, relation: str, target: Expr, values: Values) -> Outcome:
         links = []
@@ -225,7 +243,7 @@ class _File:
                     links.append((relation, symbol.path, value.score))
             elif id := _node(symbol):
                 links.append((relation, id, value.score))
-        return links, self._reason(target, values)
+        return links + _reads(values), self._reason(target, values)
 
     def _call(self, call: tuple[Any, ...]) -> Outcome:
         evaluator, path = self._evaluator, self._path
@@ -259,10 +277,10 @@ class _File:
                 stands_in = direct and not is_alias and value.symbol.kind == "variable"
                 links.append(("calls" if stands_in else "references", id, value.score))
         if links:
-            return links, ""
+            return links + _reads(callees), ""
         if not (reached and all(_is_known_outside(value) for value in reached)):
-            return links, graph.DYNAMIC
-        return links, self._reason(callee, tuple(reached))
+            return _reads(callees), graph.DYNAMIC
+        return _reads(callees), self._reason(callee, tuple(reached))
 
     def _called(self, value: Value, arguments: tuple[Expr, ...] | None, direct: bool) -> list[Link]:
         evaluator, symbol = self._evaluator, value.symbol
@@ -344,9 +362,13 @@ def _starts_at_a_local(target: Expr) -> bool:
 
 
 def _node(symbol: Symbol) -> str:
-    """A symbol's id in the graph, or "" if it has no node."""
-    qualified = symbol.declarations[0].node if symbol.declarations else ""
-    return f"{symbol.path}::{qualified}" if qualified else ""
+    """A symbol's id in the graph, or "" if it has no node or is a field."""
+    return "" if symbol.kind == "field" else symbol.id
+
+
+def _reads(values: Values) -> list[Link]:
+    fields = [value for value in values if value.symbol.kind == "field"]
+    return [(graph.READS, id, value.score) for value in fields if (id := value.symbol.id)]
 
 
 def _needs_no_arguments(symbol: Symbol) -> bool:

@@ -157,6 +157,8 @@ def _group(path: str, key: str, row: tuple[Declaration, ...], outside: bool) -> 
         groups["class"] += groups.pop("type")  # An interface that merges into a class.
     symbols = {}
     for facet, declarations in groups.items():
-        declarations.sort(key=lambda declaration: not declaration.node)
+        declarations.sort(
+            key=lambda declaration: not declaration.node or declaration.kind == "field"
+        )
         symbols[facet] = Symbol(declarations[0].kind, path, key, tuple(declarations), outside)
     return symbols

@@ -7,8 +7,8 @@ of itself. A language may use further tags of its own, which its rules evaluate.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 Expr = tuple[Any, ...] | None
 
@@ -35,6 +35,13 @@ CLASS_OF = "class of"
 RECORD = "record"
 FOREIGN = "foreign"
 REFINED = "refined"
+LITERAL = "literal"
+JOINED = "joined"
+KEYWORD = "keyword"
+SPREAD = "spread"
+
+#: A longer string is text, not a name, a path or a key, and only its type is kept.
+MAX_LITERAL = 200
 
 #: None, null, nil: a value without members, which drops out of `either`.
 NOTHING: Expr = ("nothing",)
@@ -45,7 +52,7 @@ OUTSIDE: Expr = ("outside",)
 TAGS = frozenset(
     {NAME, DECLARED, MEMBER, CALL, CALLABLE, INSTANCE, SELF, OWN_CLASS, SUPER, MODULE, LIBRARY}
     | {EITHER, AWAITED, ELEMENT, INDEXED, ARGUMENT, PARAMETER, LOCAL, OTHERWISE, CLASS_OF, RECORD}
-    | {FOREIGN, REFINED, "nothing", "outside"}
+    | {FOREIGN, REFINED, LITERAL, JOINED, KEYWORD, SPREAD, "nothing", "outside"}
 )
 
 
@@ -66,8 +73,72 @@ def member(receiver: Expr, text: str) -> Expr:
 def call(
     callee: Expr, arguments: tuple[Expr, ...] | None = None, types: tuple[Expr, ...] = ()
 ) -> Expr:
-    """The result of a call. `arguments` is None if they were not recorded."""
+    """The result of a call. `arguments` is None if they were not recorded, and else has them all.
+
+    An argument is a value, which may be unknown, a `keyword` or a `spread`.
+    """
     return (CALL, callee, arguments, types)
+
+
+def keyword(text: str, value: Expr) -> Expr:
+    """An argument that is passed by name, or an entry of a literal dictionary."""
+    return (KEYWORD, text, value)
+
+
+def spread(value: Expr, *, of_keywords: bool = False) -> Expr:
+    """Any number of arguments: `*items` or `...items`, or else `**options`."""
+    return (SPREAD, value, of_keywords)
+
+
+def literal(value: str | int | bool | tuple[Expr, ...], type: Expr) -> Expr:
+    """A value that is written out: a string, a number, or the items of a list or dictionary."""
+    if isinstance(value, str) and (len(value) > MAX_LITERAL or "\n" in value):
+        return type
+    return (LITERAL, value, type)
+
+
+def joined(parts: Iterable[Expr], type: Expr) -> Expr:
+    """A string that is put together, by interpolation or by `+`, of literals and other values."""
+    return (JOINED, tuple(parts), type)
+
+
+def without_value(expression: Expr) -> Expr:
+    """A literal's type. Any other expression is left as it is."""
+    return expression[2] if expression and expression[0] in (LITERAL, JOINED) else expression
+
+
+class Shape(NamedTuple):
+    """What a call passes."""
+
+    positional: int
+    keywords: tuple[str, ...] = ()
+    #: There may be further positional arguments, or further keywords.
+    spread: bool = False
+    keyword_spread: bool = False
+
+
+def shape(arguments: Iterable[Expr]) -> Shape:
+    positional, keywords, spreads = 0, [], set()
+    for each in arguments:
+        if each and each[0] == KEYWORD:
+            keywords.append(each[1])
+        elif each and each[0] == SPREAD:
+            spreads.add(each[2])
+        else:
+            positional += 1
+    return Shape(positional, tuple(keywords), False in spreads, True in spreads)
+
+
+def placed(arguments: Iterable[Expr]) -> Iterator[tuple[int | str, Expr]]:
+    """Yield each argument's value after its position or keyword, as far as those are known."""
+    after_spread = False
+    for position, each in enumerate(arguments):
+        if each and each[0] == KEYWORD:
+            yield each[1], each[2]
+        elif each and each[0] == SPREAD:
+            after_spread = True
+        elif not after_spread:
+            yield position, each
 
 
 def callable_(target: Expr) -> Expr:
@@ -150,6 +221,8 @@ def either(options: Iterable[Expr]) -> Expr:
         for item in option[1:] if option and option[0] == EITHER else (option,):
             if item != NOTHING and item not in flat:
                 flat.append(item)
+    if len(flat) > 1 and sum(item is not without_value(item) for item in flat) > 1:
+        flat = [*dict.fromkeys(map(without_value, flat))]  # "yes" or "no" is just a string.
     if len(flat) > 1:
         return (EITHER, *flat)
     return flat[0] if flat else NOTHING
@@ -199,6 +272,8 @@ def last_name(expression: Expr) -> str:
             return str(expression[2])
         if tag == DECLARED:
             return str(expression[1]).rpartition(".")[2]
+        if tag in (LITERAL, JOINED):
+            return last_name(expression[2])
         if tag not in (CALLABLE, INSTANCE, EITHER, OTHERWISE, REFINED):
             # NAME, LOCAL, MODULE and a language's own tags put their name first.
             named = len(expression) > 1 and isinstance(expression[1], str)

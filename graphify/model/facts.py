@@ -18,6 +18,8 @@ FILES = ":file"
 #: The space of the code's symbols by bare name. Only files that are not code can see into it.
 SYMBOLS = ":symbol"
 
+BY_POSITION, BY_KEYWORD = "position", "keyword"
+
 
 class View(Protocol):
     """All that linking may read of the rest of the project."""
@@ -35,8 +37,11 @@ class View(Protocol):
 class Parameter(NamedTuple):
     name: str
     type: Expr = None
-    #: "" if required, "?" if optional, "*" if it takes all remaining arguments.
+    #: "" if required, "?" if optional, "*" if it takes all remaining arguments, and "**" if it
+    #: takes all keywords that no other parameter does.
     arity: str = ""
+    #: `BY_POSITION` or `BY_KEYWORD`, if only that will do where the language has both.
+    passed: str = ""
 
 
 class Declaration(NamedTuple):
@@ -44,7 +49,7 @@ class Declaration(NamedTuple):
 
     #: One of `model.kinds`, `import` for a name that only stands for another, or `note`.
     kind: str
-    #: The qualified name of its node, or "" if it has none, as a field or an import.
+    #: The qualified name of its node, or "" if it has none, as an import.
     node: str = ""
     #: The key of the declaration that it is a member of.
     owner: str = ""
@@ -58,13 +63,18 @@ class Declaration(NamedTuple):
     #: (relation, type) for each supertype, in the order written. An extension function has the
     #: type that it extends here.
     bases: tuple[tuple[str, Expr], ...] = ()
-    #: Words that the language's rules care about, such as `static` or `async`.
+    #: Words such as `static`, `abstract` (a subtype must implement it) and `override`.
     flags: tuple[str, ...] = ()
+    #: "" if anyone may use it. Otherwise the language's word, such as `private` or `protected`.
+    visibility: str = ""
+    #: Its decorators, annotations or attributes: each a name, or a call with its arguments.
+    decorators: tuple[Expr, ...] = ()
 
     def takes(self, count: int) -> bool:
         """Whether it can be called with that many arguments."""
         arities = [parameter.arity for parameter in self.parameters]
-        return arities.count("") <= count and ("*" in arities or count <= len(arities))
+        is_open = "*" in arities or "**" in arities
+        return arities.count("") <= count and (is_open or count <= len(arities))
 
 
 class Definition(NamedTuple):
@@ -129,7 +139,7 @@ def named(path: str, interface: Interface) -> Iterator[tuple[str, tuple[str, ...
     seen = {""}
     for key in sorted(interface):
         for declaration in interface[key]:
-            if (node := declaration.node) not in seen:
+            if (node := declaration.node) not in seen and declaration.kind != "field":
                 seen.add(node)
                 name = node.rpartition(".")[2].partition("~")[0]
                 yield name, (path, key, node, declaration.kind)

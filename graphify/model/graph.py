@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.model import kinds
@@ -24,6 +25,9 @@ SUBTYPING = frozenset({"inherits", "implements", "mixes_in", "embeds"})
 IMPORTING = frozenset({"imports", "imports_from", "dynamic_import", "re_exports", "includes"})
 #: From a template to a component, which may be a file or come from an outside package.
 USES_COMPONENT = "uses_component"
+
+#: From code to a field. These edges, like the fields, are in the store and in no output file.
+READS, WRITES = "reads", "writes"
 
 #: From a migration to the table, column or routine that it changes.
 ALTERS = "alters"
@@ -109,14 +113,17 @@ class FileGraph(NamedTuple):
     unresolved: list[Unresolved]
     #: How many use sites were resolved within the project.
     resolved: int
+    #: Its fields and enum members, and its uses of anyone's: sorted as nodes and edges are.
+    fields: Sequence[Node] = ()
+    accesses: Sequence[Edge] = ()
 
     def pack(self) -> bytes:
-        tables = (self.nodes, self.edges, self.unresolved)
+        tables = (self.nodes, self.edges, self.unresolved, self.fields, self.accesses)
         return marshal.dumps((self.path, *([*map(tuple, rows)] for rows in tables), self.resolved))
 
     @staticmethod
     def unpack(packed: bytes) -> FileGraph:
-        path, nodes, edges, unresolved, resolved = marshal.loads(packed)
+        path, nodes, edges, unresolved, fields, accesses, resolved = marshal.loads(packed)
         make = tuple.__new__  # Twice as fast as `_make`, and every query goes through here.
         return FileGraph(
             path,
@@ -124,4 +131,6 @@ class FileGraph(NamedTuple):
             [make(Edge, row) for row in edges],
             [make(Unresolved, row) for row in unresolved],
             resolved,
+            [make(Node, row) for row in fields] or (),
+            [make(Edge, row) for row in accesses] or (),
         )

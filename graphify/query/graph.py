@@ -62,7 +62,7 @@ def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:
     """Return a node for every id, reading each file once."""
     nodes = {id: implied_node(id) for id in wanted}
     for file in graph.graphs({ids.split_id(id)[0] for id in nodes}):
-        nodes.update((node.id, node) for node in file.nodes if node.id in nodes)
+        nodes.update((node.id, node) for node in (*file.nodes, *file.fields) if node.id in nodes)
     return nodes
 
 

@@ -43,7 +43,7 @@ _FILE = (
     " FROM files"
 )
 # Positions in a packed `FileGraph`.
-_NODES, _EDGES, _UNRESOLVED = 1, 2, 3
+_NODES, _EDGES, _UNRESOLVED, _FIELDS, _ACCESSES = range(1, 6)
 #: The `meta` key of `GraphStore.state`. Keys that start with a colon are the store's own.
 STATE = ":state"
 #: A path, its shard's blob id, a digest of its nodes and links, and the length of each of those.
@@ -195,28 +195,26 @@ class GraphStore:
             yield path, (status, problem, unseal(interface), unseal(body))
 
     def node(self, id: str) -> Node | None:
-        """Return a file's or a symbol's node. An outside package has none here."""
-        found = self._select([split_id(id)[0]], _NODES, 0, {id})
+        """Return a file's, a symbol's or a field's node. An outside package has none here."""
+        paths = [split_id(id)[0]]
+        found = self._select(paths, _NODES, 0, {id}) or self._select(paths, _FIELDS, 0, {id})
         return Node._make(found[0][1]) if found else None
 
     def nodes_named(self, name: str) -> list[Node]:
         """Return the nodes with this bare name in any case, sorted by path and id."""
-        name = name.casefold()
-        with self.reading():
-            return [
-                Node._make(row)
-                for path in sorted(postings.paths_with(self.db, postings.DEFINES, [name]))
-                for row in self._table(path, _NODES)
-                if row[1].casefold() == name
-            ]
+        return self._named(name, _NODES)
+
+    def fields_named(self, name: str) -> list[Node]:
+        """Like `nodes_named`, for fields and enum members."""
+        return self._named(name, _FIELDS)
 
     def incoming(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
-        """Return the edges to these nodes, each after the path of the file with its sites."""
-        return self._edges(set(ids), postings.POINTS_AT, Edge._fields.index("target"))
+        """Return the edges to these nodes or fields, each after the path that holds its sites."""
+        return self._edges(set(ids), postings.POINTS_AT, "target", (_EDGES, _ACCESSES))
 
     def outgoing(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
         """Return the edges from these nodes, each after the path of the file with its sites."""
-        return self._edges(set(ids), postings.POINTS_FROM, Edge._fields.index("source"))
+        return self._edges(set(ids), postings.POINTS_FROM, "source", (_EDGES,))
 
     def unresolved(self, name: str) -> list[tuple[str, Unresolved]]:
         """Return the uses of exactly this name that may lead into the project, with their paths."""
@@ -230,12 +228,31 @@ class GraphStore:
         """Return the sorted ids of the outside packages that some edge leads to."""
         return [id for (id,) in self.db.rows("SELECT DISTINCT id FROM externals ORDER BY id")]
 
-    def _edges(self, ids: set[str], role: int, column: int) -> list[tuple[str, Edge]]:
+    def _named(self, name: str, table: int) -> list[Node]:
+        name, column = name.casefold(), Node._fields.index("name")
+        with self.reading():
+            return [
+                Node._make(row)
+                for path in sorted(postings.paths_with(self.db, postings.DEFINES, [name]))
+                for row in self._table(path, table)
+                if row[column].casefold() == name
+            ]
+
+    def _edges(
+        self, ids: set[str], role: int, end: str, tables: tuple[int, ...]
+    ) -> list[tuple[str, Edge]]:
+        column = Edge._fields.index(end)
         with self.reading():
             # A file has no postings for its own nodes.
             paths = postings.paths_with(self.db, role, ids) | {split_id(id)[0] for id in ids}
-            rows = self._select(paths, _EDGES, column, ids)
-        return [(path, Edge._make(row)) for path, row in rows]
+            return [
+                (path, Edge._make(row))
+                for path in sorted(paths)
+                for file in self._files(path)
+                for table in tables
+                for row in file[table]
+                if row[column] in ids
+            ]
 
     def _select(
         self, paths: Iterable[str], table: int, column: int, wanted: set[str]
@@ -248,8 +265,12 @@ class GraphStore:
         ]
 
     def _table(self, path: str, table: int) -> Any:
+        return next((file[table] for file in self._files(path)), ())
+
+    def _files(self, path: str) -> list[Any]:
+        """Return a file's graph as plain rows, if it has one."""
         packed = self._packed(path)
-        return _loaded(packed)[table] if packed else ()
+        return [_loaded(packed)] if packed else []
 
     def _packed(self, path: str) -> bytes | None:
         sql = "SELECT graph FROM graphs WHERE path = ?"

@@ -34,11 +34,12 @@ class PackedGraph(NamedTuple):
     @staticmethod
     def of(graph: FileGraph, reads: Iterable[Key]) -> PackedGraph:
         own = (graph.path, graph.path + SEPARATOR)
-        targets = _foreign({edge.target for edge in graph.edges}, *own)
+        targets = _foreign({edge.target for edge in (*graph.edges, *graph.accesses)}, *own)
         sources = _foreign({edge.source for edge in graph.edges}, *own)
         unknown = [use for use in graph.unresolved if use.reason != EXTERNAL]
         terms = postings.terms(postings.READS, map(postings.key_text, reads))
-        terms |= postings.terms(postings.DEFINES, {node.name.casefold() for node in graph.nodes})
+        names = {node.name.casefold() for node in (*graph.nodes, *graph.fields)}
+        terms |= postings.terms(postings.DEFINES, names)
         terms |= postings.terms(postings.POINTS_AT, targets)
         terms |= postings.terms(postings.POINTS_FROM, sources)
         terms |= postings.terms(postings.MISSES, {use.name for use in unknown})

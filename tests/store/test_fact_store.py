@@ -2,10 +2,12 @@ from contextlib import closing
 
 import pytest
 
-from graphify.model.facts import Facts
+from graphify.model.facts import Declaration, Facts
 from graphify.store import FactStore, PackedFacts, facts
 
-FACTS = Facts({"f": (("function", "f"),)}, (("f", "f"),), (("", "calls"),), "partial", "syntax")
+FACTS = Facts(
+    {"f": (Declaration("function", "f"),)}, (("f", "f"),), (("", "calls"),), "partial", "syntax"
+)
 PACKED = PackedFacts.of(FACTS)
 
 

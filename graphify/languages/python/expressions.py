@@ -20,6 +20,7 @@ from graphify.languages.syntax import (
     item_of,
     name_value,
     operands,
+    operator_of,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -33,7 +34,8 @@ ENTERED = "entered"  # (ENTERED, context manager)
 FIXTURE = "fixture"  # (FIXTURE, name, class key, the function that takes it)
 PROVIDED = "provided"  # (PROVIDED, fixture)
 
-_STR = ex.library("str")
+_STR, _BOOL = ex.library("str"), ex.library("bool")
+_STRINGS = ("string", "concatenated_string")
 _SEQUENCES = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 )
@@ -44,7 +46,6 @@ _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|\.\.\.|[\[\],|]")
 _PLAIN_CHAIN = re.compile(r"(?!None\.|True\.|False\.)[A-Za-z_]\w*+(?:\.(?!__class__)\w++)++")
 _POSITION = re.compile(r"-?[0-9]{1,3}")
-_UNPACKED = ("keyword_argument", "list_splat", "dictionary_splat")
 
 
 def unpack(b: Builder, target: Node, value: Lazy) -> Iterable[tuple[Node, Lazy]]:
@@ -87,9 +88,42 @@ def _call(b: Builder, node: Node) -> Expr:
             return ex.class_of(b.value(arguments[0]))
     if name == "cast" and len(arguments) == 2:
         return b.type(arguments[0])
-    # Arguments only serve to fill in type parameters, for which the first few are enough.
-    positional = [b.value(a) for a in arguments[:3] if a.type not in _UNPACKED]
-    return (ex.CALL, callee, tuple(positional), ())
+    return (ex.CALL, callee, _arguments(b, arguments), ())
+
+
+def call_site(b: Builder, node: Node) -> Expr:
+    """A call as a reference. Its value may be something else, as that of `cast(...)` is."""
+    written = node.child_by_field_name("arguments")
+    arguments = [written] if written and written.type != "argument_list" else operands(written)
+    return (ex.CALL, called(b, node.child_by_field_name("function")), _arguments(b, arguments), ())
+
+
+def _arguments(b: Builder, nodes: list[Node]) -> tuple[Expr, ...]:
+    return tuple([_PASSED[n.type](b, n) if n.type in _PASSED else b.value(n) for n in nodes])
+
+
+def _keyword(b: Builder, node: Node) -> Expr:
+    return ex.keyword(b.text(node.children[0]), b.value(node.child_by_field_name("value")))
+
+
+_PASSED: dict[str, Converter] = {
+    "keyword_argument": _keyword,
+    "list_splat": lambda b, node: ex.spread(b.value(first(node))),
+    "dictionary_splat": lambda b, node: ex.spread(b.value(first(node)), of_keywords=True),
+}
+
+
+def _string(b: Builder, node: Node) -> Expr:
+    if node.end_byte - node.start_byte > ex.MAX_LITERAL:
+        return _STR
+    parts = node.children[1:-1]
+    if len(parts) == 1 and parts[0].type == "string_content":
+        return ex.literal(b.text(parts[0]), _STR)
+    values = [
+        b.value(first(part)) if part.type == "interpolation" else ex.literal(b.text(part), _STR)
+        for part in parts
+    ]
+    return ex.joined(values, _STR) if values else ex.literal("", _STR)
 
 
 def _subscript(b: Builder, node: Node) -> Expr:
@@ -124,7 +158,11 @@ def _conditional(b: Builder, node: Node) -> Expr:
 
 def _binary(b: Builder, node: Node) -> Expr:
     left = node.child_by_field_name("left")
-    return _STR if left is not None and left.type in ("string", "concatenated_string") else None
+    right = node.child_by_field_name("right")
+    is_text = left is not None and left.type in _STRINGS
+    if operator_of(node) == "+" and (is_text or (right is not None and right.type in _STRINGS)):
+        return ex.joined((b.value(left), b.value(right)), _STR if is_text else None)
+    return _STR if is_text else None
 
 
 VALUES: dict[str, Converter] = {
@@ -141,11 +179,12 @@ VALUES: dict[str, Converter] = {
     "assignment": lambda b, node: b.value(node.child_by_field_name("right")),
     "lambda": entity_value,
     "none": constant(ex.NOTHING),
-    **dict.fromkeys(("string", "concatenated_string"), constant(_STR)),
+    "string": _string,
+    "concatenated_string": constant(_STR),
     **dict.fromkeys(("integer", "float"), constant(ex.library("int"))),
-    **dict.fromkeys(
-        ("true", "false", "not_operator", "comparison_operator"), constant(ex.library("bool"))
-    ),
+    "true": constant(ex.literal(True, _BOOL)),
+    "false": constant(ex.literal(False, _BOOL)),
+    **dict.fromkeys(("not_operator", "comparison_operator"), constant(_BOOL)),
     **dict.fromkeys(
         ("tuple", "expression_list"), lambda b, node: ex.tuple_(b.values(operands(node)[:6]))
     ),

@@ -55,3 +55,8 @@ _OBJECT_MEMBERS = """
 OBJECT_MEMBERS = frozenset(_OBJECT_MEMBERS.split())
 STANDARD_MODULES = frozenset(_STANDARD_MODULES.split())
 BUILTINS = frozenset(_BUILTINS.split())
+
+# Flags of a class.
+ABC, METACLASS = "abc", "metaclass"
+# Flags of a field.
+ANNOTATED, HAS_DEFAULT, NO_PARAMETER = "annotated", "default", "no parameter"

@@ -28,9 +28,11 @@
 
 ; Uses.
 [(import_statement) (import_from_statement) (future_import_statement)] @do.import
-(decorator (call function: (_) @callee) @call.decorator)
+(decorator (call) @do.decorator_call)
 (decorator [(identifier) (attribute)] @ref.decorator)
-(call function: (_) @callee) @call
+(call) @do.call
+(assignment left: (attribute) @ref.write)
+(augmented_assignment left: (attribute) @ref.write)
 (primary_expression/identifier) @ref
 (attribute) @ref
 (generic_type (identifier) @ref)

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.python import expressions, narrowing
 from graphify.languages.python.expressions import ENTERED, FIXTURE, FROM, PROVIDED
+from graphify.languages.python.names import ABC, ANNOTATED, HAS_DEFAULT, METACLASS, NO_PARAMETER
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
+from graphify.model.facts import BY_KEYWORD, BY_POSITION
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,7 +23,11 @@ _TYPE_ALIAS = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 _TYPE_EXPRESSION = re.compile(
     r"(?:\w+\.)*(?:[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type|str)\s*[\[|]"
 )
-_FLAGS = frozenset({"staticmethod", "classmethod", "overload", "fixture"})
+_FLAGS = {
+    **{name: name for name in ("staticmethod", "classmethod", "overload", "override", "fixture")},
+    "abstractmethod": "abstract",
+}
+_FIELD_CALL = re.compile(r"(?:\w+\.)?field\(")
 _ACCESSORS = ("property", "setter", "getter", "deleter")
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 _ENUMS = frozenset({"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"})
@@ -54,10 +60,11 @@ class Python(Syntax):
         if node.type != "decorated_definition":
             return
         for decorator in operands(node)[:-1]:
+            b.decorate(entity, first(decorator))
             text = b.text(decorator)
             name = text.partition("(")[0].partition("#")[0].strip("@ ").rpartition(".")[2]
             if name in _FLAGS:
-                entity.flags.append(name)
+                entity.flags.append(_FLAGS[name])
             elif name.endswith(_ACCESSORS) and entity.kind == "method":
                 entity.kind = "property"
                 if name in ("setter", "deleter"):
@@ -76,6 +83,10 @@ class Python(Syntax):
         for base in operands(node):
             text = b.text(base)
             name = text.partition("[")[0].rpartition(".")[2]
+            if b.container and name.endswith(("ABC", "ABCMeta")):
+                b.container.flags.append(ABC)
+            elif b.container and text.startswith("metaclass"):
+                b.container.flags.append(METACLASS)
             if base.type != "keyword_argument" and name not in _MARKERS:
                 b.base("inherits", base, partial(_base, b, base))
                 if b.container and name in _ENUMS:
@@ -104,28 +115,39 @@ class Python(Syntax):
             return
         receiver = _receiver(b, function)
         injected = "fixture" in function.flags or function.name.startswith("test")
-        for parameter in operands(node):
+        parameters = operands(node)
+        has_slash = any(parameter.type == "positional_separator" for parameter in parameters)
+        passed = BY_POSITION if has_slash else ""
+        for parameter in parameters:
             kind, type = parameter.type, parameter.child_by_field_name("type")
             name = parameter if kind == "identifier" else first(parameter)
-            if name is None:
-                continue  # A bare `*` or `/`.
+            if name is None:  # A bare `*` or `/`.
+                passed = BY_KEYWORD if kind == "keyword_separator" else ""
+                continue
             text = b.text(name).lstrip("*")
             if "splat" in kind or "splat" in name.type:
                 if b.text(parameter).startswith("**"):
-                    b.bind(text, parameter, value=partial(_keywords, b, type))
+                    b.parameter(text, parameter, value=partial(_keywords, b, type), arity="**")
                 else:
                     b.parameter(text, parameter, type=type, arity="*")
+                    passed = BY_KEYWORD
             elif receiver:
                 b.bind(text, parameter, value=receiver)
             elif "default" in kind:
-                b.parameter(text, parameter, type=type, arity="?")
+                b.parameter(text, parameter, type=type, arity="?", passed=passed)
             elif injected:
                 fixture = (FIXTURE, text, b.container.key if b.container else "", function.key)
-                b.parameter(text, parameter, type=type, value=(PROVIDED, fixture))
+                b.parameter(text, parameter, type=type, value=(PROVIDED, fixture), passed=passed)
                 b.use("references", fixture, name, "fixture")
             else:
-                b.parameter(text, parameter, type=type)
+                b.parameter(text, parameter, type=type, passed=passed)
             receiver = None
+
+    def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
+        b.call(node, node.children[0], partial(expressions.call_site, b, node))
+
+    def do_decorator_call(self, b: Builder, node: Node, captures: Captures) -> None:
+        b.call(node, node.children[0], partial(expressions.call_site, b, node), "decorator")
 
     def do_yield(self, b: Builder, node: Node, captures: Captures) -> None:
         delegates = node.child_count > 1 and node.children[1].type == "from"
@@ -139,7 +161,9 @@ class Python(Syntax):
         if left.type == "identifier":
             name = b.text(left)
             if b.level == "function" or not _declare_type(b, node, name, type, value):
-                b.bind(name, node, type=type, value=value)
+                declared = b.bind(name, node, type=type, value=value)
+                if declared and declared.kind == "field" and type is not None:
+                    declared.flags += _field_flags(b, type, value)
             if name == "__all__" and b.level == "file":
                 items = operands(value)
                 b.note("all", tuple(b.text(i).strip("'\"") for i in items if i.type == "string"))
@@ -248,6 +272,21 @@ def _declare_type(b: Builder, node: Node, name: str, type: Node | None, value: N
     if is_alias:
         b.bind(name, node, type=value, kind="type")
     return is_alias
+
+
+def _field_flags(b: Builder, type: Node, value: Node | None) -> list[str]:
+    """What the constructor of a dataclass needs to know of an annotated field."""
+    if "ClassVar" in b.text(type):
+        return []
+    written = b.text(value) if value is not None else ""
+    options = written if _FIELD_CALL.match(written) else ""
+    flags = {
+        ANNOTATED: True,
+        HAS_DEFAULT: bool(written) and (not options or "default" in options),
+        NO_PARAMETER: re.search(r"\binit\s*=\s*False", options) is not None,
+        BY_KEYWORD: "kw_only" in options or "KW_ONLY" in b.text(type),
+    }
+    return [flag for flag, holds in flags.items() if holds]
 
 
 def _base(b: Builder, node: Node) -> Expr:
