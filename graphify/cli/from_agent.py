@@ -34,5 +34,5 @@ def hook_guard(arguments: list[str]) -> int:
 
 
 def hook_check(arguments: list[str]) -> int:
-    """Codex's hook. It is silent, and Codex learns of the graph from AGENTS.md."""
+    """A silent hook that projects have committed for Codex. `codex install` replaces it."""
     return 0

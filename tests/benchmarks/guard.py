@@ -38,7 +38,6 @@ def benchmark(program, repeats, folder):
     commands = {
         "python -c pass": [sys.executable, "-c", "pass"],
         "hook-guard read": [program, "hook-guard", "read"],
-        "hook-check": [program, "hook-check"],
     }
     times = {name: [] for name in commands}
     # Each turn is a new conversation, so that the guard does all its work. The first warms up.

@@ -35,4 +35,4 @@ def test_a_tool_that_builds_no_graph_stops_it(benchmark):
 
 def test_the_guard_is_compared_with_a_bare_python(repo):
     output = repo.run(sys.executable, RUN.with_name("guard.py"), "--repeats", "1").stdout
-    assert "| `hook-guard read` |" in output and "| `hook-check` |" in output
+    assert "| `hook-guard read` |" in output

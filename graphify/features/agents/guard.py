@@ -63,7 +63,7 @@ def _judge(call: dict[str, Any], strict: bool, may_refuse: bool, may_remind: boo
         return ""
     activity, who = Activity(root), _conversation(call)
     asked = activity.asked_within(_number("GRAPHIFY_HOOK_STRICT_TTL", 1800))
-    # With no id, a refusal could not be kept to one for each conversation.
+    # Without a session id, we could not limit refusals to one per conversation.
     refuse = may_refuse and _is_strict(strict) and tool in ("read", "grep") and not asked
     refuse = refuse and bool(call.get("session_id")) and not activity.has(f"refused-{who}")
     cap = 1 if asked else _number("GRAPHIFY_HOOK_NUDGE_CAP", 5)
@@ -129,7 +129,7 @@ def _folder(call: dict[str, Any]) -> str:
 def _graph_root(call: dict[str, Any]) -> str:
     folders = upwards(_folder(call))
     if os.path.isabs(output_folder("")):
-        # Every folder has this output, so it says nothing of where the root is.
+        # An absolute GRAPHIFY_OUT is the same for every folder, so it cannot identify the root.
         folders = folders[-1:] if os.path.exists(f"{folders[-1]}/.git") else folders[:1]
     for folder in folders:
         if any(os.path.isfile(f"{output_folder(folder)}/{n}") for n in ("graph.json", "stamp")):
@@ -138,7 +138,7 @@ def _graph_root(call: dict[str, Any]) -> str:
 
 
 def _conversation(call: dict[str, Any]) -> str:
-    """Return a file name for a conversation and its agent. Calls without an id share the hour."""
+    """Return a file name for a conversation and its agent. Calls with no id get one per hour."""
     ids = (call.get("session_id") or time.time() // 3600, call.get("agent_id") or "")
     return "".join(f"{zlib.crc32(ascii(id).encode()):08x}" for id in ids)
 

@@ -10,7 +10,7 @@ from graphify.features.agents import blocks, predecessor
 from graphify.features.agents.plan import File, LeftAlone, Plan
 from graphify.features.agents.platforms import Text
 
-#: Stands for our block while Graphify's lines are sought. No file that we edit holds a NUL.
+#: A placeholder for our block while the rest is edited. No file that we edit holds a NUL.
 _PLACE = "\0"
 
 
@@ -23,15 +23,14 @@ def add(plan: Plan, text: Text, platform: str) -> None:
         body += f"\n@{text.hides}\n"
     block = blocks.marked(body, {platform, *platforms}, _is_script(text), newline)
 
-    if content is not None:
-        content = _without_predecessor(plan, text, file, content, installing=True)
-    if content is not None and _PLACE in content:
-        head = "" if blocks.split_front_matter(content)[0] else _head(text, newline)
-        file.text = (head + newline if head and not old else "") + content.replace(_PLACE, block)
+    content = _without_old_skill(plan, text, file, content)
+    if content and old:
+        file.text = content.replace(_PLACE, block)
     elif content and _is_whole(text):
-        raise LeftAlone("because it is not ours, nor Graphify's as installed. Move it away.")
+        raise LeftAlone("because it is not ours. Move it away, and run this again.")
     else:
         file.text = blocks.append(content or _head(text, newline) or content, block, newline)
+    _note_other_instructions(plan, text, content)
 
 
 def remove(plan: Plan, text: Text, leaving: Collection[str]) -> None:
@@ -39,8 +38,8 @@ def remove(plan: Plan, text: Text, leaving: Collection[str]) -> None:
         return
     file = plan.open(text.path)
     content, old, platforms = _without_block(file)
-    if content is not None:
-        content = _without_predecessor(plan, text, file, content, installing=False)
+    content = _without_old_skill(plan, text, file, content)
+    _note_other_instructions(plan, text, content)
     if content is None or not old:
         file.text = content
         return
@@ -59,7 +58,7 @@ def remove(plan: Plan, text: Text, leaving: Collection[str]) -> None:
 
 
 def _without_block(file: File) -> tuple[str | None, str, frozenset[str]]:
-    """Return the text with `_PLACE` for our block, that block, and whom it serves."""
+    """Return the text with `_PLACE` for our block, that block, and the platforms that use it."""
     if not file.text or not (found := blocks.find(file.text)):
         return file.text, "", frozenset()
     text = file.text
@@ -67,39 +66,28 @@ def _without_block(file: File) -> tuple[str | None, str, frozenset[str]]:
     return rest, text[found.start : found.end], found.platforms
 
 
-def _without_predecessor(
-    plan: Plan, text: Text, file: File, content: str, installing: bool
-) -> str | None:
-    """Remove what is Graphify's. When installing, our block takes its place if it has none."""
-    if _is_whole(text):
-        if _PLACE in content or not content:
-            return content
-        if not (predecessor.wrote_skill if _is_skill(text) else predecessor.wrote_all)(content):
-            return content
-        if _is_skill(text):
-            _remove_skill_files(plan, posixpath.dirname(text.path))
-        file.needs_backup = True
-        return None
-
-    own_file = posixpath.basename(text.path).startswith("graphify.")
-    head, body = blocks.split_front_matter(content)
-    if (cut := predecessor.cut(body, own_file)) is None:
+def _without_old_skill(plan: Plan, text: Text, file: File, content: str | None) -> str | None:
+    """Return None for Graphify's skill, whose other files then go too."""
+    if not (content and _is_skill(text)) or _PLACE in content:
+        return content
+    if not predecessor.wrote_skill(content):
         return content
     file.needs_backup = True
-    before = cut.before.lstrip() if predecessor.wrote_all(head) and head else head + cut.before
-    if cut.heading:
-        plan.notes.append(f"{text.path}: kept the lines under Graphify's heading that are unknown.")
-    if installing and _PLACE not in content:
-        return before + _PLACE + blocks.newline_of(content) + cut.after
-    rest = before + cut.heading + cut.after
-    return rest if rest.strip() else None
-
-
-def _remove_skill_files(plan: Plan, folder: str) -> None:
     for name in (predecessor.VERSION_FILE, *predecessor.REFERENCES):
-        with plan.guarding(f"{folder}/{name}"):
-            file = plan.open(f"{folder}/{name}")
-            file.text, file.needs_backup = None, name != predecessor.VERSION_FILE
+        with plan.guarding(path := posixpath.join(posixpath.dirname(text.path), name)):
+            other = plan.open(path)
+            other.text, other.needs_backup = None, name != predecessor.VERSION_FILE
+    return None
+
+
+def _note_other_instructions(plan: Plan, text: Text, content: str | None) -> None:
+    body = blocks.split_front_matter(content or "")[1]
+    named_after_us = "/graphify" in text.path
+    if predecessor.has_heading(body) or (named_after_us and "graphify" in body.lower()):
+        plan.notes.append(
+            f"{text.path} has instructions about graphify that we did not write, so they stay. "
+            "Delete them if Graphify's installer wrote them."
+        )
 
 
 def _must_import(plan: Plan, text: Text, content: str | None, old: str) -> bool:
@@ -121,5 +109,5 @@ def _is_skill(text: Text) -> bool:
 
 
 def _is_whole(text: Text) -> bool:
-    """Whether the file is one work, to which another cannot just be added."""
+    """Whether the file is a script or a skill, to which our block cannot be appended."""
     return _is_script(text) or _is_skill(text)

@@ -39,10 +39,16 @@ class Platform(NamedTuple):
     home_texts: tuple[Text, ...] = ()
     hooks_file: str = ""
     hooks: tuple[Hook, ...] = ()
+    #: Rules for `permissions.allow` in the hooks' file.
+    allowed: tuple[str, ...] = ()
     #: A JSON file whose `plugin` list must name ours.
     plugin_list: str = ""
     #: Other files that Graphify wrote to. Uninstalling cleans them.
     leftovers: tuple[str, ...] = ()
+    #: Folders where the agent does not look for our skill, yet an earlier install may have put it.
+    old_skills: tuple[str, ...] = ()
+    #: What the user must see to before the agent reads the project's files.
+    note: str = ""
 
 
 _ABOUT = (
@@ -57,6 +63,8 @@ _GUARD = (
     Hook("PreToolUse", "Bash|Grep", "hook-guard search", can_deny=True),
     Hook("PreToolUse", "Read|Glob", "hook-guard read", can_deny=True),
 )
+#: The commands that our rules advise. They only read.
+_QUERIES = ("query", "explain", "affected", "path")
 _GEMINI_TOOLS = "read_file|list_directory|glob|grep_search|search_file_content|run_shell_command"
 
 
@@ -75,6 +83,7 @@ _TABLE = (
         (Text("CLAUDE.md", hides="AGENTS.md"),),
         hooks_file=".claude/settings.json",
         hooks=(*_GUARD, Hook("SessionStart", "compact", "hook-guard compact")),
+        allowed=tuple(f"Bash(graphify {command} *)" for command in _QUERIES),
         leftovers=(
             "~/.claude/CLAUDE.md",
             ".claude/CLAUDE.md",
@@ -96,7 +105,7 @@ _TABLE = (
         _both(".codex/skills"),
         _AGENTS,
         hooks_file=".codex/hooks.json",
-        hooks=(Hook("PreToolUse", "Bash", "hook-check"),),
+        hooks=(Hook("PreToolUse", "Bash", "hook-guard search"),),
     ),
     Platform(
         "gemini",
@@ -129,9 +138,23 @@ _TABLE = (
         plugin_list=".kilo/kilo.json",
         leftovers=(".config/kilo/skills/graphify/SKILL.md",),
     ),
-    Platform("aider", _both(".aider"), _AGENTS),
+    Platform(
+        "aider",
+        None,
+        _AGENTS,
+        old_skills=_both(".aider"),
+        note="Aider reads AGENTS.md only if `read:` in .aider.conf.yml lists it. Add it there, "
+        "or run `aider --read AGENTS.md`.",
+    ),
     Platform("amp", ("~/.config/agents/skills", ".agents/skills"), _AGENTS, "home"),
-    Platform("claw", _both(".openclaw/skills"), _AGENTS),
+    Platform(
+        "claw",
+        ("~/.openclaw/skills", ".agents/skills"),
+        _AGENTS,
+        "home",
+        old_skills=(".openclaw/skills",),
+        note="OpenClaw reads this folder's AGENTS.md and skills only if it is its workspace.",
+    ),
     Platform("droid", _both(".factory/skills"), _AGENTS),
     Platform("hermes", _both(".hermes/skills"), _AGENTS),
     Platform("trae", _both(".trae/skills"), _AGENTS),
@@ -175,7 +198,7 @@ _TABLE = (
         leftovers=(".windsurf/rules/graphify.md",),
     ),
     Platform("pi", ("~/.pi/agent/skills", ".pi/skills"), skill_scope="home"),
-    Platform("kimi", _both(".kimi/skills"), skill_scope="home"),
+    Platform("kimi", _both(".agents/skills"), skill_scope="home", old_skills=_both(".kimi/skills")),
     Platform("agents", _both(".agents/skills"), _AGENTS, "home"),
 )
 

@@ -9,8 +9,9 @@ from importlib.resources import files as package_files
 import pytest
 
 from graphify.cli.commands import COMMANDS
-from graphify.features.agents import json_text, predecessor
-from graphify.features.agents.platforms import PLATFORMS
+from graphify.features.agents import instructions, json_text
+from graphify.features.agents.plan import Plan
+from graphify.features.agents.platforms import PLATFORMS, skill
 
 SETTINGS = ".claude/settings.json"
 needs_links = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and modes")
@@ -40,6 +41,10 @@ def test_each_platform_installs_once_and_leaves_nothing(name, run, files, repo, 
         ("install --project", f"CLAUDE.md {SETTINGS} .claude/skills/graphify/SKILL.md"),
         ("codex install", "AGENTS.md .codex/hooks.json"),
         ("gemini install", "GEMINI.md .gemini/settings.json ~/.gemini/skills/graphify/SKILL.md"),
+        ("install --platform aider", "AGENTS.md"),
+        ("kimi install", "~/.agents/skills/graphify/SKILL.md"),
+        ("claw install", "AGENTS.md ~/.openclaw/skills/graphify/SKILL.md"),
+        ("claw install --project", "AGENTS.md .agents/skills/graphify/SKILL.md"),
         ("install --platform cursor", ".cursor/rules/graphify.mdc"),
     ],
 )
@@ -119,6 +124,8 @@ def test_a_new_claude_file_does_not_hide_the_agents_file(run, repo, files):
 @pytest.mark.parametrize(
     "content",
     [
+        '{"permissions": {"allow": ["Bash(ls *)"], "deny": ["Read(.env)"]}}',
+        '{"permissions": {"deny": ["Read(.env)"]}}',
         '{"model":"x","n":1.50,"é":"\\u00e9"}',
         '{\r\n\t"allow": [ "a",   "b" ]\r\n}\r\n',
         '\ufeff{\n    "hooks": {\n        "PreToolUse": [{"hooks": [{"command": "x"}]}]\n    }\n}',
@@ -150,7 +157,7 @@ def test_json_edits_mean_what_they_say():
 def test_strictness_stays_until_it_is_turned_off(run, files):
     run("claude", "install", "--strict")
     run("claude", "install")
-    assert "graphify hook-guard read --strict" in commands(files()[SETTINGS])
+    assert "graphify hook-guard read --strict ; exit 0" in commands(files()[SETTINGS])
     run("claude", "install", "--no-strict")
     assert b"strict" not in files()[SETTINGS] and len(commands(files()[SETTINGS])) == 3
 
@@ -159,6 +166,7 @@ def test_strictness_stays_until_it_is_turned_off(run, files):
     ("name", "content", "words"),
     [
         (SETTINGS, b'{"a": 1, // why\n}', "line 1 column 10"),
+        (SETTINGS, b'{"permissions": {"allow": "all"}}', "`allow` is not a list"),
         (SETTINGS, b"[]", "not a JSON object"),
         (SETTINGS, b'{"hooks": {"SessionStart": {}}}', "`SessionStart` is not a list"),
         ("CLAUDE.md", b"<!-- graphify:start -->\nMine\n", "graphify:end"),
@@ -204,30 +212,59 @@ def test_a_dry_run_shows_the_diff(run, repo, files):
     assert files() == before
 
 
-OLD = "An instruction that stands in for one of Graphify's own."
-OLD_BLOCK = f"## graphify\n\n{OLD}\n\nRules:\n"
+@pytest.mark.parametrize(
+    ("platform", "name", "content"),
+    [
+        (
+            "claude",
+            "CLAUDE.md",
+            "# Ours\n\n## graphify\n\nRead the report.\n- No Friday deploys.\n",
+        ),
+        ("cursor", ".cursor/rules/graphify.mdc", "---\na: b\n---\nRead graphify-out/ first.\n"),
+        ("claude", SETTINGS, '{"hooks": {"Stop": [{"hooks": [{"command": "ls graphify-out"}]}]}}'),
+    ],
+)
+def test_what_we_did_not_write_stays_and_is_pointed_out(platform, name, content, run, repo, files):
+    repo.write({name: content})
+    for verb in ("install", "uninstall"):
+        assert re.search(f"Note: {name} has .* we did not write", run(platform, verb))
+    assert files() == {name: content.encode()}
 
 
-@pytest.fixture
-def old_release(monkeypatch):
-    """The project holds none of Graphify's sentences, so the tests add one of their own."""
-    known = predecessor._digests() | {predecessor.digest(OLD)}
-    monkeypatch.setattr(predecessor, "_digests", lambda: known)
+def test_our_own_text_is_not_pointed_out(run):
+    said = [run("install", name, "--project") for name in [*PLATFORMS] * 2] + [run("uninstall")]
+    assert "did not write" not in "".join(said)
 
 
-def test_only_graphifys_own_lines_are_replaced(old_release, run, repo, files):
-    mine = f"- Never deploy on Friday.\n\n## Notes\n{OLD}\n"
-    repo.write({"CLAUDE.md": (old := f"# Ours\n\n{OLD_BLOCK}{mine}")})
-    assert "backup: CLAUDE.md.graphify-backup" in run("claude", "install")
-    text = files()["CLAUDE.md"].decode()
-    assert text.startswith("# Ours\n\n<!-- graphify:start") and text.endswith(f"end -->\n{mine}")
-    assert files()["CLAUDE.md.graphify-backup"] == old.encode()
+@pytest.mark.parametrize(
+    ("platform", "old"),
+    [("kimi", "~/.kimi/skills"), ("aider", "~/.aider"), ("claw", ".openclaw/skills")],
+)
+@pytest.mark.parametrize("verb", ["install", "uninstall"])
+def test_a_skill_that_its_agent_does_not_read_is_removed(platform, old, verb, run, files, repo):
+    plan, text = Plan(repo.path), skill(old)
+    instructions.add(plan, text, platform)
+    assert [*plan.apply()] == [f"Created {text.path}"]
+    run(verb, "--platform", platform)
+    assert not [name for name in files() if name.startswith(old)]
 
-    repo.write({"CLAUDE.md": f"{OLD_BLOCK}{mine}"})
+
+def test_the_user_is_told_what_an_agent_needs_to_read_the_rules(run):
+    assert "`read:` in .aider.conf.yml" in run("aider", "install")
+    assert "its workspace" in run("claw", "install", "--project")
+
+
+def test_claude_may_ask_the_graph_without_a_prompt(run, repo, files):
+    approved = {
+        ".claude/settings.local.json": b'{"permissions":{"allow":["Bash(graphify path *)"]}}'
+    }
+    repo.write(approved)
+    run("claude", "install")
+    advised = re.findall(r"`graphify (\w+)", files()["CLAUDE.md"].decode())
+    allowed = json.loads(files()[SETTINGS])["permissions"]["allow"]
+    assert allowed == [f"Bash(graphify {command} *)" for command in advised]
     run("claude", "uninstall")
-    assert files()["CLAUDE.md"].decode() == f"## graphify\n{mine}"
-    assert files()["CLAUDE.md.graphify-backup"] == old.encode()
-    assert "CLAUDE.md.graphify-backup-2" in files()
+    assert files() == approved
 
 
 def test_graphifys_hooks_and_skill_are_replaced(run, repo, files):
@@ -242,7 +279,7 @@ def test_graphifys_hooks_and_skill_are_replaced(run, repo, files):
     assert commands(files()[SETTINGS]) == [
         "lint",
         *(
-            f"graphify hook-guard {mode}"
+            f"graphify hook-guard {mode} ; exit 0"
             for mode in ("search --strict", "read --strict", "compact")
         ),
     ]
