@@ -33,6 +33,7 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name)
     # Tests start the program hundreds of times, and compiling it is most of a start.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("GRAPHIFY_DEBUG", "1")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

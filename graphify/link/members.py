@@ -38,7 +38,7 @@ class Members(Generics):
     def ancestors(self, symbol: Symbol) -> Values:
         if not symbol.declarations:
             return (Value(symbol, INSTANCE),)
-        return self.memo((symbol, "ancestors"), self._ancestors, symbol)
+        return self.memo((symbol, "ancestors"), self._ancestors, symbol, weight=1)
 
     def member(self, path: str, receivers: Values, name: str, want: int) -> Values:
         if len(receivers) == 1:

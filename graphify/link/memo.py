@@ -7,6 +7,8 @@ An incremental link equals a cold one only if no result depends on what was link
   They last until the outermost lookup ends, and that one is reused only as an outermost one.
 - A lookup that goes too deep is given up as a whole. A hit counts with the depth it first took,
   so whether that happens does not depend on what is memoised.
+- So is one that takes too many steps, as an endless loop in a language's rules would. A step is a
+  read or a lookup of its own, and counts the same whether it hits or not.
 """
 
 from __future__ import annotations
@@ -20,12 +22,15 @@ from graphify.model.facts import Key, View
 
 T = TypeVar("T")
 
-MAX_DEPTH = 80
+#: What a lookup adds to the depth, unless it says that it needs less of the stack.
+_HEAVY = 5
+MAX_DEPTH = 80 * _HEAVY
+MAX_STEPS = 50_000
 _KEY, _PARTS = attrgetter("key"), attrgetter("parts")
 
 
-class _TooDeep(Exception):
-    pass
+class TooComplex(Exception):
+    """A lookup went past `MAX_DEPTH` or `MAX_STEPS`."""
 
 
 class _Read:
@@ -40,14 +45,16 @@ class _Read:
 
 
 class _Lookup:
-    __slots__ = ("cyclic", "final", "height", "key", "parts", "result")
+    __slots__ = ("cyclic", "final", "given_up", "height", "key", "parts", "result", "weight")
 
-    def __init__(self) -> None:
+    def __init__(self, weight: int = _HEAVY) -> None:
+        self.weight = weight
         self.result: tuple[Any, ...] = ()
         self.key = None
         self.parts: list[_Lookup | _Read] = []
         self.height = 0
         self.cyclic = False
+        self.given_up = False
         #: It has ended, and outside any cycle.
         self.final = False
 
@@ -61,39 +68,54 @@ class Memo:
         self._provisional: list[Hashable] = []
         self._tangled: list[_Lookup] = []
         self._outermost: dict[Hashable, _Lookup] = {}
+        #: Those that took too many steps outside any cycle, and so would again.
+        self._endless: dict[Hashable, _Lookup] = {}
         self._shortcuts: dict[Hashable, _Lookup] = {}
         self._passing: dict[Hashable, _Lookup] = {}
         self._current = _Lookup()
+        self._references = [self._current]
         self._depth = 0
+
+    def begin_reference(self) -> None:
+        """Count steps anew, so that a long file is not taken for an endless loop."""
+        self._current = _Lookup()
+        self._references.append(self._current)
 
     def read(self, key: Key) -> Any:
         read = self._reads.get(key)
         if read is None:
             read = self._reads[key] = _Read(key, self._view.get(key))
-        self._current.parts.append(read)
+        parts = self._current.parts
+        parts.append(read)
+        if len(parts) > MAX_STEPS:
+            raise TooComplex
         return read.row
 
     def memo(
-        self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any
+        self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any, weight: int = _HEAVY
     ) -> tuple[T, ...]:
         caller = self._current
+        if len(caller.parts) > MAX_STEPS:
+            raise TooComplex
         lookup = self._lookups.get(key)
         if not self._depth:
-            lookup = lookup or self._outermost.get(key) or self._start(key, compute, args)
+            lookup = lookup or self._outermost.get(key) or self._start(key, compute, args, weight)
             caller.parts.append(lookup)
+            if lookup.given_up:
+                raise TooComplex
             return lookup.result
         if lookup is None:
-            lookup = _Lookup()
+            lookup = _Lookup(weight)
             caller.parts.append(lookup)
             self._compute(lookup, key, compute, args)
         else:
             caller.parts.append(lookup)
             if lookup.final and self._depth + lookup.height > MAX_DEPTH:
-                raise _TooDeep
+                raise TooComplex
         if not lookup.final:
             caller.cyclic = True
-        elif lookup.height >= caller.height:
-            caller.height = lookup.height + 1
+        elif lookup.height + caller.weight > caller.height:
+            caller.height = lookup.height + caller.weight
         return lookup.result
 
     def shortcut(
@@ -122,8 +144,9 @@ class Memo:
 
     def take_reads(self) -> list[Key]:
         """Return each key read since the last call, directly or by a lookup that was reused."""
-        level: set[_Lookup | _Read] = {self._current}
-        self._current = _Lookup()
+        level: set[_Lookup | _Read] = {*self._references}
+        self._references.clear()
+        self.begin_reference()
         self._passing.clear()
         seen: set[_Lookup | _Read] = set()
         while level:
@@ -137,12 +160,14 @@ class Memo:
             lookup.parts.clear()
         vars(self).clear()
 
-    def _start(self, key: Hashable, compute: Callable[..., Any], args: tuple[Any, ...]) -> _Lookup:
-        lookup, caller = _Lookup(), self._current
+    def _start(
+        self, key: Hashable, compute: Callable[..., Any], args: tuple[Any, ...], weight: int
+    ) -> _Lookup:
+        lookup, caller = _Lookup(weight), self._current
         try:
             self._compute(lookup, key, compute, args)
-        except _TooDeep:
-            pass
+        except TooComplex:
+            lookup.given_up = True
         except Exception:
             caller.parts.append(lookup)  # What it read decides whether it fails again.
             raise
@@ -158,15 +183,20 @@ class Memo:
         self, lookup: _Lookup, key: Hashable, compute: Callable[..., Any], args: tuple[Any, ...]
     ) -> None:
         if self._depth > MAX_DEPTH:
-            raise _TooDeep
+            raise TooComplex
+        if self._endless and key in self._endless:
+            lookup.parts.append(self._endless[key])
+            raise TooComplex
         caller, self._current = self._current, lookup
         self._lookups[key] = lookup
-        self._depth += 1
+        self._depth += lookup.weight
         try:
             lookup.result = compute(*args)
             lookup.final = not lookup.cyclic
         finally:
             if not lookup.final:
                 self._provisional.append(key)
-        self._depth -= 1
+                if len(lookup.parts) > MAX_STEPS and not lookup.cyclic:
+                    self._endless[key] = lookup
+        self._depth -= lookup.weight
         self._current = caller

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from operator import itemgetter
 from typing import Any
@@ -21,6 +22,7 @@ from graphify.languages.values import (
 )
 from graphify.link.evaluator import Evaluator
 from graphify.link.guests import GuestView
+from graphify.link.memo import TooComplex
 from graphify.model import expressions as ex
 from graphify.model import graph, hyperedges, ids, kinds
 from graphify.model.errors import GraphifyError
@@ -82,7 +84,7 @@ class _File:
         self._rules = evaluator.rules(path)
         self._arguments_choose = self._rules.overloads or self._rules.scattered_overloads
         self._edges: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
-        self._unresolved: dict[tuple[str, str, str, str], tuple[int, ...]] = {}
+        self._unresolved: dict[tuple[str, str, str, str], list[int]] = {}
         self._fields: list[Node] = []
         self._accesses: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._resolved = 0
@@ -119,21 +121,18 @@ class _File:
             target = (ex.CALL, target[1], None, ())
         outcome = self._outcomes.get((relation, target))
         if outcome is None:
-            try:
-                outcome = self._outcome(relation, target)
-            except (GraphifyError, MemoryError):
-                raise
-            except Exception:  # Our bug, but no reason to deny the user all other edges.
-                outcome = [], graph.INTERNAL_ERROR
-            self._outcomes[relation, target] = outcome
+            outcome = self._outcomes[relation, target] = self._guarded_outcome(relation, target)
         links, reason = outcome
         if not links and not reason and target and target[0] == ex.FOREIGN:
             return
-        origin, origin_kind = self._origins.get(source) or self._origin(source)
+        try:
+            origin, origin_kind = self._origins.get(source) or self._origin(source)
+        except TooComplex:
+            origin, origin_kind, links, reason = self._path, "file", [], graph.TOO_COMPLEX
         if reason:
             called = target[1] if target and target[0] == ex.CALL else target
             key = (origin, ex.last_name(called), relation, reason)
-            self._unresolved[key] = self._unresolved.get(key, ()) + lines
+            self._unresolved.setdefault(key, []).extend(lines)
         else:
             self._resolved += len(lines)
         access, context = (graph.WRITES, "") if context == "write" else (graph.READS, context)
@@ -163,7 +162,7 @@ class _File:
             for table in (self._edges, self._accesses)
         )
         unresolved = [
-            make(Unresolved, (*key, _ordered(lines)))
+            make(Unresolved, (*key, _ordered(tuple(lines))))
             for key, lines in sorted(self._unresolved.items(), key=itemgetter(0))
         ]
         nodes, fields = sorted(self._nodes), sorted(self._fields) or ()
@@ -175,7 +174,22 @@ class _File:
             file = file._replace(resolved=0)
         return hyperedges.only_whole(file) if self._is_document else file
 
+    def _guarded_outcome(self, relation: str, target: Expr) -> Outcome:
+        """A failure costs one reference, and the store then lists the file as partly read."""
+        self._evaluator.begin_reference()
+        try:
+            return self._outcome(relation, target)
+        except TooComplex:
+            return [], graph.TOO_COMPLEX
+        except (GraphifyError, MemoryError):
+            raise
+        except Exception:
+            if os.environ.get("GRAPHIFY_DEBUG"):
+                raise
+            return [], graph.INTERNAL_ERROR
+
     def _origin(self, source: str | Expr) -> tuple[str, str]:
+        self._evaluator.begin_reference()
         expression = None if isinstance(source, str) else source
         for value in self._evaluator.evaluate(self._path, expression, AS_TYPE):
             if id := _node(value.symbol):

@@ -39,6 +39,7 @@ UNKNOWN_NAME = "unknown name"
 MISSING_MEMBER = "missing member"
 MISSING_MODULE = "missing module"
 DYNAMIC = "dynamic"  # A call of a parameter, a local or a field whose value is not known.
+TOO_COMPLEX = "too complex"  # Resolving it went past the linker's limits.
 INTERNAL_ERROR = "internal error"
 
 

@@ -21,9 +21,9 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, blob TEXT, language TEXT, status TEXT, problem TEXT,
     extension TEXT, nodes INTEGER DEFAULT 0, edges INTEGER DEFAULT 0, resolved INTEGER DEFAULT 0,
-    external INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0
+    external INTEGER DEFAULT 0, unknown INTEGER DEFAULT 0, link_problem TEXT DEFAULT ''
 );
-CREATE INDEX troubled ON files (path) WHERE problem != '';
+CREATE INDEX troubled ON files (path) WHERE problem != '' OR link_problem != '';
 CREATE INDEX unsupported ON files (extension) WHERE status = 'unsupported';
 CREATE TABLE sources (path TEXT PRIMARY KEY, status TEXT, problem TEXT, interface BLOB, body BLOB);
 CREATE TABLE published (key BLOB, path TEXT, entries BLOB, PRIMARY KEY (key, path)) WITHOUT ROWID;
@@ -149,8 +149,14 @@ class GraphStore:
 
     def problems(self) -> dict[str, tuple[str, str]]:
         """Return path -> (status, reason) for the files that were skipped or partly read."""
-        sql = "SELECT path, status, problem FROM files WHERE problem != '' ORDER BY path"
-        return {path: (status, problem) for path, status, problem in self.db.rows(sql)}
+        rows = self.db.rows(
+            "SELECT path, status, problem, link_problem FROM files"
+            " WHERE problem != '' OR link_problem != '' ORDER BY path"
+        )
+        return {
+            path: ("partial", "; ".join(filter(None, (linked, read)))) if linked else (status, read)
+            for path, status, read, linked in rows
+        }
 
     def unsupported(self) -> dict[str, int]:
         """Count the files without a language by extension, which has its dot or is ""."""

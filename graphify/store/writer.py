@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from graphify.model.facts import Key
-from graphify.model.graph import EXTERNAL, FileGraph
+from graphify.model.graph import EXTERNAL, INTERNAL_ERROR, TOO_COMPLEX, FileGraph, Unresolved
 from graphify.model.ids import SEPARATOR, is_external
 from graphify.store import postings
 from graphify.store.database import seal
@@ -30,6 +30,8 @@ class PackedGraph(NamedTuple):
     terms: bytes
     externals: list[str]
     counts: tuple[int, int, int, int, int]
+    #: The first reference that the linker failed on, or "".
+    problem: str
 
     @staticmethod
     def of(graph: FileGraph, reads: Iterable[Key]) -> PackedGraph:
@@ -50,7 +52,16 @@ class PackedGraph(NamedTuple):
             array("q", sorted(terms)).tobytes(),
             [*filter(is_external, targets)],
             (len(graph.nodes), len(graph.edges), graph.resolved, external_sites, unknown_sites),
+            _link_problem(unknown),
         )
+
+
+def _link_problem(unresolved: list[Unresolved]) -> str:
+    for reason in (INTERNAL_ERROR, TOO_COMPLEX):
+        if uses := [(use.lines[:1], use.name) for use in unresolved if use.reason == reason]:
+            lines, name = min(uses)
+            return f"{reason}: cannot link `{name}` on line {max(lines, default=1)}"
+    return ""
 
 
 def _foreign(ids: set[str], path: str, prefix: str) -> list[str]:
@@ -213,8 +224,9 @@ class Writer:
             self._db.rows("DELETE FROM externals WHERE path = ?", path)
         for id in new.externals:
             self._db.rows("INSERT INTO externals VALUES (?, ?)", path, id)
-        sql = "UPDATE files SET (nodes, edges, resolved, external, unknown) = (?, ?, ?, ?, ?)"
-        self._db.rows(f"{sql} WHERE path = ?", *new.counts, path)
+        columns = "nodes, edges, resolved, external, unknown, link_problem"
+        sql = f"UPDATE files SET ({columns}) = (?, ?, ?, ?, ?, ?) WHERE path = ?"
+        self._db.rows(sql, *new.counts, new.problem, path)
         return True
 
     def _repost(self, number: int, before: bytes, after: bytes) -> None:

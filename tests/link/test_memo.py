@@ -16,16 +16,24 @@ def reachable(cache, node):
     return cache.memo(node, compute)
 
 
+def attempt(cache, node):
+    try:
+        return reachable(cache, node)
+    except memo.TooComplex:
+        return None
+
+
 @pytest.mark.parametrize("seed", range(30))
-def test_lookups_in_any_order_equal_lookups_alone(seed, monkeypatch):
-    monkeypatch.setattr(memo, "MAX_DEPTH", 5)
+@pytest.mark.parametrize(("limit", "value"), [("MAX_DEPTH", 25), ("MAX_STEPS", 2)])
+def test_lookups_in_any_order_equal_lookups_alone(seed, limit, value, monkeypatch):
+    monkeypatch.setattr(memo, limit, value)
     rng = random.Random(seed)
-    view = {("", n): rng.sample(range(14), rng.choice([0, 1, 1, 2])) for n in range(14)}
+    view = {("", n): rng.sample(range(14), rng.choice([0, 0, 1, 1, 1, 2, 3])) for n in range(14)}
     shared = memo.Memo(view)
     for node in rng.choices(range(14), k=40):
         alone = memo.Memo(view)
-        result = reachable(alone, node)
-        assert reachable(shared, node) == result
+        result = attempt(alone, node)
+        assert attempt(shared, node) == result
         # One that is given up may stop at another place, with other reads that suffice.
         reads, expected = {*shared.take_reads()}, {*alone.take_reads()}
         assert reads == expected if result else reads >= expected

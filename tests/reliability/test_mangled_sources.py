@@ -12,6 +12,7 @@ from support.annotated import annotated
 from graphify.index import Index
 from graphify.languages.python.rules import RULES
 from graphify.model.graph import INTERNAL_ERROR
+from graphify.query.coverage import coverage
 
 ROUNDS = int(os.environ.get("RELIABILITY_ROUNDS", "4"))
 CASES = defaultdict(list)
@@ -67,6 +68,12 @@ def test_a_bug_in_a_languages_rules_costs_one_reference(monkeypatch):
     monkeypatch.setattr(type(RULES), "module_member", lambda *_: 1 / 0)
     files = {"a.py": "import b\ndef f(): b.g(); h()\ndef h(): ...\n", "b.py": "def g(): ...\n"}
     with Index(None, None) as index:
+        with pytest.raises(ZeroDivisionError):
+            index.update(Tree(files))
+        monkeypatch.delenv("GRAPHIFY_DEBUG")
         index.update(Tree(files))
+        assert coverage(index.store).partial == {
+            "a.py": "internal error: cannot link `g` on line 2"
+        }
         assert targets(index, "a.py::f") == ["a.py::h"]
         assert [use.reason for _, use in index.store.unresolved("g")] == [INTERNAL_ERROR]

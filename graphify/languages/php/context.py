@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from graphify.languages.php.tags import CLASS, CONSTANT, FUNCTION, lookup_key
 from graphify.languages.syntax import Builder, Entity
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
-if TYPE_CHECKING:
-    from graphify.languages.php.phpdoc import Doc
+#: A PHPDoc comment: tag -> the name that it is about ("" if none) -> a type's text.
+Doc = dict[str, dict[str, str]]
 
 
 class Namespace:

@@ -6,7 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.php import phpdoc
-from graphify.languages.php.context import Namespace, class_key, class_named, export, file_of, named
+from graphify.languages.php.context import (
+    Doc,
+    Namespace,
+    class_key,
+    class_named,
+    export,
+    file_of,
+    named,
+)
 from graphify.languages.php.expressions import NAMES, class_value
 from graphify.languages.php.includes import note_constant
 from graphify.languages.php.tags import CLASS, CONSTANT, FUNCTION, lookup_key
@@ -28,7 +36,7 @@ if TYPE_CHECKING:
 
 _IMPORT_TAGS = {"function": FUNCTION, "const": CONSTANT}
 _BASES = {"base_clause": "inherits", "class_interface_clause": "implements"}
-_NO_DOC: phpdoc.Doc = {}
+_NO_DOC: Doc = {}
 _END_OF_FILE = 1 << 40
 
 
@@ -227,9 +235,7 @@ def _define(b: Builder, node: Node, kind: str, tag: str) -> Entity | None:
     return entity
 
 
-def _describe_class(
-    b: Builder, entity: Entity, node: Node, body: Node | None, doc: phpdoc.Doc
-) -> None:
+def _describe_class(b: Builder, entity: Entity, node: Node, body: Node | None, doc: Doc) -> None:
     members = body.named_children if body else []
     applied = {**doc.get("extends", {}), **doc.get("implements", {})}
     for clause in node.named_children:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 
-from graphify.languages.php.context import class_key, class_named, file_of
+from graphify.languages.php.context import Doc, class_key, class_named, file_of
 from graphify.languages.syntax import Builder
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
-
-#: Tag -> the name that it is about ("" if none) -> a type's text.
-Doc = dict[str, dict[str, str]]
 
 _TAG = re.compile(
     r"(?:^|\*)[ \t]*@(phpstan-|psalm-|)(?:template-(?=ext|imp|use))?"
