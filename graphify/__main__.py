@@ -1,84 +1,95 @@
-"""The `graphify` program: choose the entry, and turn every expected failure into a message."""
+"""The `graphify` program: every command, and where it lives. Only the one that runs is imported."""
 
-from __future__ import annotations
-
-import errno
-import gc
-import os
 import sys
 from collections.abc import Sequence
 
-from graphify.cli import terminal
-from graphify.model.errors import GraphifyError
+from graphify.cli import program
+from graphify.cli.commands import UNLISTED, Group, Table
 
-_INTERRUPTED = 130
-_BROKEN_PIPE = 141
+COMMANDS: Table = {
+    "Build": {
+        "update": "cli.update",
+        "extract": "cli.update",
+        "watch": "cli.watch",
+        "status": "cli.status",
+        "coverage": "cli.coverage",
+    },
+    "Ask": {
+        "query": "cli.query",
+        "affected": "cli.affected",
+        "explain": "cli.look:explain_command",
+        "path": "cli.look:path_command",
+        "find": "cli.look:find_command",
+        "section": "cli.look:section_command",
+        "god-nodes": "cli.look:god_nodes_command",
+        "stats": "cli.look:stats_command",
+    },
+    "Keep it in git": {
+        "hook": Group(
+            "Keep the graph current from git's hooks.",
+            {
+                "install": "cli.hook:install",
+                "uninstall": "cli.hook:uninstall",
+                "status": "cli.hook:status",
+                "run": "cli.from_git:hook_run",
+            },
+        ),
+        "init": "cli.init",
+        "check": "cli.check",
+        "resolve": "cli.resolve",
+        "merge-driver": "cli.from_git:merge_driver",
+    },
+    "Changes and history": {
+        "diff": "cli.diff",
+        "prs": "cli.prs",
+        "history": "cli.history",
+        "log": "cli.log",
+    },
+    "Reports": {
+        "report": "cli.report",
+        "cluster-only": "cli.report:cluster_only",
+        "export": "cli.export",
+        "tree": "cli.tree",
+        "benchmark": "cli.benchmark",
+    },
+    "Coding agents": {
+        "install": "cli.install",
+        "uninstall": "cli.install:uninstall",
+        "serve": "serve",
+        "save-result": "cli.save_result",
+        "reflect": "cli.reflect",
+    },
+    "Documents and models": {
+        "add": "cli.fetch:add_command",
+        "semantic": Group(
+            "Let a coding agent find the concepts in documents and images. Calls no model.",
+            {"pending": "cli.semantic:pending", "add": "cli.semantic:add"},
+        ),
+        "label": "cli.label",
+    },
+    "Several repositories": {
+        "clone": "cli.fetch:clone_command",
+        "merge-graphs": "cli.repositories:merge_command",
+        "global": Group(
+            "Keep one graph of all your repositories.",
+            {
+                "add": "cli.repositories:add",
+                "remove": "cli.repositories:remove",
+                "list": "cli.repositories:list_",
+                "path": "cli.repositories:path",
+            },
+        ),
+    },
+    UNLISTED: {
+        "hook-guard": "cli.from_agent:hook_guard",
+        "hook-check": "cli.from_agent:hook_check",
+    },
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit code."""
-    arguments = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:
-        _restart_in_utf8_mode()
-    terminal.use_utf8()
-    try:
-        code = _dispatch(arguments)
-        sys.stdout.flush()
-    except GraphifyError as error:
-        terminal.warn(str(error))
-        return error.exit_code
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return _BROKEN_PIPE
-    except MemoryError:
-        terminal.warn("Out of memory. Free some, or leave large files out in .graphifyignore.")
-        return 1
-    except OSError as error:
-        terminal.warn(terminal.describe_os_error(error))
-        if error.errno == errno.ENOSPC:
-            _discard_output()
-        return 1
-    if argv is None:
-        gc.freeze()  # The interpreter would search for cycles once more as it exits.
-    return code
-
-
-def _restart_in_utf8_mode() -> None:
-    """File names must mean the same on every machine, whatever the encoding of its locale."""
-    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-
-
-def _dispatch(arguments: list[str]) -> int:
-    from graphify.cli.commands import COMMANDS, DIRECT, PLAIN, load
-
-    # git waits for these, and importing typer would take longer than their work.
-    for words, target in DIRECT.items():
-        for_typer = "--help" in arguments and words[0] in COMMANDS
-        if tuple(arguments[: len(words)]) == words and not for_typer:
-            code: int = load(target)(arguments[len(words) :])
-            return code
-
-    if arguments and arguments[0] in PLAIN:
-        from graphify.cli.plain import parse
-
-        # Imports and rows make many objects and no cycles, so frequent collections find nothing.
-        gc.set_threshold(100_000)
-        command = load(COMMANDS[arguments[0]])
-        if (values := parse(command, arguments[1:])) is not None:
-            command(**values)
-            return 0
-
-    from graphify.cli.app import run
-
-    return run(arguments)
-
-
-def _discard_output() -> None:
-    """Keep the interpreter from failing again when it flushes standard output at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return program.run(COMMANDS, argv)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
 from markdown_it import MarkdownIt
 
-from graphify.cli import app, left_out
-from graphify.cli.commands import COMMANDS, DIRECT
-from graphify.features.agents.platforms import PLATFORMS
+from graphify.__main__ import COMMANDS as TABLE
+from graphify.cli import app
+from graphify.cli.commands import UNLISTED, by_name
 
+COMMANDS = by_name(TABLE).keys() - TABLE[UNLISTED].keys()
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 #: These also name the options of Graphify, and of the benchmark's scripts.
@@ -62,7 +62,7 @@ def everything_below(command):
 
 @pytest.fixture(scope="module")
 def program():
-    return typer.main.get_command(app._application([*COMMANDS, *PLATFORMS], completion=True))
+    return app.application(TABLE)
 
 
 @each_page
@@ -88,7 +88,7 @@ def test_commands_and_options_exist(page, program):
         if first != "graphify" and (first not in COMMANDS or page.name in WITH_FOREIGN_OPTIONS):
             continue
         words = shlex.split(line, comments=True)[first == "graphify" :]
-        if tuple(words[:1]) in DIRECT and words[0] not in COMMANDS:
+        if words and words[0] in TABLE[UNLISTED]:
             continue
         if words[:1] in (["."], ["PATH"]):
             words.insert(0, "extract")
@@ -105,10 +105,9 @@ def test_every_command_and_option_is_in_the_manual(program):
         name for name in COMMANDS if not re.search(rf"(^|graphify ){name}\b", manual, re.M)
     ] == []
     ours = {option for command in everything_below(program) for option in options_of(command)}
-    ignored = {*OPTION.findall(" ".join(left_out.IGNORED.values()))}
     named = {*OPTION.findall(manual), "--help"}
     named |= {option.replace("--no-", "--") for option in named}
-    assert sorted(o for o in (ours | ignored) - named if o.startswith("--")) == []
+    assert sorted(o for o in ours - named if o.startswith("--")) == []
 
 
 def test_the_manual_and_the_source_have_the_same_variables():

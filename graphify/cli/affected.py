@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Json, Option
-from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
+from graphify.cli.arguments import Option
+from graphify.cli.options import At, GraphFile, Json, Name
+from graphify.cli.reading import open_reader, say_lines
 from graphify.features.ask import records, text
 from graphify.features.ask.answers import affected
 

@@ -1,23 +1,24 @@
-"""The typer application, assembled from as few commands as a run needs."""
+"""Help, completion and usage errors: the typer application for a table of commands."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
+from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from graphify.cli import left_out, plain, terminal
-from graphify.cli.commands import COMMANDS, GROUPS, PLAIN, load
+from graphify.cli import terminal
+from graphify.cli.arguments import Argument, Option, parameters
+from graphify.cli.commands import UNLISTED, Group, Table, by_name, load
 from graphify.cli.notation import reworded
-from graphify.features.agents.platforms import PLATFORMS
+from graphify.features.agents.platforms import PLATFORMS, Platform
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION
 
 _PROGRAM = "graphify"
-_COMPLETING = "_GRAPHIFY_COMPLETE"
 #: What a command is likely to be called by someone who has not read the help.
 _GUESSES = {
     "build": "update",
@@ -29,29 +30,28 @@ _GUESSES = {
     "impact": "affected",
     "show": "explain",
     "mcp": "serve",
+    "diagnose": "coverage",
+    "check-update": "status",
 }
 
 
-def run(arguments: list[str]) -> int:
+def run(table: Table, arguments: list[str]) -> int:
     """Parse the arguments, run the command and return its exit code."""
-    arguments = left_out.translated(_with_command(arguments))
-    chosen = arguments[0] in COMMANDS or arguments[0] in PLATFORMS
-    names = [*COMMANDS, *PLATFORMS] if _COMPLETING in os.environ else COMMANDS
-    app = _application(arguments[:1] if chosen else names, completion=not chosen)
+    arguments = _with_command(by_name(table), arguments)
     try:
-        # Calling `app` itself would replace the interpreter's exception hook.
-        reworded(typer.main.get_command(app)).main(arguments, _PROGRAM)
+        # Calling a `Typer` itself would replace the interpreter's exception hook.
+        application(table, arguments[0]).main(arguments, _PROGRAM)
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0
 
 
-def _with_command(arguments: list[str]) -> list[str]:
+def _with_command(commands: Collection[str], arguments: list[str]) -> list[str]:
     """Read `graphify PATH` as `graphify extract PATH`, and refuse what is neither."""
     if not arguments:
         return ["--help"]
     first = arguments[0]
-    if first in COMMANDS or first.startswith("-"):
+    if first in commands or first.startswith("-"):
         return arguments
     # `agents` is a platform, and also a likely name for a folder.
     if first in PLATFORMS and (
@@ -69,41 +69,81 @@ def _with_command(arguments: list[str]) -> list[str]:
 
     from difflib import get_close_matches
 
-    known = [*COMMANDS, *PLATFORMS]
+    known = [*commands, *PLATFORMS]
     guesses = [_GUESSES[first]] if first in _GUESSES else get_close_matches(first, known, 2, 0.7)
     near = " or ".join(f"`{name}`" for name in guesses)
     mend = f"Did you mean {near}?" if near else f"`{_PROGRAM} --help` lists the commands."
     raise UsageError(f"`{first}` is neither a command nor a folder. {mend}")
 
 
-class _Grouped(TyperGroup):
-    """Lists the commands by what they are for."""
+def application(table: Table, first_word: str = "") -> Any:
+    """Return typer's root command. If the first word names a command, no other is imported."""
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, COMMANDS))
-        for heading, names in GROUPS.items():
-            rows = [(n.ljust(width), self.commands[n].get_short_help_str(120)) for n in names]
-            with formatter.section(heading):
-                formatter.write_dl(rows)
+    class Sections(TyperGroup):
+        def format_commands(self, ctx: Any, formatter: Any) -> None:
+            width = max(map(len, by_name(table)))
+            for heading, names in table.items():
+                rows = [(n.ljust(width), self.commands[n].get_short_help_str(120)) for n in names]
+                if heading != UNLISTED:
+                    with formatter.section(heading):
+                        formatter.write_dl(rows)
 
-
-def _application(names: Iterable[str], completion: bool) -> typer.Typer:
+    entries = by_name(table) | {name: _group(platform) for name, platform in PLATFORMS.items()}
     app = typer.Typer(
-        cls=_Grouped,
-        add_completion=completion,
-        # Plain help and errors, so that rich is never imported.
+        cls=Sections,
+        add_completion=first_word not in entries,
+        # Plain help and errors, so that rich is not imported.
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     app.callback()(_root)
-    for name in names:
-        platform = PLATFORMS.get(name)
-        entry = load("install:for_platform")(platform) if platform else load(COMMANDS[name])
-        if isinstance(entry, typer.Typer):
-            app.add_typer(entry, name=name)
+    for name in [first_word] if first_word in entries else entries:
+        if isinstance(entry := entries[name], Group):
+            group = typer.Typer(help=entry.help, no_args_is_help=True)
+            for inner, target in entry.commands.items():
+                group.command(inner)(_callback(target, *entry.leading))
+            app.add_typer(group, name=name)
         else:
-            app.command(name)(plain.for_typer(entry) if name in PLAIN else entry)
-    return app
+            app.command(name, hidden=name in table.get(UNLISTED, ()))(_callback(entry))
+    return reworded(typer.main.get_command(app))
+
+
+def _group(platform: Platform) -> Group:
+    commands = {"install": "cli.install:add_platform", "uninstall": "cli.install:remove_platform"}
+    return Group(f"Set this project up for {platform.name}.", commands, (platform,))
+
+
+def _callback(target: str, *leading: object) -> Callable[..., None]:
+    """Return a command as a function with typer's annotations."""
+    command = load(target)
+
+    def call(**values: object) -> None:
+        raise typer.Exit(command(*leading, **values) or 0)
+
+    declared = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=_for_typer(how, default), annotation=kind)
+        for name, kind, how, default in parameters(command)
+    ]
+    vars(call)["__signature__"] = Signature(declared)
+    call.__doc__ = command.__doc__
+    return call
+
+
+def _for_typer(how: Argument | Option, default: object) -> Any:
+    offers = (lambda: [*how.offers]) if how.offers else None
+    if isinstance(how, Argument):
+        return typer.Argument(default, metavar=how.metavar, help=how.help, autocompletion=offers)
+    return typer.Option(
+        default,
+        *how.flag.split(),
+        help=how.help,
+        metavar=how.metavar,
+        min=how.least,
+        max=how.most,
+        formats=["%Y-%m-%d"],  # For a `datetime`.
+        callback=how.check,
+        autocompletion=offers,
+    )
 
 
 def _print_version(wanted: bool) -> None:

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Json, Option
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.progress import progress
-from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.cli.reading import open_reader, say_lines
 from graphify.features.ask.benchmark import Benchmark, benchmark
 from graphify.features.ask.search_text import CHARACTERS_PER_TOKEN
 from graphify.model.text import count
 
 
 def command(
+    file: Annotated[str | None, Argument("GRAPH", "The same as --graph.")] = None,
     question: Annotated[
         list[str] | None,
         Option("--question", "Ask this in place of the five samples. May be repeated.", "TEXT"),
@@ -24,7 +26,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Compare the size of answers with that of the files behind them."""
-    with open_reader(as_json, graph, at) as reader, progress() as show:
+    with open_reader(as_json, graph or file, at) as reader, progress() as show:
         result = benchmark(reader, question or (), show)
     if as_json:
         terminal.say_json(_record(result))

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Json, Option
-from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.cli.arguments import Option
+from graphify.cli.options import At, GraphFile, Json
+from graphify.cli.reading import open_reader, say_lines
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Unresolved
 from graphify.query.coverage import coverage, unsupported_languages

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Json, Option
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.diff.revisions import Comparison, Revision, comparing
 from graphify.features.diff.views import markdown, records, text, verdict

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from graphify.cli import summary, terminal
-from graphify.cli.plain import Argument, Option
+from graphify.cli.arguments import Argument, Option
 
 
 def add_command(

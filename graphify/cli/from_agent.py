@@ -7,17 +7,25 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Annotated
 
-_USAGE = """Usage: graphify hook-guard [search|read|compact|gemini] [--strict]
+from graphify.cli import terminal
+from graphify.cli.arguments import Argument
 
-  Read an agent's hook input, and remind it of the graph. `graphify claude install` sets it up."""
+_MODES = "search, read, compact or gemini. Add --strict to refuse one read."
 
 
-def hook_guard(arguments: list[str]) -> int:
+def hook_guard(
+    arguments: Annotated[list[str], Argument("MODE", _MODES, verbatim=True)],
+) -> None:
+    """Read an agent's hook input, and remind it of the graph.
+
+    `graphify claude install` sets it up.
+    """
     try:
-        if "--help" in arguments or sys.stdin.isatty():
-            print(_USAGE)
-            return 0
+        if sys.stdin.isatty():
+            terminal.say("An agent's hook calls this. See `graphify hook-guard --help`.")
+            return
         import json
 
         from graphify.features.agents.guard import respond
@@ -30,9 +38,7 @@ def hook_guard(arguments: list[str]) -> int:
         os._exit(0)  # An ordinary exit would try the pipe again, and fail.
     except Exception:
         pass  # Odd input or an unwritable folder: the tool goes ahead without a reminder.
-    return 0
 
 
-def hook_check(arguments: list[str]) -> int:
+def hook_check(arguments: Annotated[list[str], Argument("...", verbatim=True)]) -> None:
     """A silent hook that projects have committed for Codex. `codex install` replaces it."""
-    return 0

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from datetime import datetime
-from enum import StrEnum
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated, Literal
 
 from graphify.cli import options, summary, terminal
+from graphify.cli.arguments import Argument, Option
 from graphify.cli.progress import progress
 from graphify.model.text import count
 from graphify.project.project import Effort, Project
@@ -16,38 +14,25 @@ from graphify.project.project import Effort, Project
 CUT_OFF = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`."
 
 
-class Every(StrEnum):
-    commit = "commit"
-    day = "day"
-    week = "week"
-    month = "month"
-    tag = "tag"
-
-
-class Format(StrEnum):
-    csv = "csv"
-    json = "json"
-
-
-def _day(name: str, help: str) -> Any:
-    return typer.Option(name, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=help)
+_Every = Literal["commit", "day", "week", "month", "tag"]
+_DAY = "YYYY-MM-DD"
 
 
 def command(
-    rev: Annotated[str, typer.Argument(metavar="REV", help="Where the history ends.")] = "HEAD",
-    every: Annotated[Every, typer.Option(help="Which commits are checkpoints.")] = Every.week,
-    since: Annotated[datetime | None, _day("--since", "The first day, in UTC.")] = None,
-    until: Annotated[datetime | None, _day("--until", "The last day, in UTC.")] = None,
+    rev: Annotated[str, Argument("REV", "Where the history ends.")] = "HEAD",
+    every: Annotated[_Every, Option("--every", "Which commits are checkpoints.")] = "week",
+    since: Annotated[datetime | None, Option("--since", "The first day, in UTC.", _DAY)] = None,
+    until: Annotated[datetime | None, Option("--until", "The last day, in UTC.", _DAY)] = None,
     paths: Annotated[
         list[str] | None,
-        typer.Option("--path", metavar="PATH", help="Read only this folder. May be repeated."),
+        Option("--path", "Read only this folder. May be repeated.", "PATH"),
     ] = None,
     code_only: options.CodeOnly = None,
     format: Annotated[
-        Format | None, typer.Option(help="Print the figures, and write no files.")
+        Literal["csv", "json"] | None, Option("--format", "Print the figures, and write no files.")
     ] = None,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
+        str | None, Option("--scheduler", "Parse on this Dask cluster.", "ADDRESS")
     ] = None,
     workers: options.Workers = None,
 ) -> None:
@@ -56,15 +41,15 @@ def command(
     from graphify.features.history.views import tables
 
     days = (since.date() if since else None, until.date() if until else None)
-    request = Request(rev, every.value, *days, paths or (), code_only, scheduler)
+    request = Request(rev, every, *days, paths or (), code_only, scheduler)
     with Project.find() as project, progress() as show:
         outcome = history(project, request, Effort(workers=workers, progress=show))
     if outcome.cut_off:
         terminal.warn(CUT_OFF)
     rows = outcome.history.checkpoints
-    if format is Format.json:
+    if format == "json":
         terminal.say_json(rows)
-    elif format is Format.csv:
+    elif format == "csv":
         terminal.say(tables.as_csv(rows).removesuffix("\n"))
     else:
         folder = write_history(project, outcome.history)

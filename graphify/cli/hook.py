@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
-import typer
-
 from graphify.cli import options, summary, terminal
-from graphify.cli.from_git import hook_run
+from graphify.cli.options import Json
 from graphify.features.hooks import installation
 from graphify.features.hooks.init import install_hooks
 from graphify.features.hooks.installation import HookStatus
+from graphify.model.text import json_path
 
-command = typer.Typer(help="Keep the graph current from git's hooks.", no_args_is_help=True)
 
-
-@command.command()
 def install(path: options.Root = None) -> None:
     """Install the hooks and the merge driver in this clone. Existing hooks are kept."""
     project = options.open_project(path)
@@ -27,7 +21,6 @@ def install(path: options.Root = None) -> None:
         terminal.say(f"Each commit, merge and checkout will update {summary.shown(project.out)}/.")
 
 
-@command.command()
 def uninstall(path: options.Root = None) -> None:
     """Remove the hooks and the merge driver. The graph's files stay."""
     project = options.open_project(path)
@@ -35,8 +28,7 @@ def uninstall(path: options.Root = None) -> None:
     _say("Hooks no longer update this graph.", hooks)
 
 
-@command.command()
-def status(path: options.Root = None, as_json: options.Json = False) -> None:
+def status(path: options.Root = None, as_json: Json = False) -> None:
     """Show which hooks are installed."""
     project = options.open_project(path)
     hooks = installation.status(project.repository(), project.prefix)
@@ -52,16 +44,10 @@ def status(path: options.Root = None, as_json: options.Json = False) -> None:
     _say(f"Hooks: {summary.hooks_line(hooks)}.{table}", hooks)
 
 
-@command.command()
-def run(arguments: Annotated[list[str], typer.Argument(metavar="HOOK [ARGUMENT]...")]) -> None:
-    """Do one hook's work. The installed hooks call this, and so can a hook manager."""
-    hook_run(arguments)
-
-
 def hooks_json(hooks: HookStatus) -> dict[str, object]:
     return {
         "installed": hooks.complete,
-        "folder": terminal.json_path(hooks.folder),
+        "folder": json_path(hooks.folder),
         "hooks": hooks.hooks,
         "merge_driver": hooks.merge_driver,
         "roots": hooks.roots,

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
-from typing import Annotated
-
-import typer
+from typing import Annotated, Literal
 
 from graphify.cli import options, summary, terminal
+from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
 from graphify.features.hooks.init import init
 from graphify.project.project import Effort
 
 
-class Track(StrEnum):
-    GRAPH = "graph"
-    SHARDS = "shards"
-
-
 def command(
     path: options.Root = None,
     track: Annotated[
-        Track | None,
-        typer.Option(help="`shards` leaves graph.json out of git: the default above 20 MB."),
+        Literal["graph", "shards"] | None,
+        Option("--track", "`shards` leaves graph.json out of git: the default above 20 MB."),
     ] = None,
     code_only: options.CodeOnly = None,
     exclude: options.Exclude = None,
@@ -36,7 +29,7 @@ def command(
     choices = options.choices(code_only, exclude, gitignore)
     with options.open_project(path) as project, progress() as show:
         effort = Effort(workers=max_workers, progress=show)
-        outcome, hooks = init(project, track.value if track else "", choices, effort)
+        outcome, hooks = init(project, track or "", choices, effort)
     terminal.say("\n".join(summary.outcome_lines(outcome)))
     terminal.say(f"Hooks: {summary.hooks_line(hooks)}.")
     for note in hooks.notes:

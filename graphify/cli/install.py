@@ -5,9 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from graphify.cli import terminal
+from graphify.cli.arguments import Argument, Option
 from graphify.features.agents import install
 from graphify.features.agents.plan import Plan
 from graphify.features.agents.platforms import PLATFORMS, Platform, platform_named
@@ -15,15 +14,15 @@ from graphify.model.errors import UsageError
 
 _NAMES = ", ".join(sorted(PLATFORMS))
 
-_Named = Annotated[str | None, typer.Argument(metavar="[PLATFORM]", hidden=True)]
-_DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
+_Named = Annotated[str | None, Argument("PLATFORM", "The same as --platform.")]
+_DryRun = Annotated[bool, Option("--dry-run", "Show the diff, and change nothing.")]
 _InProject = Annotated[
-    bool, typer.Option("--project", help="Install the skill, rules and hooks in this folder.")
+    bool, Option("--project", "Install the skill, rules and hooks in this folder.")
 ]
-_OnlyProject = Annotated[bool, typer.Option("--project", help="Leave the home folder alone.")]
+_OnlyProject = Annotated[bool, Option("--project", "Leave the home folder alone.")]
 _Strict = Annotated[
     bool | None,
-    typer.Option("--strict/--no-strict", help="Refuse one read until the graph has been asked."),
+    Option("--strict/--no-strict", "Refuse one read until the graph has been asked."),
 ]
 
 
@@ -31,17 +30,12 @@ def command(
     named: _Named = None,
     name: Annotated[
         str | None,
-        typer.Option(
-            "--platform",
-            metavar="PLATFORM",
-            help=f"{_NAMES}. The default is claude.",
-            autocompletion=lambda: [*PLATFORMS],
-        ),
+        Option("--platform", f"{_NAMES}. The default is claude.", "PLATFORM", offers=[*PLATFORMS]),
     ] = None,
     project: _InProject = False,
     strict: _Strict = None,
     dry_run: _DryRun = False,
-) -> None:
+) -> int:
     """Teach a coding agent to use the graph.
 
     This installs the /graphify skill in your home folder. `graphify PLATFORM install`, such as
@@ -53,26 +47,20 @@ def command(
         install.add_rules(plan, platform, strict)
     elif strict:
         raise UsageError("--strict is for a project's hooks. Add --project.")
-    _finish(plan, dry_run, "Already installed.")
+    return _finish(plan, dry_run, "Already installed.")
 
 
 def uninstall(
     named: _Named = None,
     name: Annotated[
-        str | None,
-        typer.Option(
-            "--platform",
-            metavar="PLATFORM",
-            help="Remove only this one.",
-            autocompletion=lambda: [*PLATFORMS],
-        ),
+        str | None, Option("--platform", "Remove only this one.", "PLATFORM", offers=[*PLATFORMS])
     ] = None,
     project: _OnlyProject = False,
     purge: Annotated[
-        bool, typer.Option("--purge", help="Also delete graphify-out/, saved results included.")
+        bool, Option("--purge", "Also delete graphify-out/, saved results included.")
     ] = False,
     dry_run: _DryRun = False,
-) -> None:
+) -> int:
     """Remove the agents' skills, rules and hooks, and the git hooks."""
     from graphify.features.hooks.uninstall import leave_project
 
@@ -83,29 +71,29 @@ def uninstall(
     gone = [] if platform else leave_project(purge, dry_run)
     for what in gone:
         terminal.say(f"{'Would remove' if dry_run else 'Removed'} {what}")
-    _finish(plan, dry_run, "" if gone else "Nothing to remove.")
+    return _finish(plan, dry_run, "" if gone else "Nothing to remove.")
 
 
-def for_platform(platform: Platform) -> typer.Typer:
-    """Return the subcommands of `graphify PLATFORM`."""
-    commands = typer.Typer(help=f"Set this project up for {platform.name}.", no_args_is_help=True)
+def add_platform(
+    platform: Platform,
+    project: _InProject = False,
+    strict: _Strict = None,
+    dry_run: _DryRun = False,
+) -> int:
+    """Add rules and hooks to the project in this folder. Everything else is kept."""
+    plan = Plan(Path())
+    install.add_skill(plan, platform, "project" if project else platform.skill_scope)
+    install.add_rules(plan, platform, strict)
+    return _finish(plan, dry_run, "Already installed.")
 
-    @commands.command("install")
-    def add(project: _InProject = False, strict: _Strict = None, dry_run: _DryRun = False) -> None:
-        """Add rules and hooks to the project in this folder. Everything else is kept."""
-        plan = Plan(Path())
-        install.add_skill(plan, platform, "project" if project else platform.skill_scope)
-        install.add_rules(plan, platform, strict)
-        _finish(plan, dry_run, "Already installed.")
 
-    @commands.command("uninstall")
-    def remove(project: _OnlyProject = False, dry_run: _DryRun = False) -> None:
-        """Remove what `install` added."""
-        plan = Plan(Path())
-        install.remove(plan, [platform], home=platform.skill_scope == "home" and not project)
-        _finish(plan, dry_run, "Nothing to remove.")
-
-    return commands
+def remove_platform(
+    platform: Platform, project: _OnlyProject = False, dry_run: _DryRun = False
+) -> int:
+    """Remove what `install` added."""
+    plan = Plan(Path())
+    install.remove(plan, [platform], home=platform.skill_scope == "home" and not project)
+    return _finish(plan, dry_run, "Nothing to remove.")
 
 
 def _chosen(named: str | None, option: str | None) -> Platform | None:
@@ -115,7 +103,7 @@ def _chosen(named: str | None, option: str | None) -> Platform | None:
     return chosen.pop() if chosen else None
 
 
-def _finish(plan: Plan, dry_run: bool, if_idle: str) -> None:
+def _finish(plan: Plan, dry_run: bool, if_idle: str) -> int:
     for line in plan.diff() if dry_run else plan.apply():
         terminal.say(line)
     if if_idle and not plan.changed() and not plan.problems:
@@ -124,5 +112,4 @@ def _finish(plan: Plan, dry_run: bool, if_idle: str) -> None:
         terminal.say(f"Note: {note}")
     for problem in plan.problems:
         terminal.warn(problem)
-    if plan.problems:
-        raise typer.Exit(1)
+    return 1 if plan.problems else 0

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from graphify.cli import models, scope, summary, terminal
-from graphify.cli.plain import Option
+from graphify.cli import models, options, summary, terminal
+from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
 from graphify.features.report.writing import Clustering
 from graphify.features.update.update import update
@@ -15,24 +15,24 @@ from graphify.project.project import Effort, Project
 
 
 def command(
-    path: Annotated[str | None, scope.ROOT] = None,
-    backend: Annotated[str | None, models.BACKEND] = None,
-    model: Annotated[str | None, models.MODEL] = None,
+    path: options.Root = None,
+    backend: models.BackendName = None,
+    model: models.Model = None,
     force: Annotated[bool, Option("--force", "Also rename those that a model has named.")] = False,
-    dry_run: Annotated[bool, models.DRY_RUN] = False,
-    max_tokens: Annotated[int | None, models.MAX_TOKENS] = None,
-    batch_size: Annotated[int | None, models.BATCH_SIZE] = None,
-    max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
-    api_timeout: Annotated[int | None, models.TIMEOUT] = None,
-    resolution: Annotated[float | None, scope.RESOLUTION] = None,
-    no_viz: Annotated[bool, scope.NO_VIZ] = False,
+    dry_run: models.DryRun = False,
+    max_tokens: models.MaxTokens = None,
+    batch_size: models.BatchSize = None,
+    max_concurrency: models.Concurrency = None,
+    api_timeout: models.Timeout = None,
+    resolution: options.Resolution = None,
+    no_viz: options.NoViz = False,
 ) -> None:
     """Have a model name the communities, from the names of their files and symbols.
 
     The names show in reports and answers for as long as a community stays mostly the same.
     """
     flags = models.Flags(backend, model, dry_run, max_tokens, max_concurrency, api_timeout)
-    with scope.open_project(path) as project:
+    with options.open_project(path) as project:
         if (refusal := label(project, flags, resolution, no_viz, batch_size, force)) is not None:
             raise UsageError(models.no_model(refusal))
 

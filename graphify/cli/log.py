@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from graphify.cli import options, terminal
+from graphify.cli import terminal
+from graphify.cli.arguments import Argument, Option
 from graphify.cli.history import CUT_OFF
+from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.cli.reading import offering_names, say_lines
 from graphify.project.project import Effort, Project
@@ -18,17 +18,13 @@ if TYPE_CHECKING:
 
 
 def command(
-    symbol: Annotated[
-        str, typer.Argument(metavar="SYMBOL", help="A symbol or a file, of today or of the past.")
-    ],
+    symbol: Annotated[str, Argument("SYMBOL", "A symbol or a file, of today or of the past.")],
     target: Annotated[
         str | None,
-        typer.Argument(metavar="TARGET", help="Follow SYMBOL's dependency on this instead."),
+        Argument("TARGET", "Follow SYMBOL's dependency on this instead."),
     ] = None,
-    at: Annotated[
-        str, typer.Option("--at", metavar="REV", help="Where the history ends.")
-    ] = "HEAD",
-    as_json: options.Json = False,
+    at: Annotated[str, Option("--at", "Where the history ends.", "REV")] = "HEAD",
+    as_json: Json = False,
 ) -> None:
     """List the commits in which a symbol or a dependency appeared, moved and went away."""
     from graphify.features.history.log import log

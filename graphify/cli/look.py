@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Json, Option
-from graphify.cli.reading import At, GraphFile, Name, open_reader, say_lines
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import At, GraphFile, Json, Name
+from graphify.cli.reading import open_reader, say_lines
 from graphify.features.ask import answers, records, text
 from graphify.features.ask.section import MAX_CHARS
 

@@ -7,15 +7,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from graphify.cli import summary, terminal
-from graphify.cli.plain import Option
+from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
-from graphify.cli.terminal import one_line
 from graphify.features.semantic.consent import HOW_TO_NAME, consent
 from graphify.model.errors import GraphifyError, UsageError
-from graphify.model.text import count
+from graphify.model.text import count, one_line
 
 if TYPE_CHECKING:
     from graphify.features.semantic.backends.providers import Backend
@@ -25,29 +24,57 @@ if TYPE_CHECKING:
     from graphify.model.settings import Settings
     from graphify.project.project import Project
 
-BACKEND = Option(
-    "--backend",
-    "Use a model: claude, openai, gemini, kimi, deepseek, azure, bedrock, ollama, the base URL of "
-    "an OpenAI-compatible server, or none. Source code is never sent.",
-    "NAME",
-)
-MODEL = Option("--model", "The backend's model, or Azure's deployment.", "NAME")
-MODE = Option(
-    "--mode",
-    "`deep` asks the model for more inferred edges.",
-    "standard|deep",
-    offers=("standard", "deep"),
-)
-DRY_RUN = Option("--dry-run", "Call no model, and list what it would be sent.")
-MAX_TOKENS = Option("--max-tokens", "Stop before the run uses N tokens, in and out.", "N", least=1)
-TOKEN_BUDGET = Option(
-    "--token-budget", "Send about N tokens of text in a request. By default 6000.", "N", least=100
-)
-CONCURRENCY = Option(
-    "--max-concurrency", "Requests at a time. By default 4; 1 for ollama or a URL.", "N", least=1
-)
-TIMEOUT = Option("--api-timeout", "How long to wait for a reply. By default 600.", "SECONDS", 1)
-BATCH_SIZE = Option("--batch-size", "Communities in a request. By default 25.", "N", least=1)
+BackendName = Annotated[
+    str | None,
+    Option(
+        "--backend",
+        "Use a model: claude, openai, gemini, kimi, deepseek, azure, bedrock, ollama, the base "
+        "URL of an OpenAI-compatible server, or none. Source code is never sent.",
+        "NAME",
+    ),
+]
+Model = Annotated[
+    str | None, Option("--model", "The backend's model, or Azure's deployment.", "NAME")
+]
+Mode = Annotated[
+    str | None,
+    Option(
+        "--mode",
+        "`deep` asks the model for more inferred edges.",
+        "standard|deep",
+        offers=("standard", "deep"),
+    ),
+]
+DryRun = Annotated[bool, Option("--dry-run", "Call no model, and list what it would be sent.")]
+MaxTokens = Annotated[
+    int | None,
+    Option("--max-tokens", "Stop before the run uses N tokens, in and out.", "N", least=1),
+]
+TokenBudget = Annotated[
+    int | None,
+    Option(
+        "--token-budget",
+        "Send about N tokens of text in a request. By default 6000.",
+        "N",
+        least=100,
+    ),
+]
+Concurrency = Annotated[
+    int | None,
+    Option(
+        "--max-concurrency",
+        "Requests at a time. By default 4; 1 for ollama or a URL.",
+        "N",
+        least=1,
+    ),
+]
+Timeout = Annotated[
+    int | None,
+    Option("--api-timeout", "How long to wait for a reply. By default 600.", "SECONDS", 1),
+]
+BatchSize = Annotated[
+    int | None, Option("--batch-size", "Communities in a request. By default 25.", "N", least=1)
+]
 
 
 class Flags(NamedTuple):

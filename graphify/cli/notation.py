@@ -1,4 +1,4 @@
-"""Takes the programmer's notation out of typer's help."""
+"""Rewrites the types and ranges in typer's help, such as `<str>` and `x>=1`, in plain words."""
 
 from __future__ import annotations
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Json, Option
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import Json
 from graphify.features.diff.prs import listing, views
 from graphify.model.errors import UsageError
 from graphify.project.project import Project

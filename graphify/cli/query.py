@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Json, Option
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.progress import progress
-from graphify.cli.reading import At, GraphFile, open_reader, say_lines
+from graphify.cli.reading import open_reader, say_lines
 from graphify.features.ask import search_text
 from graphify.features.ask.searching import ask
 

@@ -5,22 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
 
 from graphify.cli import terminal
-from graphify.cli.plain import Argument, Option
 from graphify.cli.progress import progress
 from graphify.features.ask import records, text
 from graphify.model.errors import GraphifyError
+from graphify.model.text import one_line
 from graphify.project.project import Project
 from graphify.project.reader import Reader, read_graph
 from graphify.query.names import NameNotResolved
-
-Name = Annotated[str, Argument("NAME", "An id, a name, a path, Class.method or path::symbol.")]
-GraphFile = Annotated[
-    str | None, Option("--graph", "Read this graph.json, ours or Graphify's.", "FILE")
-]
-At = Annotated[str | None, Option("--at", "Read the graph of this revision.", "REV")]
 
 
 @contextmanager
@@ -67,4 +60,4 @@ def say_lines(lines: Iterable[str]) -> None:
 
 
 def _joined(lines: Iterable[str]) -> str:
-    return "\n".join(map(terminal.one_line, lines))
+    return "\n".join(map(one_line, lines))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
 from graphify.cli import models, options, summary, terminal
-from graphify.cli.plain import note
+from graphify.cli.arguments import Option
+from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.progress import progress
 from graphify.features.report.writing import Clustering, output_folder, subject_of, write_reports
 from graphify.model.errors import UsageError
+from graphify.model.text import json_path
 from graphify.project import layout
 from graphify.project.choices import Choices
 from graphify.project.project import Effort
@@ -21,9 +21,9 @@ def command(
     path: options.Root = None,
     resolution: options.Resolution = None,
     no_viz: options.NoViz = False,
-    as_json: options.Json = False,
-    graph_file: options.GraphFile = None,
-    at: options.At = None,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
 ) -> None:
     """Write GRAPH_REPORT.md and graph.html, and leave the graph's own files as they are."""
     with progress() as show, read_graph(path or ".", graph_file, at, show) as reader:
@@ -34,14 +34,12 @@ def cluster_only(
     path: options.Root = None,
     resolution: options.Resolution = None,
     no_viz: options.NoViz = False,
-    no_label: Annotated[
-        bool, typer.Option("--no-label", help="Call communities by their numbers.")
-    ] = False,
-    graph_file: options.GraphFile = None,
-    backend: Annotated[str | None, note(models.BACKEND)] = None,
-    model: Annotated[str | None, note(models.MODEL)] = None,
-    batch_size: Annotated[int | None, note(models.BATCH_SIZE)] = None,
-    max_concurrency: Annotated[int | None, note(models.CONCURRENCY)] = None,
+    no_label: Annotated[bool, Option("--no-label", "Call communities by their numbers.")] = False,
+    graph_file: GraphFile = None,
+    backend: models.BackendName = None,
+    model: models.Model = None,
+    batch_size: models.BatchSize = None,
+    max_concurrency: models.Concurrency = None,
 ) -> None:
     """Find communities, and write them to the report, the page and a local graph.json.
 
@@ -84,7 +82,7 @@ def _report(reader: Reader, how: Clustering, as_json: bool) -> None:
     written = write_reports(out, subject, how)
     found = len(subject.partition.communities)
     if as_json:
-        report = terminal.json_path(out / layout.REPORT)
+        report = json_path(out / layout.REPORT)
         terminal.say_json({"report": report, "communities": found, "written": written})
     else:
         terminal.say(summary.communities_line(found, out))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
-from graphify.cli import options, summary, terminal
+from graphify.cli import summary, terminal
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.repositories import global_graph, merging
 from graphify.model.text import count
@@ -16,17 +16,15 @@ from graphify.project.reader import Reader
 _SOURCE = "A project's folder, or a graph.json."
 _AS = "What the repository's ids start with. By default, its folder's name."
 
-global_command = typer.Typer(help="Keep one graph of all your repositories.", no_args_is_help=True)
-
 
 def merge_command(
-    sources: Annotated[list[str], typer.Argument(metavar="GRAPH...", help=_SOURCE)],
+    sources: Annotated[list[str], Argument("GRAPH...", _SOURCE)],
     out: Annotated[
         str | None,
-        typer.Option("--out", metavar="FILE", help=f"By default, graphify-out/{merging.MERGED}."),
+        Option("--out", f"By default, graphify-out/{merging.MERGED}.", "FILE"),
     ] = None,
     names: Annotated[
-        list[str] | None, typer.Option("--as", metavar="NAME", help=f"{_AS} Once for each graph.")
+        list[str] | None, Option("--as", f"{_AS} Once for each graph.", "NAME")
     ] = None,
 ) -> None:
     """Merge the graphs of several repositories, and link their imports of each other."""
@@ -35,10 +33,9 @@ def merge_command(
     _say(merged)
 
 
-@global_command.command()
 def add(
-    source: Annotated[str, typer.Argument(metavar="GRAPH", help=_SOURCE)] = ".",
-    name: Annotated[str | None, typer.Option("--as", metavar="NAME", help=_AS)] = None,
+    source: Annotated[str, Argument("GRAPH", _SOURCE)] = ".",
+    name: Annotated[str | None, Option("--as", _AS, "NAME")] = None,
 ) -> None:
     """Add a repository as it is now, or renew it."""
     with progress() as show:
@@ -46,14 +43,12 @@ def add(
     _say(global_graph.add(member, origin, replace=name is not None), f"Added {member.name}. ")
 
 
-@global_command.command()
-def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+def remove(name: Annotated[str, Argument("NAME")]) -> None:
     """Take a repository out. Its own graph stays."""
     _say(global_graph.remove(name), f"Removed {name}. ")
 
 
-@global_command.command("list")
-def list_(as_json: options.Json = False) -> None:
+def list_(as_json: Json = False) -> None:
     """List the repositories."""
     entries = global_graph.entries()
     if as_json:
@@ -63,7 +58,6 @@ def list_(as_json: options.Json = False) -> None:
     terminal.say("\n".join(rows) or "The global graph is empty. `graphify global add` adds to it.")
 
 
-@global_command.command()
 def path() -> None:
     """Print the global graph's path, for --graph."""
     terminal.say(str(global_graph.graph_path()))

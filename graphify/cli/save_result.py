@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from graphify.cli import summary, terminal
-from graphify.cli.plain import Json, Option, parse
-from graphify.cli.reading import GraphFile, open_reader
+from graphify.cli.arguments import Option
+from graphify.cli.options import GraphFile, Json
+from graphify.cli.reading import open_reader
 from graphify.features.ask import records
 from graphify.features.memory.saving import save_result
 from graphify.model.errors import UsageError
-from graphify.model.text import decode
-
-_NODES = "--nodes"
+from graphify.model.text import decode, json_path
 
 
 def command(
@@ -25,7 +23,8 @@ def command(
         str | None, Option("--answer-file", "Read the answer here; - is standard input.", "FILE")
     ] = None,
     nodes: Annotated[
-        list[str] | None, Option(_NODES, "The symbols and files that it rests on.", "NAME...")
+        list[str] | None,
+        Option("--nodes", "The symbols and files that it rests on.", "NAME...", greedy=True),
     ] = None,
     outcome: Annotated[
         str | None, Option("--outcome", "useful, dead_end or corrected.", "OUTCOME")
@@ -58,29 +57,9 @@ def command(
         )
     if as_json:
         unresolved = [*map(records.name_not_resolved, saved.unresolved)]
-        file = terminal.json_path(saved.file)
+        file = json_path(saved.file)
         terminal.say_json({"file": file, "nodes": saved.nodes, "unresolved": unresolved})
         return
     terminal.say(f"Saved to {summary.shown(saved.file)}")
     for note in saved.notes():
         terminal.warn(note)
-
-
-def direct(arguments: Sequence[str]) -> int:
-    """Run the command with `--nodes a b c`, which neither parser reads, as a repeated option."""
-    words = list(_repeated(arguments))
-    if (values := parse(command, words)) is None:
-        from graphify.cli.app import run
-
-        return run(["save-result", *words])
-    command(**values)
-    return 0
-
-
-def _repeated(arguments: Sequence[str]) -> Iterator[str]:
-    listing = False
-    for word in arguments:
-        if word.startswith("--"):
-            listing = word == _NODES
-        if word != _NODES:
-            yield f"{_NODES}={word}" if listing else word

@@ -4,31 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Literal
 
 from graphify.cli import options, summary, terminal
-from graphify.cli.terminal import one_line
+from graphify.cli.arguments import Argument, Option
+from graphify.cli.options import Json
 from graphify.features.semantic import prompt, readings, schema
 from graphify.features.semantic.readings import Added, Pending
 from graphify.model.errors import GraphifyError
-from graphify.model.text import count, decode
+from graphify.model.text import count, decode, one_line
 
-command = typer.Typer(
-    help="Let a coding agent find the concepts in documents and images. Calls no model.",
-    no_args_is_help=True,
-)
-
-
-class Mode(StrEnum):
-    STANDARD = "standard"
-    DEEP = "deep"
-
-
-_Mode = Annotated[Mode, typer.Option(help="`deep` asks for more inferred relations.")]
+_Mode = Annotated[
+    Literal["standard", "deep"], Option("--mode", "`deep` asks for more inferred relations.")
+]
 
 _HANDING_IN = (
     '\nGive each object the "path" and the "blob" of its source, as two more keys. Save one object '
@@ -36,12 +25,9 @@ _HANDING_IN = (
 )
 
 
-@command.command()
-def pending(
-    path: options.Root = None, mode: _Mode = Mode.STANDARD, as_json: options.Json = False
-) -> None:
+def pending(path: options.Root = None, mode: _Mode = "standard", as_json: Json = False) -> None:
     """List the sources that no model has read as they are now. --json adds the instructions."""
-    deep = mode == Mode.DEEP
+    deep = mode == "deep"
     with options.open_project(path) as project:
         found = readings.for_agent(project, deep=deep)
     if not as_json:
@@ -61,14 +47,13 @@ def pending(
     )
 
 
-@command.command()
 def add(
-    file: Annotated[str, typer.Argument(help="The replies, as JSON; `-` for standard input.")],
+    file: Annotated[str, Argument("FILE", "The replies, as JSON; `-` for standard input.")],
     path: options.Root = None,
-    mode: _Mode = Mode.STANDARD,
-    model: Annotated[str, typer.Option(metavar="NAME", help="Record who read the sources.")] = "",
-    as_json: options.Json = False,
-) -> None:
+    mode: _Mode = "standard",
+    model: Annotated[str, Option("--model", "Record who read the sources.", "NAME")] = "",
+    as_json: Json = False,
+) -> int:
     """Validate and store what an agent found. A source's earlier reading is replaced."""
     text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
     try:
@@ -78,7 +63,7 @@ def add(
             f"{file}: {error}. `graphify semantic pending --json` describes the form."
         ) from None
     with options.open_project(path) as project:
-        added, refused = readings.add(project, replies, model=model, deep=mode == Mode.DEEP)
+        added, refused = readings.add(project, replies, model=model, deep=mode == "deep")
     if as_json:
         rows = [{"path": p, **accepted._asdict(), "unlinked": n} for p, accepted, n in added]
         terminal.say_json({"added": rows, "refused": refused})
@@ -88,8 +73,7 @@ def add(
             terminal.say("Answers have these now; `graphify update` writes them to graph.json.")
         for name, reason in refused.items():
             terminal.warn(f"{one_line(name)} was not added: {reason}.")
-    if refused:
-        raise typer.Exit(1)
+    return 1 if refused else 0
 
 
 def _pending_lines(found: Pending) -> Iterator[str]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from graphify.cli import options, summary, terminal
 from graphify.cli.hook import hooks_json
+from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.hooks.status import Status, status
-from graphify.model.text import count
+from graphify.model.text import count, json_path, one_line
 
 _LOCAL = {
     "missing": "not written yet; run `graphify update`",
@@ -23,7 +24,7 @@ _TRACKED = {
 }
 
 
-def command(path: options.Root = None, as_json: options.Json = False) -> None:
+def command(path: options.Root = None, as_json: Json = False) -> None:
     """Show the state of the graph, its files and the hooks."""
     with options.open_project(path) as project, progress() as show:
         found = status(project, show)
@@ -35,7 +36,7 @@ def command(path: options.Root = None, as_json: options.Json = False) -> None:
 
 def _rows(found: Status) -> Iterator[tuple[str, str]]:
     settings = found.settings
-    yield "Root", terminal.one_line(str(found.root))
+    yield "Root", one_line(str(found.root))
     kind = f"tracked (track={settings.track})" if settings.track else "local"
     yield "Graph", f"{kind}, {summary.size(found.counts)}"
     scope = [
@@ -62,8 +63,8 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
 def _json(found: Status) -> dict[str, object]:
     settings, counts = found.settings, found.counts
     return {
-        "root": terminal.json_path(found.root),
-        "out": terminal.json_path(found.out),
+        "root": json_path(found.root),
+        "out": json_path(found.out),
         "track": settings.track or None,
         "scope": {
             "code_only": settings.code_only,

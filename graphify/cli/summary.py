@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify.cli.terminal import one_line
 from graphify.model.inputs import PENDING
-from graphify.model.text import count
+from graphify.model.text import count, one_line
 from graphify.project import layout
 
 if TYPE_CHECKING:

@@ -6,20 +6,12 @@ move the cursor, hide text or set the clipboard.
 
 from __future__ import annotations
 
-import errno
 import io
-import os
 import re
 import sys
 
 # C0 and C1 controls but tab and line feed, bidirectional overrides, and undecodable bytes.
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-
-_MENDS = {
-    errno.ENOSPC: "Free some space and run it again.",
-    errno.EROFS: "Work in a writable copy, or choose another place with --out.",
-    errno.EACCES: "Check its owner and permissions.",
-}
 
 
 def use_utf8() -> None:
@@ -44,22 +36,6 @@ def say_json(value: object) -> None:
     import orjson
 
     say(orjson.dumps(value, option=orjson.OPT_INDENT_2).decode())
-
-
-def one_line(name: str) -> str:
-    """Return a name that cannot pass for several lines or columns of an answer."""
-    return name.replace("\n", "\\n").replace("\t", "\\t")
-
-
-def json_path(path: os.PathLike[str]) -> str:
-    """Return a file system path as JSON can hold it, which is without undecodable bytes."""
-    return os.fsencode(path).decode("utf-8", "backslashreplace")
-
-
-def describe_os_error(error: OSError) -> str:
-    """Name the file, the cause and, for the usual causes, the mend."""
-    place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
-    return f"{place}{error.strerror or error}. {_MENDS.get(error.errno or 0, '')}".rstrip()
 
 
 def _escaped(text: str) -> str:

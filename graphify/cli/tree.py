@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
-from graphify.cli import options, summary, terminal
+from graphify.cli import summary, terminal
+from graphify.cli.arguments import Option
+from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.reading import open_reader
+from graphify.model.text import json_path
 
 
 def command(
     out: Annotated[
         str | None,
-        typer.Option(
-            "--out",
-            "--output",
-            metavar="FILE",
-            help="The file to write. By default, graphify-out/GRAPH_TREE.html.",
+        Option(
+            "--out --output", "The file to write. By default, graphify-out/GRAPH_TREE.html.", "FILE"
         ),
     ] = None,
-    as_json: options.Json = False,
-    graph_file: options.GraphFile = None,
-    at: options.At = None,
+    as_json: Json = False,
+    graph_file: GraphFile = None,
+    at: At = None,
 ) -> None:
     """Write a page with the folders, files and symbols as an outline."""
     from graphify.features.report.export import export
@@ -31,6 +29,6 @@ def command(
     with open_reader(as_json, graph_file, at) as reader:
         path = export(reader, TREE, out)
     if as_json:
-        terminal.say_json({"format": "tree", "path": terminal.json_path(path)})
+        terminal.say_json({"format": "tree", "path": json_path(path)})
     else:
         terminal.say(f"Wrote {summary.shown(path)}")

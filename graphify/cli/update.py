@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import Annotated
 
-from graphify.cli import models, scope, summary, terminal
-from graphify.cli.plain import Option
+from graphify.cli import models, options, summary, terminal
+from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
 from graphify.features.report.writing import Clustering
 from graphify.features.update.update import settings_for, update
@@ -16,10 +16,10 @@ from graphify.query.communities import DEFAULT_RESOLUTION
 
 
 def command(
-    path: Annotated[str | None, scope.ROOT] = None,
-    code_only: Annotated[bool | None, scope.CODE_ONLY] = None,
-    exclude: Annotated[list[str] | None, scope.EXCLUDE] = None,
-    gitignore: Annotated[bool | None, scope.GITIGNORE] = None,
+    path: options.Root = None,
+    code_only: options.CodeOnly = None,
+    exclude: options.Exclude = None,
+    gitignore: options.Gitignore = None,
     out: Annotated[
         str | None,
         Option("--out --output", metavar="FOLDER", help="Write FOLDER/graphify-out/."),
@@ -34,18 +34,18 @@ def command(
             help="Whether to find communities and write GRAPH_REPORT.md and graph.html.",
         ),
     ] = True,
-    resolution: Annotated[float | None, scope.RESOLUTION] = None,
-    no_viz: Annotated[bool, scope.NO_VIZ] = False,
-    max_workers: Annotated[int | None, scope.WORKERS] = None,
-    whisper_model: Annotated[str | None, scope.WHISPER_MODEL] = None,
-    backend: Annotated[str | None, models.BACKEND] = None,
-    model: Annotated[str | None, models.MODEL] = None,
-    mode: Annotated[str | None, models.MODE] = None,
-    dry_run: Annotated[bool, models.DRY_RUN] = False,
-    max_tokens: Annotated[int | None, models.MAX_TOKENS] = None,
-    token_budget: Annotated[int | None, models.TOKEN_BUDGET] = None,
-    max_concurrency: Annotated[int | None, models.CONCURRENCY] = None,
-    api_timeout: Annotated[int | None, models.TIMEOUT] = None,
+    resolution: options.Resolution = None,
+    no_viz: options.NoViz = False,
+    max_workers: options.Workers = None,
+    whisper_model: options.WhisperModel = None,
+    backend: models.BackendName = None,
+    model: models.Model = None,
+    mode: models.Mode = None,
+    dry_run: models.DryRun = False,
+    max_tokens: models.MaxTokens = None,
+    token_budget: models.TokenBudget = None,
+    max_concurrency: models.Concurrency = None,
+    api_timeout: models.Timeout = None,
     postgres: Annotated[
         str | None, Option("--postgres", "Store this database's schema as an input.", "DSN")
     ] = None,
@@ -67,10 +67,10 @@ def command(
     deep = models.is_deep(mode)
     flags = models.Flags(backend, model, dry_run, max_tokens, max_concurrency, api_timeout)
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
-    choices = scope.choices(code_only, exclude, gitignore)
+    choices = options.choices(code_only, exclude, gitignore)
     clustering = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz) if cluster else None
-    converting = scope.converting(whisper_model)
-    with scope.open_project(path, out) as project:
+    converting = options.converting(whisper_model)
+    with options.open_project(path, out) as project:
         settings = settings_for(project, choices)
         chosen = models.chosen(project, settings, flags)
         if postgres is not None:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import sys
 import time
 from contextlib import suppress
-from typing import Annotated
 
-from graphify.cli import scope, summary, terminal
+from graphify.cli import options, summary, terminal
 from graphify.features.update.watch import Event, Refreshed, watch
-from graphify.model.text import count
+from graphify.model.errors import describe_os_error
+from graphify.model.text import count, one_line
 
 
-def command(path: Annotated[str | None, scope.ROOT] = None) -> None:
+def command(path: options.Root = None) -> None:
     """Keep a local graph current as files are saved, until Ctrl-C.
 
     A tracked graph's files are left to commits; only the store behind the answers is kept ready.
     """
-    with suppress(KeyboardInterrupt), scope.open_project(path) as project:
-        terminal.say(f"Watching {terminal.one_line(str(project.root))}. Ctrl-C ends it.")
+    with suppress(KeyboardInterrupt), options.open_project(path) as project:
+        terminal.say(f"Watching {one_line(str(project.root))}. Ctrl-C ends it.")
         sys.stdout.flush()
         for event in watch(project):
             _tell(event, f"{summary.shown(project.out)}/")
@@ -27,7 +27,7 @@ def command(path: Annotated[str | None, scope.ROOT] = None) -> None:
 
 def _tell(event: Event, out: str) -> None:
     if isinstance(event, OSError):
-        terminal.warn(terminal.describe_os_error(event))
+        terminal.warn(describe_os_error(event))
     elif not isinstance(event, Refreshed):
         terminal.warn(str(event))
     else:

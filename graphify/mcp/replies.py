@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from graphify.cli.terminal import one_line
 from graphify.features.ask.search_text import CHARACTERS_PER_TOKEN, size
+from graphify.model.text import one_line
 from graphify.pages.markup import printable
 
 #: How a line ends where it names a flag -> the same advice for the caller of a tool.

@@ -11,7 +11,6 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import ToolAnnotations
 
-from graphify.cli.terminal import describe_os_error
 from graphify.features.ask import text
 from graphify.features.report.markdown import report
 from graphify.features.report.writing import Clustering, subject_of
@@ -19,7 +18,7 @@ from graphify.mcp import changes, reading, upkeep
 from graphify.mcp.graphs import Graphs, View
 from graphify.mcp.parameters import ProjectPath
 from graphify.mcp.replies import reply
-from graphify.model.errors import GraphifyError
+from graphify.model.errors import GraphifyError, describe_os_error
 from graphify.model.version import VERSION
 from graphify.query.names import NameNotResolved
 

@@ -10,7 +10,6 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from graphify.cli.terminal import json_path
 from graphify.features.ask.searching import relevant_files
 from graphify.features.memory import saving
 from graphify.features.update.update import update
@@ -18,6 +17,7 @@ from graphify.mcp.graphs import Graphs, View
 from graphify.mcp.parameters import ProjectPath, Question, Text, Words
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError
+from graphify.model.text import json_path
 from graphify.project import layout
 from graphify.project.choices import Choices
 from graphify.project.project import Effort

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -17,6 +18,16 @@ _MARKS = (
 def count(number: int, noun: str, plural: str = "") -> str:
     """Return `1 file` or `1,200 files`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def one_line(name: str) -> str:
+    """Return a name that cannot pass for several lines or columns of an answer."""
+    return name.replace("\n", "\\n").replace("\t", "\\t")
+
+
+def json_path(path: os.PathLike[str]) -> str:
+    """Return a file system path as JSON can hold it, which is without undecodable bytes."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def decode(raw: bytes) -> str:

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from graphify.__main__ import main
-from graphify.cli import left_out, terminal
-from graphify.cli.commands import COMMANDS
+from graphify.__main__ import COMMANDS, main
+from graphify.cli import terminal
+from graphify.cli.commands import UNLISTED, by_name
 from graphify.model import extras
 from graphify.model.version import VERSION
 
@@ -26,7 +26,7 @@ def test_version(capsys):
     assert capsys.readouterr().out == f"graphify {VERSION}\n"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", by_name(COMMANDS))
 def test_every_command_has_help(name, capsys):
     assert main([name, "--help"]) == 0
     assert f"graphify {name}" in capsys.readouterr().out
@@ -37,7 +37,11 @@ def test_every_command_has_help(name, capsys):
     [
         (["updaet"], 2, "Did you mean `update`?"),
         (["callers", "x"], 2, "Did you mean `affected`?"),
-        (["export", "neo4j", "--push", "URI"], 2, "connects to no database"),
+        (["export", "neo4j", "--push", "URI"], 2, "--push"),
+        (["diagnose"], 2, "Did you mean `coverage`?"),
+        (["benchmark", "gone.json"], 1, "gone.json"),
+        (["history", "--every", "year"], 2, "week"),
+        (["history", "--since", "May"], 2, "--since"),
         (["zzz"], 2, "neither a command nor a folder"),
         (["./gone"], 1, "does not exist"),
         (["file.py"], 1, "is a file"),
@@ -60,6 +64,7 @@ def test_only_what_a_command_needs_is_imported(repo):
     repo.graphify("hook", "install")
     assert not {"rich", "networkx", "graphify.cli.init"} & imported(repo, "update")
     assert not {"typer", "pygit2", "networkx"} & imported(repo, "hook", "run", "post-commit")
+    assert "typer" not in imported(repo, "status", "--json") | imported(repo, "hook-check", "-x")
 
 
 def test_control_characters_are_shown_and_json_keeps_its_meaning(capsys):
@@ -89,7 +94,7 @@ def test_a_closed_pipe_is_no_error_to_report(repo):
 def test_help_lists_every_command_in_full(capsys):
     assert main(["--help"]) == 0
     printed = capsys.readouterr().out.partition("Options:")[2]
-    assert [name for name in COMMANDS if f"\n  {name} " not in printed] == []
+    assert {n for n in by_name(COMMANDS) if f"\n  {n} " not in printed} == {*COMMANDS[UNLISTED]}
     assert "..." not in printed
 
 
@@ -106,14 +111,6 @@ def test_help_lists_every_command_in_full(capsys):
 def test_shell_completion(repo, typed, offered):
     env = {"_GRAPHIFY_COMPLETE": "complete_bash", "COMP_WORDS": typed}
     assert repo.graphify(env=env | {"COMP_CWORD": str(typed.count(" "))}).stdout == offered + "\n"
-
-
-def test_options_written_for_graphify_are_dropped_with_a_note(capsys):
-    line = "export --labels a.json html --node-limit=9 --out b"
-    assert left_out.translated(line.split()) == ["export", "html", "--out", "b"]
-    assert capsys.readouterr().err.count("has no effect") == 2
-    assert left_out.translated(["extract", "--timing", "."]) == ["extract", "."]
-    assert left_out.translated(["benchmark", "a.json"]) == ["benchmark", "--graph", "a.json"]
 
 
 def test_a_question_in_the_home_folder_reads_nothing_until_told_to(tmp_path, monkeypatch, capsys):

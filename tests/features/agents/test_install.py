@@ -8,7 +8,8 @@ from importlib.resources import files as package_files
 
 import pytest
 
-from graphify.cli.commands import COMMANDS
+from graphify.__main__ import COMMANDS
+from graphify.cli.commands import UNLISTED, by_name
 from graphify.features.agents import instructions, json_text
 from graphify.features.agents.plan import Plan
 from graphify.features.agents.platforms import PLATFORMS, skill
@@ -310,27 +311,16 @@ def test_purging_spares_a_folder_that_only_holds_a_graph(run, repo, files, monke
 
 
 def test_our_texts_name_only_public_commands():
+    public = by_name(COMMANDS).keys() - COMMANDS[UNLISTED].keys()
     for name in ("rules.md", "skill.md"):
         text = (package_files("graphify.features.agents") / "texts" / name).read_text("ascii")
-        assert set() < set(re.findall(r"(?:`|    )graphify ([a-z][\w-]+)", text)) <= set(COMMANDS)
+        assert set() < set(re.findall(r"(?:`|    )graphify ([a-z][\w-]+)", text)) <= public
 
 
 def test_platforms_stay_out_of_the_help_and_of_folders_way(run, repo):
     listed = re.findall(r"(?m)^  ([\w-]+) ", run("--help"))
-    assert "install" in listed and not {*PLATFORMS, "hook-guard", "provider"} & {*listed}
+    assert "install" in listed and not {*PLATFORMS, "hook-guard"} & {*listed}
     assert "Choose from: agents, aider" in run("install", "--platform", "clod", code=2)
     repo.write({"agents/a.py": ""})
     assert "graphify extract" in run("agents", "--help")
     assert "Created AGENTS.md" in run("agents", "install")
-
-
-@pytest.mark.parametrize(
-    ("line", "code", "replacement"),
-    [
-        ("provider list", 2, "extract"),
-        ("diagnose --help", 2, "coverage"),
-        ("check-update .", 0, "status"),
-    ],
-)
-def test_commands_that_are_left_out_name_a_replacement(line, code, replacement, run):
-    assert f"`graphify {replacement}" in run(*line.split(), code=code) and replacement in COMMANDS

@@ -1,9 +1,9 @@
 from itertools import product
 from typing import Annotated
 
-import typer
-
-from graphify.cli.plain import Argument, Json, Option, for_typer, parse
+from graphify.cli import app
+from graphify.cli.arguments import Argument, Option, parameters, parse
+from graphify.cli.options import Json
 
 WORDS = ("x", "-", "--n", "--n=3", "0", "2", "--tag", "--tag=a=b", "--json", "--json=1", "--help")
 
@@ -17,12 +17,13 @@ def command(
     return name, number, tags, as_json
 
 
-def test_whatever_is_read_without_typer_is_read_as_typer_reads_it():
-    app = typer.Typer()
-    app.command()(for_typer(command))
-    slow = typer.main.get_command(app)
+def test_whatever_is_read_without_typer_is_read_as_typer_reads_it(monkeypatch):
+    monkeypatch.setattr(app, "load", lambda target: command)
+    slow = app.application({"": {"try": ""}}, "try").commands["try"]
+    declared = parameters(command)
     lines = [words for length in range(5) for words in product(WORDS, repeat=length)]
-    read = {words: values for words in lines if (values := parse(command, words)) is not None}
+    read = {words: values for words in lines if (values := parse(declared, words)) is not None}
     assert command(**read["--tag=a=b", "x", "--tag", "0"]) == ("x", 2, ["a=b", "0"], False)
     for words, values in read.items():
-        assert command(**values) == slow.main(list(words), standalone_mode=False), words
+        # A command's result is its exit code, which typer returns.
+        assert command(**values) == slow.main([*words], standalone_mode=False), words
