@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
-import boto3
 from botocore import exceptions
 from botocore.config import Config
 
+from graphify.features.semantic.backends.aws import bedrock_client
 from graphify.features.semantic.backends.protocol import (
     Cause,
     Failure,
     Reply,
     Request,
     http_failure,
+    retry_after,
     transport_failure,
 )
 from graphify.features.semantic.backends.providers import Backend
-from graphify.model.errors import GraphifyError, UsageError
-
-
-def region() -> str:
-    try:
-        name: str | None = os.environ.get("AWS_REGION") or boto3.Session().region_name
-    except exceptions.BotoCoreError as error:
-        raise GraphifyError(f"Cannot read the AWS settings: {error}.") from None
-    if not name or not name.replace("-", "").isalnum():
-        raise UsageError(
-            "The backend bedrock needs a region. Export AWS_REGION, such as us-east-1."
-        )
-    return name
+from graphify.model.errors import GraphifyError
 
 
 class Client:
@@ -40,9 +28,7 @@ class Client:
             connect_timeout=timeout, read_timeout=timeout, retries={"total_max_attempts": 1}
         )
         try:
-            self._sdk = boto3.Session().client(
-                "bedrock-runtime", region(), endpoint_url=backend.url, config=config
-            )
+            self._sdk = bedrock_client(config)
         except (exceptions.BotoCoreError, ValueError) as error:
             raise GraphifyError(f"Cannot use AWS: {backend.quote(str(error))}.") from None
 
@@ -60,7 +46,7 @@ class Client:
             )
         except exceptions.ClientError as error:
             about = error.response["ResponseMetadata"]
-            wait = about["HTTPHeaders"].get("retry-after")
+            wait = retry_after(about["HTTPHeaders"])
             raise http_failure(about["HTTPStatusCode"], error.response["Error"], wait) from None
         except (exceptions.ConnectionError, exceptions.HTTPClientError) as error:
             raise transport_failure(error) from None

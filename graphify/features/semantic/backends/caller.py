@@ -12,6 +12,7 @@ from itertools import count
 from typing import TypeVar
 
 from graphify.features.semantic.backends.protocol import (
+    OVER_RATE,
     Cause,
     Client,
     Failure,
@@ -25,11 +26,11 @@ from graphify.features.semantic.schema import BadReply
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
-#: A lost reply may have been billed, so it gets fewer.
+#: Attempts for each cause. A lost reply may have been billed, so it is retried only once.
 _ATTEMPTS = {Cause.BUSY: 6, Cause.FAULT: 4, Cause.LOST: 2}
 _FIRST_WAIT = 1.0
 _LONGEST_WAIT = 120.0
-#: So many requests in a row that fail for good end a run.
+#: A run ends after this many failed requests in a row.
 _PATIENCE = 5
 #: With less room than this under the cap, a reply would be cut off and wasted.
 _LEAST_REPLY = 1000
@@ -174,10 +175,9 @@ class Caller:
                 with self._changed:
                     spent = 0
                     self.usage.unanswered -= 1
-            refused = failure.cause in (Cause.REJECTED, Cause.TOO_LONG)
-            if not (refused and limit >= 4 * _LEAST_REPLY and _ABOUT_LIMIT.search(str(failure))):
+            if not _needs_shorter_reply(failure, request, limit):
                 raise
-            # Only by refusing does a model tell how much it can write.
+            # No API reports a model's longest reply, so halve the limit until it is accepted.
             self._longest, reply = min(self._longest, limit // 2), None
         finally:
             with self._changed:
@@ -196,7 +196,7 @@ class Caller:
             reply = self._client.send(request, limit)
         except Failure:
             raise
-        except Exception as error:  # SDKs take a 200 on trust, and then fail in any way at all.
+        except Exception as error:  # SDKs do not validate a 200, so any exception can follow.
             raise Failure(Cause.LOST, f"{_NOT_THE_API} ({type(error).__name__})") from None
         if not isinstance(reply.text, str):
             raise Failure(Cause.LOST, _NOT_THE_API)
@@ -230,3 +230,12 @@ class Caller:
             self.usage.output_tokens += written
             self.usage.unanswered -= 1
         return read + written
+
+
+def _needs_shorter_reply(failure: Failure, request: Request, limit: int) -> bool:
+    if failure.cause not in (Cause.REJECTED, Cause.TOO_LONG) or limit < 4 * _LEAST_REPLY:
+        return False
+    if OVER_RATE in str(failure):
+        # The request and its reply's limit count together, so shrink the larger.
+        return limit > request.tokens
+    return bool(_ABOUT_LIMIT.search(str(failure)))

@@ -15,11 +15,12 @@ from graphify.features.semantic.backends.protocol import (
     Reply,
     Request,
     http_failure,
+    retry_after,
     transport_failure,
 )
 from graphify.features.semantic.backends.providers import Backend
 
-_ABOUT_FORMAT = re.compile("response_format|json_schema|json_object|grammar")
+_ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|grammar|\bstrict\b")
 
 
 class Client:
@@ -31,7 +32,7 @@ class Client:
         #: The ways to ask for JSON that the server has not refused, the strictest first.
         self._formats = ["json_object", ""]
         if backend.name not in ("kimi", "deepseek"):
-            self._formats.insert(0, "json_schema")
+            self._formats[:0] = ["strict", "json_schema"]
         self._headers: dict[str, Any] = {}
         if backend.name != "openai":
             # The SDK would pass on what the environment holds for OpenAI.
@@ -58,7 +59,7 @@ class Client:
                 **self._body(request, limit, form), extra_headers=self._headers
             )
         except openai.APIStatusError as error:
-            wait = error.response.headers.get("retry-after")
+            wait = retry_after(error.response.headers)
             failure = http_failure(error.status_code, error.body, wait)
             if form and failure.cause is Cause.REJECTED and _ABOUT_FORMAT.search(str(error.body)):
                 self._formats = [other for other in self._formats if other != form]
@@ -96,8 +97,11 @@ class Client:
             {"role": "user", "content": content},
         ]
         body: dict[str, Any] = {"model": self._model, "messages": messages, self._limit: limit}
-        if form:
+        if form in ("strict", "json_schema"):
+            schema: dict[str, Any] = {"name": "reply", "schema": request.schema}
+            if form == "strict":  # Without it, OpenAI takes the schema as a hint only.
+                schema["strict"] = True
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif form:
             body["response_format"] = {"type": form}
-        if form == "json_schema":
-            body["response_format"][form] = {"name": "reply", "schema": request.schema}
         return body

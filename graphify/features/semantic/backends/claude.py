@@ -11,6 +11,7 @@ from graphify.features.semantic.backends.protocol import (
     Reply,
     Request,
     http_failure,
+    retry_after,
     transport_failure,
 )
 from graphify.features.semantic.backends.providers import Backend
@@ -41,7 +42,7 @@ class Client:
                 messages=[{"role": "user", "content": content}],
             )
         except anthropic.APIStatusError as error:
-            wait = error.response.headers.get("retry-after")
+            wait = retry_after(error.response.headers)
             raise http_failure(error.status_code, error.body, wait) from None
         except anthropic.APIConnectionError as error:
             raise transport_failure(error) from None

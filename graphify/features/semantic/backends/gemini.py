@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import logging
 import re
+from io import BytesIO
 
 import httpx
+import PIL.Image
 from google import genai
 from google.genai import errors, types
 
 from graphify.features.semantic.backends.protocol import (
+    Cause,
+    Failure,
+    Image,
     Reply,
     Request,
     http_failure,
@@ -33,6 +38,7 @@ class Client:
     def send(self, request: Request, limit: int) -> Reply:
         parts = [types.Part.from_text(text=request.text)]
         if image := request.image:
+            image = _as_png(image) if image.media_type == "image/gif" else image
             parts.insert(0, types.Part.from_bytes(data=image.content, mime_type=image.media_type))
         config = types.GenerateContentConfig(
             system_instruction=request.system,
@@ -45,8 +51,10 @@ class Client:
                 model=self._model, contents=types.Content(role="user", parts=parts), config=config
             )
         except errors.APIError as error:
-            delay = re.search(r"retryDelay\W+([\d.]+s)", str(error.details))
-            raise http_failure(error.code, error.details, delay and delay[1]) from None
+            delay = re.search(r"retryDelay\W+(\d+(\.\d+)?)s", str(error.details))
+            raise http_failure(
+                error.code, error.details, float(delay[1]) if delay else None
+            ) from None
         except httpx.TransportError as error:
             raise transport_failure(error) from None
         usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
@@ -61,3 +69,13 @@ class Client:
             written if response.usage_metadata else None,
             "" if reason in ("STOP", "MAX_TOKENS") else reason,
         )
+
+
+def _as_png(gif: Image) -> Image:
+    """Return the first frame of a GIF, a format that Gemini refuses."""
+    png = BytesIO()
+    try:
+        PIL.Image.open(BytesIO(gif.content), formats=["GIF"]).save(png, "PNG")
+    except (OSError, ValueError, PIL.Image.DecompressionBombError):
+        raise Failure(Cause.REJECTED, "the GIF is damaged or too large to convert") from None
+    return Image("image/png", png.getvalue())

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import enum
 import re
+import time
 from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple, Protocol
 
 #: About what the providers charge for an image of the size that is sent.
@@ -18,6 +20,8 @@ _TOO_LONG = re.compile(
     r"context.(length|size|window)|(prompt|input) is too long|token count.*exceeds|token limit",
     re.IGNORECASE,
 )
+#: One request exceeds the tokens allowed per minute. It comes as a 429, but no wait helps.
+OVER_RATE = "Request too large"
 _NO_IMAGES = re.compile(r"image input|multimodal|missing data required for image", re.IGNORECASE)
 
 
@@ -56,11 +60,11 @@ class Cause(enum.Enum):
     FAULT = enum.auto()
     #: No reply came, though it may have been written and billed.
     LOST = enum.auto()
-    #: The request or its reply does not fit. Half of it may.
+    #: The request or its reply is too long: split the request.
     TOO_LONG = enum.auto()
-    #: This request will not do, but others may.
+    #: This request was refused, but others may succeed.
     REJECTED = enum.auto()
-    #: No request will do.
+    #: No request can succeed: end the run.
     FATAL = enum.auto()
 
 
@@ -80,31 +84,43 @@ class Client(Protocol):
 
 
 def estimate(text: str) -> int:
-    """Guess a text's tokens: three to ten ASCII characters, and one to any other character."""
+    """Guess a text's tokens: 0.3 for each ASCII character, and 1 for any other."""
     plain = len(text.encode("ascii", "ignore"))
     return (plain * 3 + 9) // 10 + len(text) - plain
 
 
-def http_failure(status: int, body: object, wait: object = None) -> Failure:
-    """Interpret an error reply, from its status, its parsed body and its Retry-After."""
+def http_failure(status: int, body: object, wait: float | None = None) -> Failure:
+    """Interpret an error reply, from its status, its parsed body and the wait that it asks for."""
     whole = str(body)
     said = f"HTTP {status}: {_message(body)}".rstrip(": ")
     if 300 <= status < 400:
         return Failure(Cause.FATAL, f"HTTP {status}: a redirect, which is never followed")
     if status in (401, 402, 403, 404, 405) or _NO_CREDIT.search(whole):
         return Failure(Cause.FATAL, said)
-    if status == 429:
-        return Failure(Cause.BUSY, said, _seconds(wait))
-    if status == 413 or _TOO_LONG.search(whole):
+    if status == 429 and OVER_RATE not in whole:
+        return Failure(Cause.BUSY, said, wait)
+    if status in (413, 429) or _TOO_LONG.search(whole):
         return Failure(Cause.TOO_LONG, said)
     if (status >= 500 or status in (408, 409, 424)) and not _NO_IMAGES.search(whole):
-        return Failure(Cause.FAULT, said, _seconds(wait))
+        return Failure(Cause.FAULT, said, wait)
     return Failure(Cause.REJECTED, said)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """Return the seconds that a reply's headers ask us to wait."""
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if found := re.fullmatch(r"(\d+(\.\d+)?)s?", headers.get(name, "").strip()):
+            return float(found[1]) / per_second
+    try:
+        date = parsedate_to_datetime(headers.get("retry-after", ""))
+        return max(0.0, date.timestamp() - time.time())
+    except (ValueError, OverflowError):
+        return None
 
 
 def transport_failure(error: BaseException) -> Failure:
     """Interpret an SDK's error for a request that got no HTTP reply."""
-    # Each SDK wraps the errors of another HTTP library, and those agree on little but names.
+    # Each SDK wraps the errors of another HTTP library, so match their class names.
     chain = [error]
     while (below := chain[-1].__cause__ or chain[-1].__context__) and below not in chain:
         chain.append(below)
@@ -121,8 +137,3 @@ def _message(body: object) -> str:
         inner = next((body[key] for key in ("error", "message", "Message") if body.get(key)), None)
         body = str(body) if inner is None else inner
     return str(body or "")
-
-
-def _seconds(value: object) -> float | None:
-    found = re.fullmatch(r"(\d+(\.\d+)?)s?", str(value).strip())
-    return float(found[1]) if found else None

@@ -65,12 +65,10 @@ PROVIDERS = {
         model="deepseek-flash",
     ),
     "azure": Provider("chat", "", ("AZURE_OPENAI_ENDPOINT",), ("AZURE_OPENAI_API_KEY",)),
-    # boto3 finds the credentials. They are listed so that no message repeats one.
+    # boto3 finds the address and the credentials. These are listed to be redacted from messages.
     "bedrock": Provider(
         "bedrock",
-        "",
-        ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"),
-        (
+        key_variables=(
             "AWS_BEARER_TOKEN_BEDROCK",
             "AWS_ACCESS_KEY_ID",
             "AWS_SECRET_ACCESS_KEY",
@@ -171,24 +169,36 @@ def _first_set(variables: tuple[str, ...]) -> tuple[str, str]:
 
 
 def _address(name: str) -> str:
-    """Work out the address here, so that the one announced is the one that the SDK is given."""
-    provider = PROVIDERS[name]
-    variable, url = _first_set(provider.url_variables)
-    if url and name == "ollama" and "://" not in url:
-        url = f"http://{url}" if re.search(r":\d+", url) else f"http://{url}:{_OLLAMA_PORT}"
-    if url:
-        return _checked(url, variable)
+    """Return the address that requests will go to, which is announced before the first."""
     if name == "bedrock":
         try:
-            from graphify.features.semantic.backends.bedrock import region
+            from graphify.features.semantic.backends import aws
         except ImportError as error:
             raise _missing_extra(error) from None
-        return f"https://bedrock-runtime.{region()}.amazonaws.com"
+        return _checked(aws.bedrock_address(), aws.ENDPOINT_SETTING)
+    provider = PROVIDERS[name]
+    variable, url = _first_set(provider.url_variables)
+    if url:
+        return _checked(_ollama_url(url) if name == "ollama" else url, variable)
     if not provider.url:
         raise UsageError(
             f"The backend {name} needs an address. Export {provider.url_variables[0]}."
         )
     return provider.url
+
+
+def _ollama_url(value: str) -> str:
+    """Read OLLAMA_HOST as Ollama does: the scheme, the host and the port are all optional."""
+    value = value.strip("\"' ")
+    scheme, _, rest = value.partition("://") if "://" in value else ("", "", value)
+    host, slash, path = rest.partition("/")
+    if host.count(":") > 1 and not host.startswith("["):
+        host = f"[{host}]"
+    if not host.partition(":")[0]:
+        host = f"127.0.0.1{host}"
+    if not scheme and not re.search(r":\d+$", host):
+        host = f"{host}:{_OLLAMA_PORT}"
+    return f"{scheme or 'http'}://{host}{slash}{path}"
 
 
 def _checked(url: str, origin: str) -> str:

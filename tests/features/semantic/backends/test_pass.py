@@ -218,3 +218,15 @@ def test_parts_cover_any_text_within_the_budget():
         assert all(0 < estimate(span.of(text)) <= 100 for span in spans)
         assert "".join("".join(span.of(text) for span in spans).split()) == "".join(text.split())
         assert not any(gap.of(text).strip() for gap in chunks.gaps(text, spans))
+
+
+def test_a_request_over_the_tokens_per_minute_is_made_to_fit(repo, server, run):
+    def answer(seen):
+        if seen.limit > 2000 or len(topics(seen)) > 3:
+            return error(429, "Request too large for m1 on tokens per min (TPM)")
+        return reading(seen)
+
+    server.answer = answer
+    repo.write({"long.md": LONG})
+    assert (run(*OPENAI).code, stored(repo)) == (0, TOPICS)
+    assert len({(seen.text, seen.limit) for seen in server.seen}) == len(server.seen)

@@ -1,7 +1,11 @@
 """The makers' SDKs against each provider's documented replies and errors."""
 
 import sys
+import time
+from email.utils import formatdate
+from io import BytesIO
 
+import PIL.Image
 import pytest
 from support.model_server import HANG, KEY, VARIABLES, Raw, Say
 
@@ -89,6 +93,8 @@ ERRORS = [
     (*claude(400, "invalid_request_error", "prompt is too long: 9 > 8"), Cause.TOO_LONG, None),
     (*claude(413, "request_too_large", "Too large"), Cause.TOO_LONG, None),
     (*chat("openai", 429, "rate_limit_exceeded", "Slow down", WAIT), Cause.BUSY, 7),
+    (*chat("azure", 429, "429", "Slow down", (*WAIT, ("retry-after-ms", "250"))), Cause.BUSY, 0.25),
+    (*chat("openai", 429, "tokens", "Request too large for m1", WAIT), Cause.TOO_LONG, None),
     (*chat("openai", 429, "insufficient_quota", "No quota"), Cause.FATAL, None),
     (*chat("openai", 400, "context_length_exceeded", "Too long"), Cause.TOO_LONG, None),
     (*chat("openai", 500, "server_error", "image input is not supported"), Cause.REJECTED, None),
@@ -148,12 +154,36 @@ def test_another_server_gets_nothing_that_is_meant_for_openai(server, monkeypatc
 
 def test_a_server_without_structured_output_is_asked_for_less(server):
     refusal = chat("", 400, "invalid_request_error", "response_format is not supported")[1]
-    server.script = [refusal, refusal]
+    server.script = [chat("", 400, "invalid", "Unknown field: strict")[1], refusal, refusal]
     sdk = client(server.url)
     sdk.send(REQUEST, 50)
     sdk.send(REQUEST, 50)
-    forms = [seen.body.get("response_format", {}).get("type") for seen in server.seen]
-    assert forms == ["json_schema", "json_object", None, None]
+    schema = {"name": "reply", "schema": REQUEST.schema}
+    assert [seen.body.get("response_format") for seen in server.seen] == [
+        {"type": "json_schema", "json_schema": {**schema, "strict": True}},
+        {"type": "json_schema", "json_schema": schema},
+        {"type": "json_object"},
+        None,
+        None,
+    ]
+
+
+def test_the_wait_may_be_a_date(server):
+    dates = (formatdate(time.time() + 3600, usegmt=True), formatdate(0, usegmt=True), "soon")
+    server.script = [Raw(429, {}, (("Retry-After", date),)) for date in dates]
+    assert [failure("openai").wait for _ in dates] == [pytest.approx(3600, abs=600), 0, None]
+
+
+def test_gemini_gets_a_gif_as_a_png(server):
+    PIL.Image.new("RGB", (3, 2), "red").save(gif := BytesIO(), "GIF")
+    sdk = client("gemini")
+    sdk.send(REQUEST._replace(image=Image("image/gif", gif.getvalue())), 50)
+    with pytest.raises(Failure, match="the GIF is damaged"):
+        sdk.send(REQUEST._replace(image=Image("image/gif", b"GIF89a")), 50)
+    (seen,) = server.seen
+    sent = PIL.Image.open(BytesIO(seen.images[0]))
+    assert (sent.format, sent.convert("RGB").getpixel((2, 1))) == ("PNG", (255, 0, 0))
+    assert "image/png" in str(seen.body)
 
 
 def test_a_gateway_to_openai_gets_the_limit_under_its_newer_name(server):
