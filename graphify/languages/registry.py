@@ -97,6 +97,7 @@ LANGUAGES = {
         _package("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
         _package("msbuild", "csharp", ".csproj Directory.Build.props"),
+        _manifest("msbuild_import", "csharp", ".props .targets"),
         Language("go", "go", ".go", "go", implicit_interfaces=True),
         Language("julia", "julia", ".jl", "julia"),
         Language("r", "r", ".r .rprofile", "r"),

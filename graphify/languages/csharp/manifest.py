@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from typing import Any
+
 from graphify.languages.csharp.tags import Using
 from graphify.languages.packages.declared import RUNTIME, Manifest, is_name
 from graphify.languages.packages.names import PROVIDES
 from graphify.languages.shared.manifests import read_xml
 from graphify.model.facts import Facts
+
+#: A property is kept only if it may be part of a path: another may be a password.
+_PATH = re.compile(r"(?=.*[/$])(?:[\w ./-]|\$\(\w+\))+")
+_NORMALIZED = re.compile(r"\$\(\[[\w.]+\]::(?:Normalize\w+|GetFullPath|Combine)\((.*)\)\)")
 
 
 def read(text: str) -> Facts:
@@ -20,7 +27,7 @@ def read(text: str) -> Facts:
         tag = element.tag
         for item in filter(None, map(str.strip, element.get("Include", "").split(";"))):
             if tag == "ProjectReference":
-                projects.append(item.replace("\\", "/"))
+                projects.append(_path(item))
                 manifest.require_file(projects[-1], written=item)
             elif tag == "PackageReference":
                 packages.append(item)
@@ -30,6 +37,23 @@ def read(text: str) -> Facts:
                 form = "static" if static else element.get("Alias", "")
                 usings.append(tuple(Using("", item, form)))
     unnamed = [] if name else [("nuget/", "")]
-    return manifest.facts(
-        {"project": projects, "package": packages, "global using": usings, PROVIDES: unnamed}
-    )
+    notes: dict[str, list[Any]] = {
+        "project": projects,
+        "package": packages,
+        "global using": usings,
+        "import": [_path(element.get("Project", "")) for element in root.iter("Import")],
+        PROVIDES: unnamed,
+    }
+    for element in root.iterfind(".//PropertyGroup/*"):
+        if _PATH.fullmatch(value := _path(element.text or "")):
+            notes.setdefault(f"property {element.tag.lower()}", []).append(value)
+    return manifest.facts(notes)
+
+
+def _path(written: str) -> str:
+    """A path with slashes, and without the function that makes it absolute."""
+    path = written.strip().replace("\\", "/")
+    if call := _NORMALIZED.fullmatch(path):
+        path = "/".join(part.strip(" '") for part in call[1].split(","))
+        return f"{path}/" if "NormalizeDirectory" in written else path
+    return path

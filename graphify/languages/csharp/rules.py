@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.csharp import extensions, names, projects, tags
+from graphify.languages.csharp import extensions, msbuild, names, projects, tags
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, noted
 from graphify.languages.values import AS_TYPE, STATIC, Symbol, Value, Values
 from graphify.model import kinds
@@ -33,8 +33,9 @@ class CSharpRules(Rules):
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         if path.lower().endswith(".csproj"):
-            yield (projects.PROJECTS, folder_of(path)), path
-        elif "#global using" in interface and not path.endswith(".props"):
+            yield (msbuild.PROJECTS, folder_of(path)), path
+            yield (msbuild.PROJECTS, "*"), path
+        elif "#global using" in interface and not path.endswith((".props", ".targets")):
             yield from (((projects.GLOBALS, folder), path) for folder in folders_above(path))
         for namespace in noted(interface, "namespace"):
             yield from (((names.NAMESPACES, key), "") for key in names.outwards(namespace) if key)

@@ -10,6 +10,7 @@ from graphify.languages.packages.declared import INDIRECT, RUNTIME, Manifest
 from graphify.model.facts import Facts
 
 _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|//.*|=>|[()]|(?:(?!//|=>)[^\s()])+')
+_INDIRECT = re.compile(r"//\s*indirect(?:;|\s*$)")
 
 
 def read(text: str) -> Facts:
@@ -21,7 +22,7 @@ def read(text: str) -> Facts:
     rows = text.split("\n")
     for verb, words, line in directives:
         if verb == "require":
-            when = INDIRECT if "// indirect" in rows[line - 1] else RUNTIME
+            when = INDIRECT if _INDIRECT.search(rows[line - 1]) else RUNTIME
             manifest.require(words[0], when, line=line)
         elif verb in ("module", "use"):
             notes[verb].append(words[0])

@@ -40,7 +40,8 @@ def read(text: str) -> Facts:
         (poetry.get("dev-dependencies"), DEV, "poetry.dev-dependencies"),
     ]
     for name, group in table(poetry.get("group")).items():
-        tables.append((table(group).get("dependencies"), DEV, f"group.{name}"))
+        when = RUNTIME if name == "main" else DEV
+        tables.append((table(group).get("dependencies"), when, f"group.{name}"))
     for entries, when, section in tables:
         for name, entry in table(entries).items():
             if name != "python":

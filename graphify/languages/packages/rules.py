@@ -17,7 +17,7 @@ class Packages(Rules):
         """Without an ecosystem the name is a path. What a server runs is never `built_here`."""
         ecosystem, built_here = detail
         if not ecosystem:
-            return _file(linker, path, name, built_here)
+            return _projects(linker, path, name) if built_here else _script(linker, path, name)
         if not built_here:
             return linker.external(path, f"{ecosystem}/{name}")
         if ecosystem == "cargo":
@@ -45,9 +45,16 @@ def _package(linker: Linker, manifest: str) -> Values:
     return linker.file(manifest)
 
 
-def _file(linker: Linker, path: str, relative: str, is_manifest: bool) -> Values:
+def _projects(linker: Linker, path: str, written: str) -> Values:
+    from graphify.languages.csharp import msbuild
+
+    files = msbuild.locate(linker, folder_of(path), path, written)
+    return tuple(value for file in files for value in _package(linker, file))
+
+
+def _script(linker: Linker, path: str, relative: str) -> Values:
     """A server starts in the project's folder, which may lie above its configuration."""
-    for folder in [folder_of(path)] if is_manifest else folders_above(path):
+    for folder in folders_above(path):
         if (place := join(folder, relative)) and linker.file(place):
             return _package(linker, place)
     return ()

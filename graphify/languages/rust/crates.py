@@ -61,7 +61,8 @@ def crate(linker: Linker, path: str, name: str) -> Values:
     package, home = dependency(linker, manifest, name)
     if package:
         return _library(linker, home) or linker.external(path, f"cargo/{package}")
-    return _library(linker, manifest) if linker.notes(manifest, "library")[0][0] == name else ()
+    libraries = dict(linker.memo((PARENTS, "libraries", manifest), _libraries, linker, manifest))
+    return _library(linker, libraries[name]) if name in libraries else ()
 
 
 def dependency(linker: Linker, manifest: str, name: str) -> tuple[str, str]:
@@ -80,6 +81,16 @@ def dependency(linker: Linker, manifest: str, name: str) -> tuple[str, str]:
         homes = linker.rows(*MERGED) and linker.rows(PROVIDED, f"cargo/{package}")
         return package, homes[0][0] if len(homes) == 1 else ""
     return "", ""
+
+
+def _libraries(linker: Linker, manifest: str) -> tuple[tuple[str, str], ...]:
+    """(`[lib] name`, manifest) of a package, and of the dependencies that it does not rename."""
+    homes = [manifest]
+    for name in linker.notes(manifest, "dependencies"):
+        package, home = dependency(linker, manifest, name)
+        if home and package.replace("-", "_") == name:
+            homes.append(home)
+    return tuple((name, home) for home in homes for name, _ in linker.notes(home, "library"))
 
 
 def _library(linker: Linker, manifest: str) -> Values:

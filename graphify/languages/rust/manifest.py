@@ -26,8 +26,11 @@ def read(text: str) -> Facts:
     sections = []
     for owner in (manifest, *table(manifest.get("target")).values()):
         for key, when in _SECTIONS.items():
+            if key not in table(owner):
+                key = key.replace("-", "_")  # As editions before 2024 allow.
             sections.append(("dependency", table(owner).get(key)))
             for name, entry in table(table(owner).get(key)).items():
+                notes.setdefault("dependencies", []).append(name.replace("-", "_"))
                 optional = table(entry).get("optional") is True
                 crate.require(name, OPTIONAL if optional else when, after=key)
     sections.append(("shared", table(manifest.get("workspace")).get("dependencies")))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -51,6 +52,19 @@ def strings(value: Any) -> tuple[str, ...]:
     """The strings in a value that should be a string or a list of them."""
     items = value if isinstance(value, list) else [value]
     return tuple(item for item in items if isinstance(item, str))
+
+
+def matches(glob: str, path: str) -> bool:
+    """Whether a path fits a glob, in which only `**` stands for several folders."""
+    names = path.split("/")
+    ends = {0}
+    for part in glob.split("/"):
+        if part == "**":
+            ends = set(range(min(ends, default=len(names) + 1), len(names) + 1))
+        else:
+            part = part.replace("[", "[[]")
+            ends = {at + 1 for at in ends if at < len(names) and fnmatchcase(names[at], part)}
+    return len(names) in ends
 
 
 def facts_of(notes: Mapping[str, Iterable[Any]]) -> Facts:
