@@ -24,6 +24,12 @@ given = parser.parse_args()
 requests = json.loads(pathlib.Path(__file__).with_name("requests.json").read_text())
 if isinstance(requests, str):
     sys.exit(requests)
+if given.words[:2] == ["pr", "checks"]:
+    request = next(each for each in requests if each["number"] == int(given.words[2]))
+    if "states" not in request:
+        sys.exit("unknown flag: --json")
+    print(json.dumps([{"state": state} for state in request["states"]]))
+    sys.exit("FAILURE" in request["states"])
 try:
     found = [{field: each[field] for field in given.json.split(",")} for each in requests]
 except KeyError as error:
@@ -76,7 +82,7 @@ def requests(shop, programs):
         record |= {"headRefName": name, "headRefOid": head, "author": {"login": "test"}}
         record |= {"baseRefName": "main", "baseRefOid": shop.git("rev-parse", "main")}
         record |= {"statusCheckRollup": CHECKS[name], "files": [{"path": path} for path in files]}
-        found.append(record)
+        found.append(record | {"states": ["SUCCESS"]})
     shop.git("checkout", "-q", "main")
     shop.commit({"later.py": "def later(): ...\n"})
     return found
@@ -101,6 +107,28 @@ def prs(capsys, *words):
     assert main(["prs", *words]) == 0
     out = capsys.readouterr().out
     return json.loads(out) if "--json" in words else out
+
+
+TWO_RUNS = [{"name": "a", "conclusion": "FAILURE"}, {"name": "a", "conclusion": "SUCCESS"}]
+FULL_PAGE = [{"name": f"job {n}", "conclusion": "SUCCESS"} for n in range(100)]
+
+
+@pytest.mark.parametrize("listed", [TWO_RUNS, FULL_PAGE])
+@pytest.mark.parametrize(
+    ("states", "expected"),
+    [
+        (["SUCCESS", "FAILURE"], "failing"),
+        (["SUCCESS", "QUEUED"], "pending"),
+        (["SUCCESS", "SKIPPED"], "passing"),
+        (None, "unknown"),
+    ],
+)
+def test_checks_in_doubt_are_asked_for_again(shop, programs, capsys, listed, states, expected):
+    request = {"number": 1, "title": "", "headRefName": "a", "baseRefName": "main"}
+    request |= dict.fromkeys(("url", "author", "isDraft", "headRefOid", "reviewDecision", "files"))
+    request |= {"statusCheckRollup": listed} | ({"states": states} if states else {})
+    stand_in(programs, [request])
+    assert prs(capsys, "--no-triage", "--json")["entries"][0]["checks"] == expected
 
 
 def test_requests_are_fetched_and_ranked(clone, programs, requests, capsys):

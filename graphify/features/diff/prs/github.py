@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -24,7 +25,11 @@ _FIELDS = (
 _BASE_ID = "baseRefOid"
 _SECONDS = 120
 _PASSED = {"SUCCESS", "NEUTRAL", "SKIPPED"}
-_WAITING = {"", "PENDING", "EXPECTED"}
+_WAITING = {"", "PENDING", "EXPECTED", "REQUESTED", "WAITING", "QUEUED", "IN_PROGRESS"}
+#: `gh pr list` gives no more checks than this, and does not say so.
+_LISTED_CHECKS = 100
+_PLAIN = {"GH_PROMPT_DISABLED": "1", "NO_COLOR": "1", "CLICOLOR_FORCE": "0", "GH_FORCE_TTY": ""}
+_MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
 _INSTEAD = "`graphify prs --local` compares local branches instead."
 
 
@@ -63,22 +68,25 @@ def fetch(repo: Repository, remote: str, refs: Sequence[str]) -> str:
 
 
 def _ask(repo: Repository, slug: str, *words: str) -> list[Proposal]:
+    done = _gh(repo, slug, *words, "--json", f"{_FIELDS},{_BASE_ID}")
+    if done.returncode and _BASE_ID.encode() in done.stderr:
+        done = _gh(repo, slug, *words, "--json", _FIELDS)
+    if done.returncode:
+        raise GraphifyError(f"gh failed: {_complaint(done)}\n{_INSTEAD}")
+    with suppress(*_MALFORMED):
+        value = orjson.loads(done.stdout)
+        found = value if words[0] == "list" else [value]
+        return [_proposal(fields, _checks(repo, slug, fields)) for fields in found]
+    raise GraphifyError(f"gh printed something other than pull requests. Upgrade it.\n{_INSTEAD}")
+
+
+def _gh(repo: Repository, slug: str, *words: str) -> subprocess.CompletedProcess[bytes]:
     if (program := shutil.which("gh")) is None:
         raise GraphifyError(
             "GitHub's `gh` is not installed. Get it from https://cli.github.com, "
             "or compare a local branch with `graphify diff BASE...BRANCH`."
         )
-    command = [program, "pr", *words, *(("--repo", slug) if slug else ()), "--json"]
-    plain = {"GH_PROMPT_DISABLED": "1", "NO_COLOR": "1", "CLICOLOR_FORCE": "0", "GH_FORCE_TTY": ""}
-    done = _run(repo, [*command, f"{_FIELDS},{_BASE_ID}"], plain)
-    if done.returncode and _BASE_ID.encode() in done.stderr:
-        done = _run(repo, [*command, _FIELDS], plain)
-    if done.returncode:
-        raise GraphifyError(f"gh failed: {_complaint(done)}\n{_INSTEAD}")
-    with suppress(ValueError, TypeError, KeyError, AttributeError):
-        value = orjson.loads(done.stdout)
-        return [*map(_proposal, value)] if words[0] == "list" else [_proposal(value)]
-    raise GraphifyError(f"gh printed something other than pull requests. Upgrade it.\n{_INSTEAD}")
+    return _run(repo, [program, "pr", *words, *(("--repo", slug) if slug else ())], _PLAIN)
 
 
 def _run(
@@ -104,7 +112,7 @@ def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     return " ".join(done.stderr.decode(errors="replace").split()) or f"exit code {done.returncode}"
 
 
-def _proposal(fields: dict[str, Any]) -> Proposal:
+def _proposal(fields: dict[str, Any], checks: str) -> Proposal:
     return Proposal(
         number=int(fields["number"]),
         title=fields["title"],
@@ -115,20 +123,39 @@ def _proposal(fields: dict[str, Any]) -> Proposal:
         author=(fields.get("author") or {}).get("login") or "",
         url=fields.get("url") or "",
         draft=bool(fields.get("isDraft")),
-        checks=_checks(fields.get("statusCheckRollup") or []),
+        checks=checks,
         review=(fields.get("reviewDecision") or "").lower().replace("_", " "),
         files=tuple(file["path"] for file in fields.get("files") or ()),
     )
 
 
-def _checks(rollup: list[dict[str, Any]]) -> str:
-    """A check run has a `conclusion` once it has ended, and a commit status has a `state`."""
-    # A check that was run again is listed again, and only its last run counts.
-    latest = {
-        (check.get("workflowName"), check.get("name") or check.get("context") or place): check
-        for place, check in enumerate(sorted(rollup, key=lambda c: c.get("startedAt") or ""))
-    }
-    results = {check.get("conclusion") or check.get("state") or "" for check in latest.values()}
-    if results - _PASSED - _WAITING:
+def _checks(repo: Repository, slug: str, fields: dict[str, Any]) -> str:
+    """Sum up a pull request's checks, and ask for them again if their list leaves a doubt.
+
+    Two runs of one name may be a rerun, of which the last counts, or runs for two events, which
+    both count. Only `gh pr checks` knows the events.
+    """
+    listed = fields.get("statusCheckRollup") or []
+    by_name = defaultdict(set)
+    for check in listed:
+        name = check.get("workflowName"), check.get("name") or check.get("context")
+        # A check run has a `conclusion` once it has ended, and a commit status has a `state`.
+        by_name[name].add(check.get("conclusion") or check.get("state") or "")
+    if len(listed) < _LISTED_CHECKS and all(map(_agree, by_name.values())):
+        return _outcome(set().union(*by_name.values())) if listed else ""
+    # Its exit code also tells of the checks, and older releases have no --json.
+    with suppress(GraphifyError, *_MALFORMED):
+        done = _gh(repo, slug, "checks", str(int(fields["number"])), "--json", "state")
+        if states := {check["state"] for check in orjson.loads(done.stdout)}:
+            return _outcome(states)
+    return "unknown"
+
+
+def _agree(states: set[str]) -> bool:
+    return len(states) == 1 or states <= _PASSED
+
+
+def _outcome(states: set[str]) -> str:
+    if states - _PASSED - _WAITING:
         return "failing"
-    return "pending" if results & _WAITING else "passing" if results else ""
+    return "pending" if states & _WAITING else "passing"

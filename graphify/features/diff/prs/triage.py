@@ -28,7 +28,7 @@ class Proposal(NamedTuple):
     author: str = ""
     url: str = ""
     draft: bool = False
-    #: `passing`, `failing`, `pending`, or "" if there are none.
+    #: `passing`, `failing`, `pending`, `unknown`, or "" if there are none.
     checks: str = ""
     #: `approved`, `changes requested`, `review required` or "".
     review: str = ""
