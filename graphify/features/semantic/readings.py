@@ -12,6 +12,7 @@ from typing import NamedTuple
 from graphify.features.semantic import schema, sendable
 from graphify.features.semantic.consent import allowed_paths, forbidding_file
 from graphify.model import concepts, hyperedges, inputs
+from graphify.model.secrets import holds_secret
 from graphify.model.settings import Settings
 from graphify.model.snapshot import LFS_POINTER, MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
@@ -254,7 +255,7 @@ class _Corpus:
         if "\0" in text or content.startswith(LFS_POINTER):
             return "not text"
         text = sendable.without_code(text, "" if parts.text else language.name)
-        if sendable.holds_secret(text):
+        if holds_secret(text):
             return "it seems to hold a key or a token"
         file = self._project.root / native(path)
         if parts.text:

@@ -19,12 +19,6 @@ _SECRET_NAME = re.compile(
     r"|(recovery|backup)[_-]?codes?)([._-][^/]*)?\.(txt|xlsx|png|jpe?g)$|(^|/)\.?secrets/",
     re.IGNORECASE,
 )
-_SECRET = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY"
-    r"|\b(?:(?:AKIA|ASIA)(?!\w*EXAMPLE)[A-Z0-9]{16}\b|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{40}"
-    r"|glpat-[\w-]{20}|xox[abprs]-\d[\w-]{20}|AIza[\w-]{35}|[sr]k_live_\w{20}"
-    r"|sk-(?=[\w-]{0,80}[A-Z])(?=[\w-]{0,80}\d)[\w-]{32}|eyJ[\w-]{10,500}\.eyJ[\w-]{10})"
-)
 _IMAGES = (
     (re.compile(rb"\x89PNG\r\n"), "image/png"),
     (re.compile(rb"\xff\xd8\xff"), "image/jpeg"),
@@ -56,10 +50,6 @@ def readable_as(path: str, overrides: Mapping[str, str]) -> Language | None:
 
 def has_secret_name(path: str) -> bool:
     return _SECRET_NAME.search(path) is not None
-
-
-def holds_secret(text: str) -> bool:
-    return _SECRET.search(text) is not None
 
 
 def media_type(content: bytes) -> str:

@@ -11,13 +11,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.languages.packages.declared import LANGUAGE, is_name, without_names
-from graphify.languages.packages.masking import MASK
 from graphify.languages.packages.names import normal
 from graphify.languages.shared.located import Lines, json_members
 from graphify.languages.shared.manifests import plain_json, read_json, strings
 from graphify.languages.shared.outline import Outline
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts
+from graphify.model.secrets import MASK
 
 
 class _Launcher(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from graphify.features.semantic import schema
 from graphify.features.semantic.backends.protocol import Request
-from graphify.features.semantic.sendable import holds_secret
+from graphify.model.secrets import holds_secret
 from graphify.query import outline
 from graphify.query.communities import Community
 from graphify.query.given_names import clean

@@ -1,0 +1,94 @@
+"""What may be a secret. Whatever prints, indexes or sends a project's text asks here.
+
+A secret can have any name and any form. So where people write them, only what is known to be
+harmless is shown. The patterns of well-known secrets serve for all other text.
+"""
+
+from __future__ import annotations
+
+import re
+
+MASK = "…"
+
+_CREDENTIAL_FILE = (
+    r"(?:^|/)(?:\.env[^/]*|[^/]*\.env|[._]netrc|\.(?:npmrc|yarnrc(?:\.yml)?|pypirc|pgpass|s3cfg)"
+    r"|\.(?:git-credentials|htpasswd|my\.cnf|dockercfg|boto|vault[_-][^/]*|terraformrc|dev\.vars)"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|kubeconfig|auth\.json|nuget\.config|pip\.conf"
+    r"|[^/]*\.(?:pem|key|ppk|p8|p12|pfx|jks|keystore|ovpn|tfstate(?:\.backup)?|tfvars\.json)"
+    r"|\.(?:ssh|gnupg)/[^/]*|\.(?:aws|kube|docker)/(?:credentials|config(?:\.json)?))$"
+)
+_SECRET_DATA = (
+    r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|passwd|token|(?:api|private)[_-]?keys?"
+    r"|service[_-]?account)(?:[._-][^/]*)?$|(?:^|/)(?:\.?secrets/|\.[\w-]+rc$)"
+)
+_KNOWN_TOKEN = (
+    r"\b(?:(?:AKIA|ASIA)(?!\w*EXAMPLE)[A-Z0-9]{16}\b|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{40,}"
+    r"|glpat-[\w-]{20,}|xox[abprs]-\d[\w-]{20,}|AIza[\w-]{35}|[sr]k_live_\w{20,}"
+    r"|sk-(?=[\w-]{0,80}[A-Z])(?=[\w-]{0,80}\d)[\w-]{32,}|eyJ[\w-]{10,500}\.eyJ[\w.-]{10,})"
+)
+_KEY_HEADER = r"-----BEGIN [A-Z ]*PRIVATE KEY"
+_PRIVATE_KEY = rf"(?s)({_KEY_HEADER}[A-Z ]*-----)((?:(?!-----).)*+)(?=-----END|\Z)"
+_IN_ADDRESS = r"""(?<=://)[^\s/"'<>]+(?=@)|(?<=\w[?&])([\w-]+=)[^\s&#"'<>\\]+"""
+_NAMED = r"""(?xi)((?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_.-]?key
+    |auth)s?(?:["']?[ \t]*[:=][ \t]*\\?["']?|>)|(?:--(?:token|password|[\w-]*key)|Bearer)[ ]+)
+    (?![\^~<>=*$]|\d+\.\d)[^\s"'<\\,{\[]+"""
+#: An apostrophe after a word opens nothing. A string that was cut short runs to the end.
+_QUOTED = r"""("|(?<!\w)'|(?<=\b[A-Za-z])'|\$\w*\$)(.*?)(\1|$)"""
+_LONG_NUMBER = r"(?<![\w.])(?:\d{6,}|0[xX][\da-fA-F]{9,})\b"
+
+
+def is_credential_file(path: str) -> bool:
+    """Whether a file is of a kind that exists to hold credentials."""
+    return re.search(_CREDENTIAL_FILE, path.lower()) is not None
+
+
+def is_named_as_secret(path: str) -> bool:
+    """Whether a file of data has a name that secrets are kept under. Not for source code."""
+    return re.search(_SECRET_DATA, path.lower()) is not None
+
+
+def holds_secret(text: str) -> bool:
+    """Whether a text has a private key or a token of a well-known form."""
+    return re.search(f"{_KEY_HEADER}|{_KNOWN_TOKEN}", text) is not None
+
+
+def masked(text: str) -> str:
+    """Return a mask that takes up the text's lines."""
+    return MASK + "\n" * text.count("\n") if text.strip() else text
+
+
+def variable_names(text: str) -> str:
+    """Return a credential file's lines with nothing but the names of the variables that it sets."""
+    names = (re.match(r"(?:export )?[A-Z][A-Z\d_]*=(?=[^=])", line) for line in text.split("\n"))
+    return "\n".join(name[0] + MASK if name else "" for name in names)
+
+
+def without_private_keys(text: str) -> str:
+    if "PRIVATE KEY" not in text:
+        return text
+    return re.sub(_PRIVATE_KEY, lambda found: found[1] + masked(found[2]), text)
+
+
+def without_known_secrets(text: str) -> str:
+    """Mask well-known tokens, credentials in addresses, and values with names like `password`."""
+    for pattern in (_IN_ADDRESS, _NAMED):
+        text = re.sub(pattern, lambda found: (found[1] or "") + MASK, text)
+    return re.sub(_KNOWN_TOKEN, MASK, without_private_keys(text))
+
+
+def is_harmless_string(literal: str) -> bool:
+    """Whether a string, with its quotes, is too short to be a secret: `""`, `", "` or `"rb"`."""
+    return len(literal) <= 4
+
+
+def without_strings(header: str) -> str:
+    """Mask the quoted strings in a line of source whose syntax is not known."""
+
+    def shown(found: re.Match[str]) -> str:
+        return found[0] if is_harmless_string(found[0]) else found[1] + MASK + found[1]
+
+    return re.sub(_QUOTED, shown, header) if re.search("""["'$]""", header) else header
+
+
+def without_long_numbers(header: str) -> str:
+    return re.sub(_LONG_NUMBER, MASK, header)
