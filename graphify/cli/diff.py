@@ -10,9 +10,11 @@ from graphify.cli import terminal
 from graphify.cli.arguments import Argument, Option
 from graphify.cli.options import Json
 from graphify.cli.progress import progress
+from graphify.features.diff.comparison import Diff
 from graphify.features.diff.revisions import Comparison, Revision, comparing
 from graphify.features.diff.views import markdown, records, text, verdict
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.settings import SETTINGS_FILE, unknown_key_lines
 from graphify.pages.markup import code
 from graphify.project.folder import replace_file
 from graphify.project.project import Project
@@ -53,15 +55,27 @@ def command(
         comparing(project, base, head, staged=staged, depth=depth, progress=show) as (found, graph),
     ):
         content = _render(format, found, graph, project)
+        for line in unknown_key_lines(project.settings):
+            terminal.warn(terminal.one_line(line))
     if out is not None:
         _write(out, f"{content}\n".encode())
     elif format == "html":
         sys.stdout.write(content)  # As it is: its policy holds a hash of each script.
     else:
         terminal.say(content)
-    if failed := [words for kind, words in verdict.problems(found.diff).items() if kind in fatal]:
-        sys.stdout.flush()
+    sys.stdout.flush()
+    _enforce(found.diff, fatal)
+
+
+def _enforce(diff: Diff, fatal: set[str]) -> None:
+    if failed := [words for kind, words in verdict.problems(diff).items() if kind in fatal]:
         raise GraphifyError(f"This change has {', '.join(failed)}.")
+    if "forbidden" in fatal and diff.ineffective_rules:
+        faults = "; ".join(f"`{each.part}` {each.fault}" for each in diff.ineffective_rules)
+        raise GraphifyError(
+            f"{verdict.ineffective(diff)} could not be applied: {terminal.one_line(faults)}. "
+            f"Correct {SETTINGS_FILE}."
+        )
 
 
 def _write(out: str, content: bytes) -> None:

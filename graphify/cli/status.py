@@ -9,6 +9,7 @@ from graphify.cli.hook import hooks_json
 from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.hooks.status import Status, status
+from graphify.model.settings import unknown_key_lines
 from graphify.model.text import count, json_path, one_line
 
 _LOCAL = {
@@ -46,6 +47,7 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     ]
     if scope:
         yield "Scope", ", ".join(scope)
+    yield from (("Settings", terminal.one_line(line)) for line in unknown_key_lines(settings))
     words = _TRACKED if settings.track and found.hooks else _LOCAL
     yield "Output", f"{summary.shown(found.out)}/ is {words[found.output]}"
     if found.conflicts:

@@ -20,6 +20,7 @@ _SWITCHES = {
 }
 #: Key -> the smallest and the largest value.
 _NUMBERS = {"query_budget": (1, None), "query_depth": (1, 6), "viz_node_limit": (0, None)}
+_KEYS = ("track", "code_only", "gitignore", "exclude", "forbid", "backend", *_NUMBERS)
 
 
 class Rule(NamedTuple):
@@ -47,6 +48,29 @@ class Settings(NamedTuple):
     forbid: tuple[Rule, ...] = ()
     #: Every key, known or not -> its values in the order written.
     values: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+
+
+def unknown_keys(settings: Settings) -> dict[str, str]:
+    """Return each key that has no effect -> the key that was probably meant, or "".
+
+    They are no error, since other programs write to the file too.
+    """
+    found = {}
+    for key, values in settings.values.items():
+        if key not in _KEYS and not key.startswith(_LANGUAGE):
+            from difflib import get_close_matches
+
+            is_rule = any("->" in value for value in values)
+            found[key] = "forbid" if is_rule else "".join(get_close_matches(key, _KEYS, 1, 0.7))
+    return found
+
+
+def unknown_key_lines(settings: Settings) -> list[str]:
+    return [
+        f"{SETTINGS_FILE} has the unknown key `{key}`, which is ignored."
+        + (f" Did you mean `{meant}`?" if meant else "")
+        for key, meant in unknown_keys(settings).items()
+    ]
 
 
 def parse_settings(raw: bytes) -> Settings:

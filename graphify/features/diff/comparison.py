@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.features.diff import dependencies
 from graphify.features.diff.broken import Broken, broken_references
-from graphify.features.diff.dependencies import Dependency, Forbidden, Use
+from graphify.features.diff.dependencies import Dependency, Forbidden, IneffectiveRule, Use
 from graphify.features.diff.hyperedges import Regrouping, regrouping
 from graphify.features.diff.impact import Impact, impact
 from graphify.features.diff.sides import Sides, key
 from graphify.model import ids
 from graphify.model.graph import ALTERS, Node
-from graphify.model.settings import Rule
+from graphify.model.settings import Settings
 from graphify.query import matching
 from graphify.query.cycles import Cycle
 from graphify.query.graph import Graph
@@ -54,14 +54,13 @@ class Diff(NamedTuple):
     broken: list[Broken]
     new_cycles: list[Cycle]
     forbidden: list[Forbidden]
+    ineffective_rules: list[IneffectiveRule]
     impact: Impact
     #: Path -> why, for the differing files that were not read in full on one side or both.
     unread: dict[str, str]
 
 
-def compare(
-    base: Graph, head: Graph, paths: Iterable[str], rules: Sequence[Rule] = (), depth: int = 2
-) -> Diff:
+def compare(base: Graph, head: Graph, paths: Iterable[str], settings: Settings, depth: int) -> Diff:
     """Compare two graphs, which may differ only in `paths`. Follow dependants for `depth` steps."""
     sides = Sides(base, head, paths)
     before, after = sides.base.nodes, sides.head.nodes
@@ -101,7 +100,8 @@ def compare(
         dropped_packages=dropped_packages,
         broken=broken,
         new_cycles=dependencies.new_cycles(sides),
-        forbidden=dependencies.forbidden(sides, rules),
+        forbidden=dependencies.forbidden(sides, settings.forbid),
+        ineffective_rules=dependencies.ineffective_rules(head, settings),
         impact=impact(sides.head, sorted(touched), added, broken, depth),
         unread=dict(_unread(sides)),
     )

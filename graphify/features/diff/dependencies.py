@@ -11,8 +11,9 @@ from graphify.features.diff.sides import Side, Sides, key
 from graphify.model import ids
 from graphify.model.graph import AMBIGUOUS, OWNERSHIP, Edge
 from graphify.model.roles import is_test
-from graphify.model.settings import Rule
+from graphify.model.settings import Rule, Settings, unknown_keys
 from graphify.query.cycles import Cycle, imports_at_load
+from graphify.query.graph import Graph
 from graphify.query.network import folder_of
 from graphify.snapshot.patterns import Matcher, parse
 
@@ -36,6 +37,15 @@ class Dependency(NamedTuple):
 class Forbidden(NamedTuple):
     rule: Rule
     use: Use
+
+
+class IneffectiveRule(NamedTuple):
+    #: Its line in the settings, and the key or the glob that is at fault.
+    line: str
+    part: str
+    fault: str
+    #: What probably belongs in the part's place, or "".
+    meant: str = ""
 
 
 def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
@@ -91,6 +101,42 @@ def forbidden(sides: Sides, rules: Sequence[Rule]) -> list[Forbidden]:
             if not sides.head.node(edge.source).is_modelled
         ]
     return found
+
+
+def ineffective_rules(head: Graph, settings: Settings) -> list[IneffectiveRule]:
+    """Return the rules that no edge could break, and which so would pass any change."""
+    found = [
+        IneffectiveRule(f"{key}={value}", key, "is an unknown key", meant)
+        for key, meant in unknown_keys(settings).items()
+        if meant == "forbid"
+        for value in settings.values[key]
+    ]
+    paths = [file.path for file in head.files()] if settings.forbid else []
+    for rule in settings.forbid:
+        line = f"forbid={rule}"
+        for glob in dict.fromkeys(rule):
+            if glob != rule.source and ids.is_external(glob):
+                if meant := _meant_package(glob, head.externals()):
+                    found.append(IneffectiveRule(line, glob, "matches no package", meant))
+            elif not any(map(_selector(glob), paths)):
+                found.append(IneffectiveRule(line, glob, "matches no file"))
+    return found
+
+
+def _meant_package(glob: str, used: Iterable[str]) -> str:
+    """A forbidden package is rightly absent, so only an id that misses a used one is a mistake."""
+    used = sorted(used)
+    if any(map(_selector(glob), used)):
+        return ""
+    ecosystem = glob.partition("/")[0] + "/"
+    if any(id.startswith(ecosystem) for id in used):
+        return next((id for id in used if _loosely(id) == _loosely(glob)), "")
+    name = _loosely(glob.partition("/")[2] or glob.partition(":")[2])
+    return next((id for id in used if _loosely(id.partition("/")[2]) == name), "")
+
+
+def _loosely(name: str) -> str:
+    return name.lower().replace("_", "-")
 
 
 def new_cycles(sides: Sides) -> list[Cycle]:

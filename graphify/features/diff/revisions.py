@@ -79,7 +79,7 @@ def comparing(
         update = move_to(before if backwards else after)
         graphs = (index.store, near) if backwards else (near, index.store)
         paths = {*update.relinked, *update.removed, *_differing(before, after)}
-        yield Comparison(old, new, compare(*graphs, paths, settings.forbid, depth)), graphs[1]
+        yield Comparison(old, new, compare(*graphs, paths, settings, depth)), graphs[1]
 
 
 def _kept(store: GraphStore, live: GraphStore, stack: ExitStack) -> GraphStore:

@@ -36,6 +36,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section("Broken references", [*writer.broken()], urgent=True),
         Section("New import cycles", [*writer.cycles()], urgent=True),
         Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
+        Section("Rules that check nothing", [*writer.ineffective_rules()], urgent=True),
         Section("New dependencies", [*writer.dependencies()], urgent=True),
         Section("Changed signatures", [*writer.signatures()]),
         Section("Symbols", [*writer.symbols("code")]),
@@ -77,6 +78,11 @@ class _Writer:
     def forbidden(self) -> Iterator[str]:
         for rule, use in self._diff.forbidden:
             yield f"{self._use(use)}, against {self._code(str(rule))}"
+
+    def ineffective_rules(self) -> Iterator[str]:
+        for each in self._diff.ineffective_rules:
+            mend = f"Write {self._code(each.meant)}." if each.meant else "Correct or remove it."
+            yield f"{self._code(each.line)}: {self._code(each.part)} {each.fault}. {mend}"
 
     def dependencies(self) -> Iterator[str]:
         for each in self._diff.new_packages:

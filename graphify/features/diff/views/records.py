@@ -54,6 +54,9 @@ def record(diff: Diff) -> dict[str, Any]:
         ],
         "new_cycles": [cycle.loop for cycle in diff.new_cycles],
         "forbidden": [{"rule": str(each.rule), **_edge(each.use)} for each in diff.forbidden],
+        "ineffective_rules": [
+            {"line": each.line, "part": each.part} for each in diff.ineffective_rules
+        ],
         "affected": [each.node.id for each in impact.affected],
         "tests": [each.node.id for each in impact.tests],
         "possibly_tested": [node.id for node in impact.possibly_tested],

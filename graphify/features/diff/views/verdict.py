@@ -29,9 +29,15 @@ def blind_spots(diff: Diff) -> int:
     return sum(reason != UNSUPPORTED for reason in diff.unread.values())
 
 
+def ineffective(diff: Diff) -> str:
+    return count(len({each.line for each in diff.ineffective_rules}), "dependency rule")
+
+
 def verdict(diff: Diff) -> str:
     blind = blind_spots(diff)
     doubt = f" {count(blind, 'changed file')} could not be read in full." if blind else ""
+    if diff.ineffective_rules:
+        doubt += f" {ineffective(diff)} could not be applied."
     if found := problems(diff):
         return f"{', '.join(found.values())}.{doubt}"
     if not diff.files and not diff.removed and not diff.added_edges and not diff.removed_edges:
