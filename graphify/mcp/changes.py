@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 from graphify.features.diff.prs import listing, views
 from graphify.features.diff.revisions import diff
 from graphify.features.diff.views import text
-from graphify.mcp.parameters import BUDGET, Budget, Depth, Text
+from graphify.mcp.parameters import BUDGET, Budget, Depth
 from graphify.mcp.replies import reply
 from graphify.project.project import Project
 
@@ -23,16 +23,16 @@ def _slug(repo: str) -> str:
     return repo
 
 
-Base = Annotated[Text, Field(description="Only those into this branch.")]
+Base = Annotated[str, Field(description="Only those into this branch.")]
 Repo = Annotated[
-    Text, AfterValidator(_slug), Field(description="OWNER/REPO, if not this clone's own.")
+    str, AfterValidator(_slug), Field(description="OWNER/REPO, if not this clone's own.")
 ]
 
 
 def graph_diff(
     project: Project,
-    base: Annotated[Text, Field(description="A revision, or BASE...HEAD. Default: HEAD.")] = "",
-    head: Annotated[Text, Field(description="A revision. Default: the work tree.")] = "",
+    base: Annotated[str, Field(description="A revision, or BASE...HEAD. Default: HEAD.")] = "",
+    head: Annotated[str, Field(description="A revision. Default: the work tree.")] = "",
     staged: Annotated[bool, Field(description="Compare the staged tree with base.")] = False,
     depth: Depth = 2,
     token_budget: Budget = BUDGET,

@@ -26,11 +26,11 @@ _Value = TypeVar("_Value")
 _WARM = 4
 
 
-class Kept:
-    """Values that take the whole graph to work out, for the latest state of one graph."""
+class Cache:
+    """A cache of values computed from a whole graph. It empties when the graph changes."""
 
     def __init__(self) -> None:
-        #: Held while one is worked out, so that calls side by side do the work once.
+        #: Held while a value is computed, so that concurrent calls compute it once.
         self.lock = RLock()
         self._state = ""
         self._values: dict[str, Any] = {}
@@ -46,13 +46,13 @@ class Kept:
 
 
 class View(NamedTuple):
-    """An open graph, with what earlier calls have learnt of it."""
+    """An open graph, with its cache."""
 
     reader: Reader
-    kept: Kept
+    cache: Cache
 
     def once(self, name: str, make: Callable[[], _Value]) -> _Value:
-        return self.kept.get(self.reader.graph.state, name, make)
+        return self.cache.get(self.reader.graph.state, name, make)
 
     def network(self) -> Network:
         return self.once("network", lambda: load(self.reader.graph))
@@ -66,7 +66,7 @@ class Graphs:
     ) -> None:
         """`default` is a folder or a graph.json. Roots, or `confined`, limit the other projects."""
         self._default = Path(os.path.expanduser(default or ".")).resolve()
-        self._kept = lru_cache(_WARM)(lambda root: Kept())
+        self._cache = lru_cache(_WARM)(lambda root: Cache())
         self._loaded = lru_cache(_WARM)(lambda file, *version: load_file(file))
         self._lock = Lock()
         for root in roots:
@@ -92,10 +92,10 @@ class Graphs:
         """Yield the graph of the work tree as it is now, built if need be."""
         found = self.locate(project_path)
         if isinstance(found, Path):
-            yield View(self._file(found), self._kept(found))
+            yield View(self._file(found), self._cache(found))
             return
         with found, found.reading() as store:
-            yield View(Reader(store, found.root, found), self._kept(found.root))
+            yield View(Reader(store, found.root, found), self._cache(found.root))
 
     def project(self, project_path: str = "") -> Project:
         """Return the project, for a job that a graph file cannot do."""
@@ -109,7 +109,7 @@ class Graphs:
         if "\0" in project_path:
             raise UsageError("The project's path holds a zero byte. Name a folder.")
         path = Path(os.path.realpath(os.path.expanduser(project_path)))
-        # First of all, so that a refusal tells nothing of what exists outside.
+        # Check before looking at the disk, so that a refusal does not reveal what exists there.
         self._admit(path, project_path)
         found = _locate(path)
         # The project around a folder may start above the root, and a file may be a link.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -20,8 +21,6 @@ from graphify.mcp.parameters import (
     Name,
     NodeId,
     Question,
-    Text,
-    Words,
     either,
 )
 from graphify.mcp.replies import reply, verbatim
@@ -41,7 +40,9 @@ def query_graph(
     ] = "bfs",
     depth: Annotated[int, Field(description="How many steps to follow, 1 to 6.")] = 3,
     token_budget: Budget = BUDGET,
-    context_filter: Annotated[Words, Field(description="Follow only such edges, as call.")] = (),
+    context_filter: Annotated[
+        Sequence[str], Field(description="Follow only such edges, as call.")
+    ] = (),
     demote_docs: Annotated[bool, Field(description="Rank tests and documents lower.")] = True,
 ) -> str:
     """Find the files, symbols and edges that a question is about. Start here, before grep."""
@@ -66,7 +67,7 @@ def get_neighbors(
     view: View,
     label: Label = "",
     node_id: NodeId = "",
-    relation_filter: Annotated[Text, Field(description="Only this relation, as calls.")] = "",
+    relation_filter: Annotated[str, Field(description="Only this relation, as calls.")] = "",
     token_budget: Budget = BUDGET,
 ) -> str:
     """List what a symbol or a file uses and what uses it, with the line of each use."""
@@ -118,7 +119,7 @@ def _communities(view: View) -> dict[int, tuple[str, list[str]]]:
         found.setdefault(number, (name, []))[1].append(id)
     if found:
         return found
-    with view.kept.lock:
+    with view.cache.lock:
         if project:  # Its own cache follows a change of resolution.
             partition = clusters.partition(project, graph, view.network())
         else:
@@ -167,7 +168,7 @@ def affected(
     label: Label = "",
     node_id: NodeId = "",
     depth: Depth = 2,
-    relations: Annotated[Words, Field(description="Follow only these, as calls.")] = (),
+    relations: Annotated[Sequence[str], Field(description="Follow only these, as calls.")] = (),
     token_budget: Budget = BUDGET,
 ) -> str:
     """List what depends on a symbol or a file, with use sites and tests. Ask before changing it."""
@@ -178,7 +179,9 @@ def affected(
 def find_symbol(
     view: View,
     name: Annotated[str, Field(description="A name, or a part of one.")],
-    kinds: Annotated[Words, Field(description="Only these kinds, as class or function.")] = (),
+    kinds: Annotated[
+        Sequence[str], Field(description="Only these kinds, as class or function.")
+    ] = (),
     limit: Annotated[int, Field(ge=1, description="How many to list.")] = 50,
 ) -> str:
     """Find where symbols and files are defined, by name: whole names first, then parts."""

@@ -47,7 +47,7 @@ def _advised(line: str) -> str:
 
 
 def _shortened(lines: list[str], room: int) -> list[str]:
-    """Shorten the lists alone, so that headings, counts and what is unknown are still told."""
+    """Shorten the lists alone, so that headings, counts and warnings stay."""
     runs = [(listed, [*run]) for listed, run in groupby(lines, lambda s: bool(_ITEM.match(s)))]
 
     def first(run: list[str], count: int) -> list[str]:

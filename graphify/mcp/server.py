@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import ToolAnnotations
 
@@ -16,7 +18,7 @@ from graphify.features.report.markdown import report
 from graphify.features.report.writing import Clustering, subject_of
 from graphify.mcp import changes, reading, upkeep
 from graphify.mcp.graphs import Graphs, View
-from graphify.mcp.parameters import ProjectPath
+from graphify.mcp.parameters import ProjectPath, accepting_null
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError, describe_os_error
 from graphify.model.version import VERSION
@@ -27,8 +29,10 @@ _ASKS_GITHUB = ToolAnnotations(read_only_hint=True, open_world_hint=True)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _REBUILDS = _ADDS.model_copy(update={"idempotent_hint": True})
 
-#: A tool has its function's name, docstring and parameters, but for the first. That one is a
-#: `View` or a `Project`, chosen by a `project_path` that is added here; or else all the `Graphs`.
+_PROGRESS_SECONDS = 2.0
+
+#: Each function becomes a tool with its name, docstring and parameters. The server supplies the
+#: first argument: the `Graphs`, or the `View` or `Project` that an added `project_path` selects.
 TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     reading.query_graph: _READS,
     reading.find_symbol: _READS,
@@ -45,7 +49,7 @@ TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     changes.get_pr_impact: _ASKS_GITHUB,
     changes.triage_prs: _ASKS_GITHUB,
     upkeep.save_result: _ADDS,
-    upkeep.graph_status: _READS,
+    upkeep.graph_status: _REBUILDS,  # It writes a local graph.json that is missing.
     upkeep.graph_query: _READS,
     upkeep.graph_update: _REBUILDS,
 }
@@ -53,7 +57,7 @@ TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
 
 def _sections(*titles: str) -> Callable[[View], str]:
     def read(view: View) -> str:
-        with view.kept.lock:
+        with view.cache.lock:
             subject = subject_of(view.reader, Clustering(), network=view.network())
         return report(subject, titles).decode()
 
@@ -109,35 +113,51 @@ def _tool(function: Callable[..., Any], graphs: Graphs) -> Callable[..., Any]:
     signature = inspect.signature(function, eval_str=True)
     first, *parameters = signature.parameters.values()
 
-    def call(**arguments: Any) -> Any:
-        with _told_as(ToolError):
+    def run(arguments: dict[str, Any]) -> Any:
+        with _errors_as(ToolError):
             if first.annotation is Graphs:
                 return function(graphs, **arguments)
             opener = graphs.view if first.annotation is View else graphs.project
             try:
                 with opener(arguments.pop("project_path")) as subject:
                     return function(subject, **arguments)
-            except NameNotResolved as miss:  # That is an answer, and holds names to try.
+            except NameNotResolved as miss:  # Not an error: the reply lists names to try.
                 return reply(text.name_not_resolved(miss))
+
+    async def call(context: Context[Any, Any], **arguments: Any) -> Any:
+        progress = asyncio.create_task(_report_progress(context))
+        try:
+            # Cancelling the call leaves the thread running, so the next call finds the graph built.
+            return await asyncio.to_thread(run, arguments)
+        finally:
+            progress.cancel()
 
     if first.annotation is not Graphs:
         parameters.append(first.replace(name="project_path", default="", annotation=ProjectPath))
+    parameters = [*map(accepting_null, parameters)]
     call.__name__ = function.__name__
     call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return call
 
 
+async def _report_progress(context: Context[Any, Any]) -> None:
+    """Keep a client from timing out during a long call, such as the first build."""
+    for step in count(1):
+        await asyncio.sleep(_PROGRESS_SECONDS)
+        await context.report_progress(step, message="Building or reading the graph")
+
+
 def _resource(read: Callable[[View], str], graphs: Graphs) -> Callable[[], str]:
     def call() -> str:
-        with _told_as(ResourceError), graphs.view() as view:
+        with _errors_as(ResourceError), graphs.view() as view:
             return read(view)
 
     return call
 
 
 @contextmanager
-def _told_as(kind: type[Exception]) -> Iterator[None]:
-    """The SDK keeps the text of any other exception from the client."""
+def _errors_as(kind: type[Exception]) -> Iterator[None]:
+    """Re-raise our errors as `kind`, since the SDK hides the message of any other exception."""
     try:
         yield
     except GraphifyError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +15,7 @@ from graphify.features.ask.searching import relevant_files
 from graphify.features.memory import saving
 from graphify.features.update.update import update
 from graphify.mcp.graphs import Graphs, View
-from graphify.mcp.parameters import ProjectPath, Question, Text, Words
+from graphify.mcp.parameters import ProjectPath, Question
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError
 from graphify.model.text import json_path
@@ -91,11 +92,13 @@ def save_result(
     view: View,
     question: Annotated[str, Field(description="What was asked.")],
     answer: Annotated[str, Field(description="What was found.")],
-    nodes: Annotated[Words, Field(description="The symbols and files that it rests on.")] = (),
+    nodes: Annotated[
+        Sequence[str], Field(description="The symbols and files that it rests on.")
+    ] = (),
     outcome: Annotated[
         Literal["useful", "dead_end", "corrected"] | None, Field(description="Whether they helped.")
     ] = None,
-    correction: Annotated[Text, Field(description="The right answer, if that was wrong.")] = "",
+    correction: Annotated[str, Field(description="The right answer, if that was wrong.")] = "",
     type: Annotated[str, Field(description="What kind of question it was.")] = "query",
 ) -> str:
     """Remember an answer and whether its nodes helped. Later answers show that beside them."""

@@ -53,7 +53,25 @@ def test_the_tools_keep_to_the_contract(session):
         defaults = {key: value.get("default", ...) for key, value in given.items()}
         assert defaults == {**expected, "project_path": ""}, name
     writers = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
-    assert writers == {"graph_update", "save_result"}
+    assert writers == {"graph_status", "graph_update", "save_result"}
+
+
+def test_null_means_the_default(session):
+    given = {"question": "tax", "label": "tax", "name": "tax", "source": "total", "target": "tax"}
+    for tool in session.ask("list_tools").tools:
+        if tool.annotations.read_only_hint and not tool.annotations.open_world_hint:
+            names = tool.input_schema["properties"]
+            known = {k: v for k, v in {**given, "community_id": 0}.items() if k in names}
+            with_nulls = session.text(tool.name, **dict.fromkeys(names) | known)
+            assert with_nulls == session.text(tool.name, **known)
+    assert "question" in session.error("query_graph", question=None)
+
+
+def test_read_only_tools_write_nothing_in_the_work_tree(session, shop):
+    for tool in session.ask("list_tools").tools:
+        if tool.annotations.read_only_hint and not tool.annotations.open_world_hint:
+            session.result(tool.name, question="tax", label="tax", name="tax", community_id=0)
+    assert shop.git("status", "--porcelain", "--ignored") == ""
 
 
 def test_answers_are_those_of_the_command_line(shop, session, capsys):
