@@ -15,6 +15,7 @@ from graphify.features.diff.revisions import Comparison, Revision, comparing
 from graphify.features.diff.views import markdown, records, text, verdict
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.settings import SETTINGS_FILE, unknown_key_lines
+from graphify.model.text import one_line
 from graphify.pages.markup import code
 from graphify.project.folder import replace_file
 from graphify.project.project import Project
@@ -56,7 +57,7 @@ def command(
     ):
         content = _render(format, found, graph, project)
         for line in unknown_key_lines(project.settings):
-            terminal.warn(terminal.one_line(line))
+            terminal.warn(one_line(line))
     if out is not None:
         _write(out, f"{content}\n".encode())
     elif format == "html":
@@ -73,7 +74,7 @@ def _enforce(diff: Diff, fatal: set[str]) -> None:
     if "forbidden" in fatal and diff.ineffective_rules:
         faults = "; ".join(f"`{each.part}` {each.fault}" for each in diff.ineffective_rules)
         raise GraphifyError(
-            f"{verdict.ineffective(diff)} could not be applied: {terminal.one_line(faults)}. "
+            f"{verdict.ineffective(diff)} could not be applied: {one_line(faults)}. "
             f"Correct {SETTINGS_FILE}."
         )
 

@@ -47,7 +47,7 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     ]
     if scope:
         yield "Scope", ", ".join(scope)
-    yield from (("Settings", terminal.one_line(line)) for line in unknown_key_lines(settings))
+    yield from (("Settings", one_line(line)) for line in unknown_key_lines(settings))
     words = _TRACKED if settings.track and found.hooks else _LOCAL
     yield "Output", f"{summary.shown(found.out)}/ is {words[found.output]}"
     if found.conflicts:
