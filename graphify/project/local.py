@@ -22,7 +22,7 @@ def write(
     project: Project, store: GraphStore, *, verify: bool, fields: NodeFields | None = None
 ) -> list[str]:
     """Write the store's graph, and return the names of the files that changed."""
-    from graphify.project.output import write_local
+    from graphify.project.local_writer import write_local
 
     write_files(project.out, {_STATE: None})
     changed = write_local(store, project.out, project.blob_id, verify, fields)
@@ -42,5 +42,5 @@ def written_from(out: Path) -> str:
 
 
 def leftovers(out: Path) -> list[str]:
-    """Return the names of the notes that a local graph has left in a folder."""
+    """Return the names of the state files that a local graph has left in a folder."""
     return [name for name in (_STATE, REMEMBERED) if (out / name).exists()]

@@ -1,41 +1,21 @@
-"""From the store to the files of graphify-out/, at a cost that follows the change.
+"""The content of the generated files, at a cost that follows the change. Nothing here is on disk.
 
-Each file's records are rendered once and kept in the store, so graph.json is a join of bytes.
-Callers hold the store's lock.
+Each source file's records are rendered once and cached in the store, so graph.json is a join of
+bytes. `local` and `tracked` put them on disk. Callers hold the store's lock.
 """
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain
 
 from graphify.model.graph import FileGraph
 from graphify.project import layout, records, shipped, stamp
-from graphify.project.folder import (
-    Folder,
-    fingerprint,
-    read_file,
-    shards_on_disk,
-    write_files,
-    write_stream,
-)
-from graphify.project.records import LOCAL, TRACKED, is_foreign
-from graphify.project.splice import Outline, Plan
+from graphify.project.records import LOCAL, TRACKED
 from graphify.store.graph import GraphStore
 
-__all__ = [
-    "LOCAL",
-    "TRACKED",
-    "generated",
-    "graph_json",
-    "is_foreign",
-    "refresh",
-    "renderer",
-    "write_files",
-    "write_local",
-]
+__all__ = ["LOCAL", "TRACKED", "generated", "graph_json", "graph_parts", "refresh", "renderer"]
 
 #: Gives the id that git would give these bytes.
 BlobId = Callable[[bytes], str]
@@ -43,9 +23,6 @@ BlobId = Callable[[bytes], str]
 NodeFields = Mapping[str, records.Record]
 #: A file's path, its shard's blob id and text (both empty if it has none), its nodes and its links.
 Rendered = tuple[str, str, bytes, bytes, bytes]
-
-#: What `write_local` last wrote. It lies with the files, so that it is deleted with them.
-_WRITTEN = ".written"
 
 
 def refresh(store: GraphStore, form: str, blob_id: BlobId) -> None:
@@ -61,7 +38,21 @@ def renderer(form: str, blob_id: BlobId) -> Callable[[GraphStore, FileGraph], No
 
 def graph_json(store: GraphStore, form: str, fields: NodeFields | None = None) -> bytes:
     """Return graph.json as of the last `refresh`."""
-    return b"".join(_graph_parts(store, form, fields))
+    return b"".join(graph_parts(store, form, fields))
+
+
+def graph_parts(store: GraphStore, form: str, fields: NodeFields | None) -> Iterator[bytes]:
+    """Yield `graph_json` piece by piece."""
+    nodes = store.node_chunks(form)
+    if fields:
+        nodes = (records.with_fields(chunk, fields) for chunk in nodes)
+    nodes = chain(nodes, [records.lines(records.external_nodes(store.externals()))])
+    links = store.link_chunks(form)
+    groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
+    if form == TRACKED:
+        yield records.tracked_graph_text(b"".join(nodes), b"".join(links), groups)
+    else:
+        yield from records.graph_parts(nodes, links, [groups])
 
 
 def generated(
@@ -83,86 +74,12 @@ def generated(
     files: dict[str, tuple[str, Callable[[], bytes]]] = {
         name: (blob_id(content), partial(bytes, content)) for name, content in whole.items()
     }
-    for path, id in _shard_ids(store, TRACKED).items():
-        files[layout.shard_name(path)] = (id, partial(store.shard, TRACKED, path))
+    for path, id in store.shard_ids(TRACKED).items():
+        if id:
+            files[layout.shard_name(path)] = (id, partial(store.shard, TRACKED, path))
     return files
-
-
-def write_local(
-    store: GraphStore,
-    out_dir: Folder,
-    blob_id: BlobId,
-    verify: bool,
-    fields: NodeFields | None = None,
-) -> list[str]:
-    """Write a local graph, and return the paths under `out_dir` that changed.
-
-    With `verify` every file is compared with the disk. Without, the files are trusted to be as
-    they were last written, unless there is a sign that something else has been at the folder.
-    """
-    refresh(store, LOCAL, blob_id)
-    renderings = store.renderings(LOCAL)
-    shard_ids = {path: id for path, id, _, _, _ in renderings if id}
-    plan = None if fields else Plan(store, LOCAL, renderings)
-    written, last = (None, None) if verify else _last_written(out_dir)
-    files: dict[str, bytes | None] = {layout.IGNORE: layout.LOCAL_IGNORE, layout.ATTRIBUTES: None}
-    if written is None:
-        files |= dict.fromkeys(shards_on_disk(out_dir))
-        written = {}
-    files |= {layout.shard_name(path): None for path in written.keys() - shard_ids.keys()}
-    for path, id in shard_ids.items():
-        if written.get(path) != id:
-            files[layout.shard_name(path)] = store.shard(LOCAL, path)
-    files[layout.STAMP] = stamp.CURRENT
-    is_first = not fingerprint(out_dir, layout.GRAPH)
-    if not (plan and last) and not is_first:
-        files[layout.GRAPH] = graph_json(store, LOCAL, fields)
-
-    # The record is gone while files change, so the run after an interrupted one verifies.
-    write_files(out_dir, {_WRITTEN: None})
-    changed = write_files(out_dir, files)
-    if plan and last and plan.outline != last:
-        plan.write(out_dir, last)
-        changed.append(layout.GRAPH)
-    elif is_first:  # There is nothing to compare it with, so it need not be held in memory.
-        write_stream(out_dir, layout.GRAPH, _graph_parts(store, LOCAL, fields))
-        changed.append(layout.GRAPH)
-    graph = fingerprint(out_dir, layout.GRAPH)
-    record = [_marks(out_dir), shard_ids, graph, plan.outline if plan else None]
-    write_files(out_dir, {_WRITTEN: json.dumps(record).encode()})
-    return changed
-
-
-def _graph_parts(store: GraphStore, form: str, fields: NodeFields | None) -> Iterator[bytes]:
-    nodes = store.node_chunks(form)
-    if fields:
-        nodes = (records.with_fields(chunk, fields) for chunk in nodes)
-    externals = records.lines(records.external_nodes(store.externals()))
-    groups = records.hyperedge_lines(store.graphs(store.with_concepts()))
-    return records.graph_parts(chain(nodes, [externals]), store.link_chunks(form), [groups])
 
 
 def _render(graph: FileGraph, form: str, blob_id: BlobId) -> Rendered:
     shard = records.shard(graph)
     return graph.path, blob_id(shard) if shard else "", shard, *records.file_lines(graph, form)
-
-
-def _shard_ids(store: GraphStore, form: str) -> dict[str, str]:
-    return {path: id for path, id in store.shard_ids(form).items() if id}
-
-
-def _marks(out_dir: Folder) -> list[str]:
-    """Return what changes if the shards are deleted, or a branch with a tracked graph came by."""
-    return [fingerprint(out_dir, name) for name in (layout.IGNORE, layout.SHARDS, layout.STAMP)]
-
-
-def _last_written(out_dir: Folder) -> tuple[dict[str, str] | None, Outline | None]:
-    """Return the shards' ids and the outline of graph.json, each if it can still be trusted."""
-    try:
-        marks, shard_ids, graph, outline = json.loads(read_file(out_dir, _WRITTEN) or b"")
-        if marks != _marks(out_dir) or not isinstance(shard_ids, dict):
-            return None, None
-        untouched = outline and graph == fingerprint(out_dir, layout.GRAPH)
-        return shard_ids, Outline(*outline) if untouched else None
-    except (ValueError, TypeError, RecursionError):
-        return None, None

@@ -25,6 +25,12 @@ TRACKED = "tracked"
 GRAPH_HEAD = (
     b'{"directed":true,"multigraph":true,"graph":{"generator":"graphify-git","schema_version":1}\n'
 )
+# git joins conflicts that are up to three lines apart, and a union repeats the lines between them.
+# So four fixed lines stand between the graph's own fields and the lists.
+_TRACKED_HEAD = (
+    b'{"graph":{"generator":"graphify-git","schema_version":1\n%b}\n'
+    b',"directed":true\n,"multigraph":true\n,"omits":["source_location"\n'
+)
 SHARD_HEAD = b'[{"graphify_shard":1}\n'
 _EDGE = b',{"source":%b,"target":%b,%b%b'
 
@@ -48,7 +54,7 @@ def lines(records: Iterable[Record]) -> bytes:
 def graph_text(
     nodes: Iterable[bytes], links: Iterable[bytes], hyperedges: Iterable[bytes] = ()
 ) -> bytes:
-    """Return graph.json, given runs of `lines` in their final order."""
+    """Return a local graph.json, given runs of `lines` in their final order."""
     return b"".join(graph_parts(nodes, links, hyperedges))
 
 
@@ -65,6 +71,18 @@ def graph_parts(
         yield from filled
         yield b"]\n"
     yield b"}\n"
+
+
+def tracked_graph_text(nodes: bytes, links: bytes, hyperedges: bytes = b"") -> bytes:
+    """Return a tracked graph.json, which stays JSON when git merges it by a union of lines.
+
+    A list's first record has no comma, so it shares the line that closes the previous list and
+    opens its own. Every line then starts and ends inside a list, and any may follow any other.
+    """
+    repeated = b',"hyperedges":[%b]\n' % hyperedges[1:].replace(b"\n", b"") if hyperedges else b""
+    # An empty list gets no line of its own, which a record could follow. So the nodes go last.
+    body = b'],"hyperedges":[%b],"links":[%b],"nodes":[%b' % (hyperedges[1:], links[1:], nodes[1:])
+    return b"".join((_TRACKED_HEAD % repeated, body, b"]}\n" if nodes else b"\n]}\n"))
 
 
 def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
@@ -138,7 +156,7 @@ def hyperedge_lines(graphs: Iterable[FileGraph]) -> bytes:
 
 
 def hyperedge(group: hyperedges.Group, own: Mapping[str, str] | None = None) -> Record:
-    """`own` has the short forms of ids."""
+    """Return a hyperedge's record. `own` maps a file's ids to the short ones of its shard."""
     own = own or {}
     return {
         "id": own.get(group.node.id, group.node.id),

@@ -1,17 +1,15 @@
-"""Writes graph.json by copying from the last one all that has not changed.
+"""Builds a local graph.json by copying the unchanged parts of the previous one.
 
 Taking every file's lines out of the store, and checking them, costs five times as much.
 """
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import IO, NamedTuple
 
-from graphify.project import layout, records
-from graphify.project.folder import Folder, write_stream
+from graphify.project import records
 from graphify.store.graph import GraphStore, Rendering
 
 _BLOCK = 256 * 1024
@@ -26,7 +24,7 @@ class Outline(NamedTuple):
 
 
 class Plan:
-    """How the store's graph.json is put together. Use it before the store moves on."""
+    """How the store's graph.json is put together. Valid until the store is updated."""
 
     def __init__(self, store: GraphStore, form: str, files: Sequence[Rendering]) -> None:
         self._store, self._form = store, form
@@ -42,28 +40,8 @@ class Plan:
         self._add_lines("l", [(path, digest, n) for path, _, digest, _, n in files if n])
         self._add_bytes(tail)
 
-    def write(self, out_dir: Folder, last: Outline) -> None:
-        """Replace the folder's graph.json, which must be as `last` describes it."""
-        write_stream(out_dir, layout.GRAPH, self._blocks(os.path.join(out_dir, layout.GRAPH), last))
-
-    def _add_bytes(self, text: bytes) -> None:
-        self.outline.keys.append("")
-        self.outline.lengths.append(len(text))
-        self._sources.append(text)
-
-    def _add_lines(self, kind: str, runs: list[tuple[str, str, int]]) -> None:
-        if not runs:
-            return
-        keys, lengths = self.outline
-        first = len(keys)
-        keys += [kind + digest for _, digest, _ in runs]
-        lengths += [length for _, _, length in runs]
-        self._sources += [path for path, _, _ in runs]
-        # A list's first line has no comma.
-        keys[first] += "-"
-        lengths[first] -= 1
-
-    def _blocks(self, path: str, last: Outline) -> Iterator[bytes]:
+    def blocks(self, path: str, last: Outline) -> Iterator[bytes]:
+        """Yield the new graph.json, given the old one's path and outline."""
         offsets = dict(zip(last.keys, accumulate(last.lengths, initial=0), strict=False))
         offsets.pop("", None)
         start = end = 0
@@ -81,6 +59,23 @@ class Plan:
                     nodes, links = self._store.chunks(self._form, source)
                     yield (nodes if key[0] == "n" else links)[-length:]
             yield from _copied(old, start, end)
+
+    def _add_bytes(self, text: bytes) -> None:
+        self.outline.keys.append("")
+        self.outline.lengths.append(len(text))
+        self._sources.append(text)
+
+    def _add_lines(self, kind: str, runs: list[tuple[str, str, int]]) -> None:
+        if not runs:
+            return
+        keys, lengths = self.outline
+        first = len(keys)
+        keys += [kind + digest for _, digest, _ in runs]
+        lengths += [length for _, _, length in runs]
+        self._sources += [path for path, _, _ in runs]
+        # A list's first line has no comma.
+        keys[first] += "-"
+        lengths[first] -= 1
 
 
 def _copied(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:

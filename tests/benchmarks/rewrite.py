@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from graphify.project import output
+from graphify.project.folder import write_stream
 from graphify.project.splice import Plan
 from graphify.store import GraphStore
 
@@ -18,7 +19,8 @@ def main():
         file = Path(folder, "graph.json")
         file.write_bytes(whole)
         wall, cpu = time.perf_counter(), time.process_time()
-        Plan(store, output.LOCAL, store.renderings(output.LOCAL)).write(folder, last)
+        plan = Plan(store, output.LOCAL, store.renderings(output.LOCAL))
+        write_stream(folder, file.name, plan.blocks(str(file), last))
         print(time.perf_counter() - wall, time.process_time() - cpu)
         if file.read_bytes() != whole:
             raise SystemExit("the copy differs")

@@ -10,6 +10,8 @@ import pytest
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Edge, FileGraph, Node
 from graphify.project import output
+from graphify.project.folder import write_files
+from graphify.project.local_writer import write_local
 from graphify.snapshot.repository import blob_id
 from graphify.store import FileInfo, GraphStore
 from graphify.store.writer import PackedGraph, writing
@@ -83,7 +85,7 @@ def test_moving_code_changes_no_tracked_file():
 
 
 def test_networkx_reads_the_local_form(tmp_path):
-    output.write_local(project(), tmp_path, blob_id, verify=True)
+    write_local(project(), tmp_path, blob_id, verify=True)
     data = json.loads((tmp_path / "graph.json").read_bytes())
     graph = networkx.node_link_graph(data, edges="links")
     assert list(graph) == [
@@ -121,7 +123,7 @@ def test_git_sees_exactly_the_generated_files_byte_for_byte(repo, track):
     assert ("graph.json" in files) == (track == "graph")
     repo.write({".gitignore": "build/\n*.json\n", ".gitattributes": "* text eol=crlf\n"})
     out = repo.path / "graphify-out"
-    output.write_files(out, {"graph.json": b"", "graph.html": b"", **files})
+    write_files(out, {"graph.json": b"", "graph.html": b"", **files})
     repo.commit()
     shutil.rmtree(out)
     repo.git("restore", ".")
@@ -129,60 +131,60 @@ def test_git_sees_exactly_the_generated_files_byte_for_byte(repo, track):
 
 
 def test_git_sees_nothing_of_a_local_graph(repo):
-    output.write_local(project(), repo.path / "graphify-out", blob_id, verify=False)
+    write_local(project(), repo.path / "graphify-out", blob_id, verify=False)
     assert repo.git("status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize("verify", [False, True])
 def test_only_the_change_is_rendered_and_written(tmp_path, verify):
     store, hashed = project(), []
-    output.write_local(store, tmp_path / "out", blob_id, verify)
-    assert output.write_local(store, tmp_path / "out", blob_id, verify) == []
+    write_local(store, tmp_path / "out", blob_id, verify)
+    assert write_local(store, tmp_path / "out", blob_id, verify) == []
     put(store, module("b.py", "h"), remove=["build/a.py"])
-    changed = output.write_local(
+    changed = write_local(
         store, tmp_path / "out", lambda content: hashed.append(content) or blob_id(content), verify
     )
     assert sorted(changed) == ["graph.json", "shards/b.py.json", "shards/build/a.py.json"]
     assert len(hashed) == 1
     assert not (tmp_path / "out/shards/build").exists()
     cold = project(module("b.py", "h"), module("empty.py"))
-    output.write_local(cold, tmp_path / "cold", blob_id, verify)
+    write_local(cold, tmp_path / "cold", blob_id, verify)
     assert on_disk(tmp_path / "out") == on_disk(tmp_path / "cold")
 
 
 def test_verifying_mends_what_a_hook_trusts(tmp_path):
     store = project()
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     whole = on_disk(tmp_path)
     (tmp_path / "shards/build/a.py.json").write_text("edited")
     (tmp_path / "shards/build/stray.json").write_text("")
-    assert output.write_local(store, tmp_path, blob_id, verify=False) == []
-    output.write_local(store, tmp_path, blob_id, verify=True)
+    assert write_local(store, tmp_path, blob_id, verify=False) == []
+    write_local(store, tmp_path, blob_id, verify=True)
     assert on_disk(tmp_path) == whole
     shutil.rmtree(tmp_path / "shards")
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     assert on_disk(tmp_path) == whole
 
 
 def test_a_hook_mends_a_write_that_broke_off(tmp_path):
     store = project()
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     whole = on_disk(tmp_path)
     put(store, module("build/a.py", "other"))
     (tmp_path / "graph.json").unlink()
     (tmp_path / "graph.json").mkdir()
     with pytest.raises(GraphifyError, match="cannot write"):
-        output.write_local(store, tmp_path, blob_id, verify=False)
+        write_local(store, tmp_path, blob_id, verify=False)
     (tmp_path / "graph.json").rmdir()
     put(store, module("build/a.py", "f", line=3))
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     assert on_disk(tmp_path) == whole
 
 
 def test_a_spliced_graph_json_equals_a_joined_one(tmp_path, monkeypatch):
     chance, store = random.Random(1), project()
     joined = output.graph_json
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     monkeypatch.setattr(output, "graph_json", None)
     for _ in range(80):
         path = chance.choice(["a.py", "b.py", "build/a.py", "empty.py", "é.py"])
@@ -192,7 +194,7 @@ def test_a_spliced_graph_json_equals_a_joined_one(tmp_path, monkeypatch):
             names = chance.sample("fgh", chance.randrange(3))
             put(store, module(path, *names, line=chance.randrange(1, 4)))
         before = (tmp_path / "graph.json").read_bytes()
-        changed = output.write_local(store, tmp_path, blob_id, verify=False)
+        changed = write_local(store, tmp_path, blob_id, verify=False)
         after = (tmp_path / "graph.json").read_bytes()
         assert after == joined(store, output.LOCAL)
         assert ("graph.json" in changed) == (after != before)
@@ -200,9 +202,9 @@ def test_a_spliced_graph_json_equals_a_joined_one(tmp_path, monkeypatch):
 
 def test_an_edited_graph_json_is_not_copied_from(tmp_path):
     store = project()
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     file = tmp_path / "graph.json"
     file.write_bytes(file.read_bytes().replace(b"build/a.py", b"edited.py"))
     put(store, module("b.py", "h"))
-    output.write_local(store, tmp_path, blob_id, verify=False)
+    write_local(store, tmp_path, blob_id, verify=False)
     assert file.read_bytes() == output.graph_json(store, output.LOCAL)

@@ -10,8 +10,6 @@ import os
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-import orjson
-
 from graphify.features.hooks import salvage
 from graphify.features.hooks.salvage import Contents
 from graphify.model import ids
@@ -42,17 +40,12 @@ def merge_files(base: _Path, ours: _Path, theirs: _Path) -> int:
 
 
 def merge(base: bytes, ours: bytes, theirs: bytes) -> bytes:
-    """Return the merged file. A side that cannot be read at all counts as unchanged."""
+    """Return the merged file. A side that is not in our format counts as unchanged."""
     old, left, right = map(salvage.read, (base, ours, theirs))
-    if left and right and left.kind != right.kind:
-        # One branch has moved over from Graphify, whose ids have nothing in common with ours.
-        left = right = right if left.kind == salvage.FOREIGN else left
     left, right = left or right or old, right or left or old
     if not left or not right:
-        return ours  # So too of two stored readings of one source, either of which will do.
-    if not old or old.kind != left.kind:
-        old = Contents(left.kind, {}, {}, {}, {})
-    return _text(_merge_contents(old, left, right))
+        return ours  # Two stored readings of one source, or two graphs that Graphify wrote.
+    return _text(_merge_contents(old or Contents(left.kind, {}, {}, {}), left, right))
 
 
 def _merge_contents(old: Contents, left: Contents, right: Contents) -> Contents:
@@ -72,7 +65,7 @@ def _merge_contents(old: Contents, left: Contents, right: Contents) -> Contents:
         elif nodes.get(id, {}).get("node_kind") == KIND:
             del nodes[id]
             edges = {key: edge for key, edge in edges.items() if id not in key[1:3]}
-    return Contents(left.kind, nodes, edges, hyperedges, left.document)
+    return Contents(left.kind, nodes, edges, hyperedges)
 
 
 def _merge_table(
@@ -114,8 +107,6 @@ def _merge_members(old: list[Any], left: list[Any], right: list[Any]) -> list[An
 
 
 def _text(merged: Contents) -> bytes:
-    if merged.kind == salvage.FOREIGN:
-        return _foreign_text(merged)
     edges = records.lines(merged.edges[key] for key in sorted(merged.edges))
     if merged.kind == salvage.SHARD:
         own = records.lines(merged.nodes[id] for id in sorted(merged.nodes))
@@ -131,15 +122,4 @@ def _text(merged: Contents) -> bytes:
     hyperedges = sorted(
         merged.hyperedges.values(), key=lambda h: (str(h.get("source_file", "")), str(h["id"]))
     )
-    return records.graph_text([records.lines(nodes)], [edges], [records.lines(hyperedges)])
-
-
-def _foreign_text(merged: Contents) -> bytes:
-    """Keep Graphify's own layout, so that the file is still recognised as not ours to replace."""
-    document = dict(merged.document)
-    document["nodes"] = list(merged.nodes.values())
-    document["edges" if "edges" in document else "links"] = list(merged.edges.values())
-    for holder in (document, document.get("graph")):
-        if isinstance(holder, dict) and ("hyperedges" in holder or merged.hyperedges):
-            holder["hyperedges"] = list(merged.hyperedges.values())
-    return orjson.dumps(document)
+    return records.tracked_graph_text(records.lines(nodes), edges, records.lines(hyperedges))

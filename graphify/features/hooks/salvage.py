@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,44 +11,41 @@ from graphify.project.records import Record, is_foreign
 
 SHARD = "shard"
 GRAPH = "graph"
-FOREIGN = "foreign"
+
+_LISTS = ("nodes", "links", "hyperedges")
+#: What stands before a list's first record in a tracked graph.json.
+_OPENING = re.compile(rb'\A(?:\],"\w+":\[)+')
 
 
 class Contents(NamedTuple):
     """Records by identity. Of several with one identity, as a union leaves, the first counts."""
 
-    #: `SHARD`, `GRAPH`, or `FOREIGN` for a graph.json that Graphify wrote.
+    #: `SHARD` or `GRAPH`.
     kind: str
     nodes: dict[str, Record]
     #: By (source_file, source, target, relation), which is also the order they are written in.
     edges: dict[tuple[str, str, str, str], Record]
     hyperedges: dict[str, Record]
-    #: A foreign graph's whole object.
-    document: Record
 
 
 def read(text: bytes) -> Contents | None:
-    """Return what the text holds, or None if it is no graph file at all."""
+    """Return what a shard or a graph.json of ours holds, or None for any other text."""
     text = text.removeprefix(b"\xef\xbb\xbf")
+    if b'{"graphify_shard":' in text[:200]:
+        return _classified(SHARD, _records(text))
+    return _classified(GRAPH, _records(text)) if text.strip() and not is_foreign(text) else None
+
+
+def _records(text: bytes) -> list[Any]:
     try:
         whole = orjson.loads(text)
     except ValueError:
-        if b'{"graphify_shard":' in text:
-            return _sorted_out(SHARD, _line_by_line(text), {})
-        if b'"generator":"graphify-git"' in text:
-            return _sorted_out(GRAPH, _line_by_line(text), {})
-        return None
-    if isinstance(whole, list):
-        return _sorted_out(SHARD, whole, {}) if b'"graphify_shard"' in text[:200] else None
-    if not isinstance(whole, dict) or not isinstance(whole.get("nodes"), list):
-        return None
-    tables = [whole.get(name) for name in ("nodes", "links", "edges", "hyperedges")]
-    found = [record for table in tables if isinstance(table, list) for record in table]
-    return (
-        _sorted_out(FOREIGN, found, whole)
-        if is_foreign(text[:200])
-        else _sorted_out(GRAPH, found, {})
-    )
+        return _line_by_line(text)
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else []
+    if any(text.count(b'],"%b":[' % name.encode()) > 1 for name in _LISTS):
+        return _line_by_line(text)  # A union has repeated a key, and a parser keeps only the last.
+    return [each for name in _LISTS if isinstance(whole.get(name), list) for each in whole[name]]
 
 
 def _line_by_line(text: bytes) -> list[Any]:
@@ -59,14 +57,14 @@ def _line_by_line(text: bytes) -> list[Any]:
             in_ancestor = line.startswith(b"|")
         elif not in_ancestor:
             try:
-                found.append(orjson.loads(line.strip(b", \t")))
+                found.append(orjson.loads(_OPENING.sub(b"", line).strip(b", \t")))
             except ValueError:
                 continue
     return found
 
 
-def _sorted_out(kind: str, found: list[Any], document: Record) -> Contents:
-    contents = Contents(kind, {}, {}, {}, document)
+def _classified(kind: str, found: list[Any]) -> Contents:
+    contents = Contents(kind, {}, {}, {})
     for record in found:
         if not isinstance(record, dict):
             continue

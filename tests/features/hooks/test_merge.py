@@ -3,6 +3,7 @@
 import json
 import random
 
+import networkx
 import pytest
 
 from graphify.features.hooks.merge import merge, merge_files
@@ -36,7 +37,9 @@ def graph_json(project, hyperedges=()):
     )
     targets = {edge.target for graph in graphs(project) for edge in graph.edges}
     outside = records.lines(records.external_nodes(targets & set(PACKAGES)))
-    return records.graph_text([*nodes, outside], links, [records.lines(hyperedges)])
+    return records.tracked_graph_text(
+        b"".join([*nodes, outside]), b"".join(links), records.lines(hyperedges)
+    )
 
 
 def shard(project):
@@ -143,15 +146,39 @@ def graphifys(key, nodes, pairs):
     return json.dumps({"directed": False, "graph": {}, "nodes": nodes, key: links}).encode()
 
 
-@pytest.mark.parametrize("key", ["links", "edges"])
-def test_graphifys_graph_stays_graphifys(key):
-    base = graphifys(key, "ab", ["ab"])
-    merged = merge(base, graphifys(key, "ac", ["ac"]), graphifys(key, "abd", ["ab", "db", "da"]))
-    assert json.loads(merged) == json.loads(graphifys(key, "acd", ["ac", "da"]))
-    assert records.is_foreign(merged)
+def test_of_two_graphs_by_graphify_ours_is_kept_whole():
+    base, ours, theirs = (graphifys("links", nodes, []) for nodes in ("a", "ab", "ac"))
+    assert merge(base, ours, theirs) == ours
 
 
 def test_the_side_that_moved_over_from_graphify_wins():
     base, changed = graphifys("links", "a", []), graphifys("links", "ab", ["ab"])
     moved = graph_json(calling("f"))
     assert merge(base, changed, moved) == merge(base, moved, changed) == moved
+
+
+@pytest.mark.parametrize("style", ["--no-diff3", "--diff3"])
+def test_a_union_of_lines_is_a_graph_that_networkx_loads(repo, style):
+    rng = random.Random(style)
+
+    def side():
+        files = [path for path in "abcd" if rng.random() < 0.5]
+        links = [{"source": a, "target": rng.choice(files)} for a in files if rng.random() < 0.6]
+        groups = [{"id": f"{path}::h", "nodes": files} for path in files if rng.random() < 0.2]
+        nodes = [{"id": path} for path in files]
+        return records.tracked_graph_text(*map(records.lines, (nodes, links, groups)))
+
+    for _ in range(200):
+        repo.write({"ours": side(), "base": side(), "theirs": side()})
+        data = json.loads(repo.git("merge-file", "-p", "--union", style, "ours", "base", "theirs"))
+        networkx.node_link_graph(data, edges="links")
+        assert all("nodes" in group for group in data["hyperedges"])
+
+
+def test_the_driver_recovers_the_records_behind_a_repeated_key(repo):
+    def side(*paths):
+        return records.tracked_graph_text(records.lines({"id": path} for path in paths), b"")
+
+    repo.write({"base": side("m"), "ours": side("a", "m"), "theirs": side("b", "m")})
+    repo.git("merge-file", "--union", "ours", "base", "theirs")
+    assert merge(side("m"), (repo.path / "ours").read_bytes(), side("m")) == side("a", "b", "m")

@@ -1,0 +1,94 @@
+"""Puts a local graph on disk, writing only what differs from the last time."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import NamedTuple
+
+from graphify.project import layout, output, stamp
+from graphify.project.folder import (
+    Folder,
+    fingerprint,
+    read_file,
+    shards_on_disk,
+    write_files,
+    write_stream,
+)
+from graphify.project.records import LOCAL
+from graphify.project.splice import Outline, Plan
+from graphify.store.graph import GraphStore
+
+#: What `write_local` last wrote. It lies with the files, so that it is deleted with them.
+_WRITTEN = ".written"
+
+
+class _Written(NamedTuple):
+    """What the folder is known to hold. A field is None where only the disk can tell."""
+
+    #: Source path -> its shard's blob id.
+    shard_ids: dict[str, str] | None = None
+    outline: Outline | None = None
+
+
+def write_local(
+    store: GraphStore,
+    out_dir: Folder,
+    blob_id: output.BlobId,
+    verify: bool,
+    fields: output.NodeFields | None = None,
+) -> list[str]:
+    """Write a local graph, and return the paths under `out_dir` that changed.
+
+    With `verify` every file is compared with the disk. Without, the files are trusted to be as
+    they were last written, unless there is a sign that something else has changed the folder.
+    """
+    output.refresh(store, LOCAL, blob_id)
+    renderings = store.renderings(LOCAL)
+    shard_ids = {path: id for path, id, _, _, _ in renderings if id}
+    plan = None if fields else Plan(store, LOCAL, renderings)
+    last = _Written() if verify else _last_written(out_dir)
+
+    files: dict[str, bytes | None] = {layout.IGNORE: layout.LOCAL_IGNORE, layout.ATTRIBUTES: None}
+    if last.shard_ids is None:
+        files |= dict.fromkeys(shards_on_disk(out_dir))
+    old_ids = last.shard_ids or {}
+    files |= {layout.shard_name(path): None for path in old_ids.keys() - shard_ids.keys()}
+    for path, id in shard_ids.items():
+        if old_ids.get(path) != id:
+            files[layout.shard_name(path)] = store.shard(LOCAL, path)
+    files[layout.STAMP] = stamp.CURRENT
+
+    # The record is gone while files change, so the run after an interrupted one verifies.
+    write_files(out_dir, {_WRITTEN: None})
+    changed = write_files(out_dir, files)
+    if plan and last.outline:
+        if plan.outline != last.outline:
+            old_file = os.path.join(out_dir, layout.GRAPH)
+            write_stream(out_dir, layout.GRAPH, plan.blocks(old_file, last.outline))
+            changed.append(layout.GRAPH)
+    elif fingerprint(out_dir, layout.GRAPH):
+        changed += write_files(out_dir, {layout.GRAPH: output.graph_json(store, LOCAL, fields)})
+    else:  # There is nothing to compare it with, so it need not be held in memory.
+        write_stream(out_dir, layout.GRAPH, output.graph_parts(store, LOCAL, fields))
+        changed.append(layout.GRAPH)
+    graph = fingerprint(out_dir, layout.GRAPH)
+    record = [_fingerprints(out_dir), shard_ids, graph, plan.outline if plan else None]
+    write_files(out_dir, {_WRITTEN: json.dumps(record).encode()})
+    return changed
+
+
+def _fingerprints(out_dir: Folder) -> list[str]:
+    """Return what changes if the shards are deleted, or git checks out a tracked graph here."""
+    return [fingerprint(out_dir, name) for name in (layout.IGNORE, layout.SHARDS, layout.STAMP)]
+
+
+def _last_written(out_dir: Folder) -> _Written:
+    try:
+        fingerprints, shard_ids, graph, outline = json.loads(read_file(out_dir, _WRITTEN) or b"")
+        if fingerprints != _fingerprints(out_dir) or not isinstance(shard_ids, dict):
+            return _Written()
+        untouched = outline and graph == fingerprint(out_dir, layout.GRAPH)
+        return _Written(shard_ids, Outline(*outline) if untouched else None)
+    except (ValueError, TypeError, RecursionError):
+        return _Written()
