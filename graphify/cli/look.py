@@ -10,6 +10,7 @@ from graphify.cli.options import At, GraphFile, Json, Name
 from graphify.cli.reading import open_reader, say_lines
 from graphify.features.ask import answers, records, text
 from graphify.features.ask.section import MAX_CHARS
+from graphify.query.coverage import unread_folders
 
 _LINKS = 20
 
@@ -80,10 +81,12 @@ def find_command(
     """List the symbols and files whose name holds some text."""
     with open_reader(as_json, graph_file, at) as reader:
         nodes = answers.named(reader, name, kind or ())
+        unread = unread_folders(reader.graph)
     if as_json:
-        terminal.say_json({"total": len(nodes), "nodes": [*map(records.node, nodes[:top])]})
+        shown = [*map(records.node, nodes[:top])]
+        terminal.say_json({"total": len(nodes), "nodes": shown, **records.not_read(unread)})
     else:
-        say_lines(text.found(nodes, top))
+        say_lines([*text.found(nodes, top), *text.not_read(unread)])
 
 
 def god_nodes_command(

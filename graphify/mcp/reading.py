@@ -28,6 +28,7 @@ from graphify.model.graph import Node
 from graphify.model.roles import is_test
 from graphify.project import clusters
 from graphify.query import hubs
+from graphify.query.coverage import unread_folders
 
 _LINKS = 20
 
@@ -186,4 +187,4 @@ def find_symbol(
 ) -> str:
     """Find where symbols and files are defined, by name: whole names first, then parts."""
     nodes = answers.named(view.reader, name, kinds, view.network().files)
-    return reply(text.found(nodes, limit))
+    return reply([*text.found(nodes, limit), *text.not_read(unread_folders(view.reader.graph))])

@@ -10,6 +10,9 @@ from graphify.languages.shebang import implied_extension, lacks_extension
 from graphify.languages.unsupported import NAMES
 from graphify.query.graph import Graph
 from graphify.query.mentions import Read
+from graphify.snapshot.listing import NESTED_REPOSITORY, SUBMODULE
+
+FOLDER_REASONS = (SUBMODULE, NESTED_REPOSITORY)
 
 
 class Coverage(NamedTuple):
@@ -30,6 +33,11 @@ def coverage(graph: Graph) -> Coverage:
         dict(sorted(graph.unsupported().items(), key=lambda item: (-item[1], item[0]))),
         graph.complete,
     )
+
+
+def unread_folders(graph: Graph) -> dict[str, str]:
+    """Return path -> reason for the folders that may hold code, and of which nothing is known."""
+    return {path: why for path, (_, why) in graph.problems().items() if why in FOLDER_REASONS}
 
 
 def unsupported_languages(graph: Graph, read: Read) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from posixpath import join, normpath, splitext
 
@@ -11,6 +11,7 @@ from graphify.model import ids, kinds
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import Node
 from graphify.model.kinds import HTTP_METHODS
+from graphify.query.coverage import unread_folders
 from graphify.query.graph import Graph, implied_node
 
 _NEAR = 5
@@ -26,10 +27,14 @@ class NameNotResolved(GraphifyError):
     cause: str
     message: str
 
-    def __init__(self, name: str, nodes: Sequence[Node]) -> None:
+    def __init__(
+        self, name: str, nodes: Sequence[Node], unread: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(self.message.format(name=name, count=len(nodes)))
         self.name = name
         self.nodes = nodes
+        #: The folders that were not read, and may have the name.
+        self.unread = unread or {}
 
 
 class Ambiguous(NameNotResolved):
@@ -52,7 +57,7 @@ def resolve(graph: Graph, name: str, folder: str = "") -> Node:
     found = candidates(graph, name, folder)
     if not found:
         nodes = (node for file in graph.graphs() for node in file.nodes)
-        raise NoMatch(name, _near(_printable(name), nodes))
+        raise NoMatch(name, _near(_printable(name), nodes), unread_folders(graph))
     if len(found) > 1:
         raise Ambiguous(name, found)
     return found[0]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from graphify.features.ask.rationale import Rationale
@@ -10,6 +11,7 @@ from graphify.features.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import EXTERNAL, OWNERSHIP, Edge, Node, Unresolved
 from graphify.model.roles import is_test
+from graphify.query.coverage import unread_folders
 from graphify.query.graph import Graph, nodes_by_id
 
 
@@ -37,6 +39,8 @@ class Explanation(NamedTuple):
     lessons: Lessons = NO_LESSONS
     #: Empty too if no source file was at hand.
     rationale: Sequence[Rationale] = ()
+    #: The folders that were not read, such as submodules, and why.
+    unread: Mapping[str, str] = MappingProxyType({})
 
 
 def explain(graph: Graph, subject: Node) -> Explanation:
@@ -51,7 +55,8 @@ def explain(graph: Graph, subject: Node) -> Explanation:
         if use.source == subject.id and use.reason != EXTERNAL
     ]
     possible = sum(len(use.lines) for _, use in graph.unresolved(subject.name))
-    return Explanation(subject, sorted(links, key=_order), unknown, possible)
+    links.sort(key=_order)
+    return Explanation(subject, links, unknown, possible, unread=unread_folders(graph))
 
 
 def _order(link: Link) -> tuple[object, ...]:

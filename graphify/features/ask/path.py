@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from graphify.features.ask.explain import Link
 from graphify.features.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import Edge, Node
+from graphify.query.coverage import unread_folders
 from graphify.query.graph import Graph, nodes_by_id
 
 #: Node id -> the next id towards where the search began, and the edge to it after its path.
@@ -23,6 +25,8 @@ class Route(NamedTuple):
     hops: list[Link] | None
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
+    #: The folders that were not read, such as submodules, and why.
+    unread: Mapping[str, str] = MappingProxyType({})
 
 
 def shortest_path(
@@ -45,7 +49,8 @@ def shortest_path(
         met = reached & trails[1 - side].keys()
     # A way through a symbol says more than an equally short one through a file.
     middle = min(met, key=lambda id: (ids.SEPARATOR not in id, id), default="")
-    return Route(source, target, undirected, _hops(graph, middle, *trails) if met else None)
+    hops = _hops(graph, middle, *trails) if met else None
+    return Route(source, target, undirected, hops, unread=unread_folders(graph))
 
 
 def _steps(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from graphify.features.ask.affected import Affected, Dependant, Possible
@@ -32,7 +33,12 @@ def node(node: Node) -> Record:
 
 
 def name_not_resolved(error: NameNotResolved) -> Record:
-    return {"error": error.cause, "name": error.name, "candidates": [*map(node, error.nodes)]}
+    found = {"error": error.cause, "name": error.name, "candidates": [*map(node, error.nodes)]}
+    return {**found, **not_read(error.unread)}
+
+
+def not_read(folders: Mapping[str, str]) -> Record:
+    return {"not_read": dict(folders)} if folders else {}
 
 
 def affected(answer: Affected) -> Record:
@@ -75,6 +81,7 @@ def explanation(answer: Explanation) -> Record:
         "links": [*map(_link, answer.links)],
         "unknown_references": [use._asdict() for use in answer.unknown],
         "possible_sites": answer.possible,
+        **not_read(answer.unread),
         "memory": marks.records(answer.lessons),
     }
 
@@ -85,6 +92,7 @@ def route(answer: Route) -> Record:
         "target": node(answer.target),
         "undirected": answer.undirected,
         "hops": None if answer.hops is None else [*map(_link, answer.hops)],
+        **not_read(answer.unread),
         "memory": marks.records(answer.lessons),
     }
 

@@ -12,6 +12,7 @@ from graphify.features.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Edge, FileGraph, Node
 from graphify.model.roles import is_test
+from graphify.query.coverage import unread_folders
 from graphify.query.graph import Graph
 
 _FEWEST_FILES, _MOST_FILES = 2, 4
@@ -74,6 +75,8 @@ class Answer(NamedTuple):
     communities: Mapping[str, str] = MappingProxyType({})
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
+    #: The folders that were not read, such as submodules, and why.
+    unread: Mapping[str, str] = MappingProxyType({})
 
 
 def top_files(ranking: Ranking) -> list[RankedFile]:
@@ -99,7 +102,7 @@ def search(graph: Graph, question: str, ranking: Ranking, walk: Walk) -> Answer:
             links = [link for link in links if link.edge.relation not in _MINOR] or links[:1]
         chosen[node.id] = node
         steps.append(Step(node, depth, area.scores.get(node.id, 0.0), links))
-    return Answer(question, files, steps, ranking.missing)
+    return Answer(question, files, steps, ranking.missing, unread=unread_folders(graph))
 
 
 class _Area:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from graphify.features.ask import records
 from graphify.features.ask.search import Answer, Link, Step
-from graphify.features.ask.text import label, place
+from graphify.features.ask.text import label, not_read, place
 from graphify.features.memory import marks
 from graphify.model import ids
 from graphify.model.graph import confidence
@@ -51,6 +51,7 @@ def lines(answer: Answer) -> Iterator[str]:
         yield f"Found nowhere: {', '.join(answer.missing)}."
     if answer.files and not answer.full_text:
         yield "Only names and paths were searched, as this graph has no sources with it."
+    yield from not_read(answer.unread)
     if answer.steps:
         yield from ("", *(_node(answer, step) for step in answer.steps))
     if edges := [_edge(link) for step in answer.steps for link in step.links]:
@@ -90,6 +91,7 @@ def record(answer: Answer) -> records.Record:
         ],
         "words_not_found": answer.missing,
         "nodes_left_out": answer.omitted,
+        **records.not_read(answer.unread),
         "full_text": answer.full_text,
         "memory": marks.records({id: answer.lessons[id] for id in shown if id in answer.lessons}),
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 
 from graphify.features.ask.affected import Affected, Dependant, Possible, own_names
@@ -15,7 +15,7 @@ from graphify.features.memory import marks
 from graphify.model import ids, kinds
 from graphify.model.graph import EXTRACTED, OWNERSHIP, Node, confidence
 from graphify.model.text import count
-from graphify.query.coverage import Coverage
+from graphify.query.coverage import FOLDER_REASONS, Coverage
 from graphify.query.mentions import Mentions
 from graphify.query.names import Ambiguous, NameNotResolved
 
@@ -42,6 +42,12 @@ def name_not_resolved(error: NameNotResolved) -> Iterator[str]:
         yield f"- {node.id} ({node.kind}{f', L{node.line}' if node.line else ''})"
     if len(error.nodes) > _CANDIDATES:
         yield f"and {len(error.nodes) - _CANDIDATES} more, which --json lists."
+    yield from not_read(error.unread)
+
+
+def not_read(folders: Mapping[str, str]) -> Iterator[str]:
+    if folders:
+        yield f"Not read: {_examples([f'{path}/ ({why})' for path, why in folders.items()])}."
 
 
 def affected(answer: Affected) -> Iterator[str]:
@@ -75,16 +81,19 @@ def affected(answer: Affected) -> Iterator[str]:
 def not_parsed(coverage: Coverage) -> str:
     if not coverage.known:
         return "A graph file does not record unresolved references or unparsed files."
+    folders = {path: why for path, why in coverage.skipped.items() if why in FOLDER_REASONS}
+    files = [path for path in coverage.skipped if path not in folders]
     parts = [
         f"{count(len(paths), 'file')} {how} ({_examples(paths)})"
-        for how, paths in (("skipped", coverage.skipped), ("partly read", coverage.partial))
+        for how, paths in (("skipped", files), ("partly read", coverage.partial))
         if paths
     ]
     if coverage.unsupported:
         total = count(sum(coverage.unsupported.values()), "file")
         extensions = [extension or "no extension" for extension in coverage.unsupported]
         parts.append(f"{total} in no supported language ({_examples(extensions)})")
-    return f"Not parsed: {'; '.join(parts)}." if parts else "Every file in scope was parsed."
+    sentences = [*([f"Not parsed: {'; '.join(parts)}."] if parts else []), *not_read(folders)]
+    return " ".join(sentences) or "Every file in scope was parsed."
 
 
 def _dependant(use: Dependant, answer: Affected) -> Iterator[tuple[str, int, str]]:
@@ -190,6 +199,7 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
         yield f"It also uses what could not be resolved: {_examples(names)}."
     if answer.possible:
         yield f"Its name is unresolved at {count(answer.possible, 'site')}; see `affected`."
+    yield from not_read(answer.unread)
 
 
 def route(answer: Route) -> Iterator[str]:
@@ -198,6 +208,7 @@ def route(answer: Route) -> Iterator[str]:
         yield "Unresolved references and dispatch to overrides are not followed."
         if not answer.undirected:
             yield "Swap the names, or use --undirected to follow edges backwards too."
+        yield from not_read(answer.unread)
         return
     yield f"Shortest path ({count(len(answer.hops), 'hop')}):"
     yield located(answer.source) + marks.suffix(answer.lessons, answer.source.id)
