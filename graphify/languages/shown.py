@@ -12,8 +12,10 @@ def shown(path: str, text: str) -> str:
     """Return the text without what may be secret or is not worth reading, each line in place."""
     language = language_of(path)
     is_data = language is None or not language.file_type
-    if secrets.is_credential_file(path) or (
-        (is_data or path.endswith(".txt")) and secrets.is_named_as_secret(path)
+    if (
+        secrets.is_credential_file(path)
+        or (is_data and secrets.is_named_as_secret(path))
+        or (path.endswith(".txt") and secrets.is_secret_document(path))
     ):
         return secrets.variable_names(text)
     if language and language.shown_by:

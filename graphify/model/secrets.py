@@ -21,6 +21,10 @@ _SECRET_DATA = (
     r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|passwd|token|(?:api|private)[_-]?keys?"
     r"|service[_-]?account)(?:[._-][^/]*)?$|(?:^|/)(?:\.?secrets/|\.[\w-]+rc$)"
 )
+_SECRET_DOCUMENT = (
+    r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|passwd|tokens?|(?:api|private)[_-]?keys?"
+    r"|(?:recovery|backup)[_-]?codes?)(?:[._-][^/]*)?\.(?:txt|xlsx|png|jpe?g)$|(?:^|/)\.?secrets/"
+)
 _KNOWN_TOKEN = (
     r"\b(?:(?:AKIA|ASIA)(?!\w*EXAMPLE)[A-Z0-9]{16}\b|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{40,}"
     r"|glpat-[\w-]{20,}|xox[abprs]-\d[\w-]{20,}|AIza[\w-]{35}|[sr]k_live_\w{20,}"
@@ -32,8 +36,11 @@ _IN_ADDRESS = r"""(?<=://)[^\s/"'<>]+(?=@)|(?<=\w[?&])([\w-]+=)[^\s&#"'<>\\]+"""
 _NAMED = r"""(?xi)((?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_.-]?key
     |auth)s?(?:["']?[ \t]*[:=][ \t]*\\?["']?|>)|(?:--(?:token|password|[\w-]*key)|Bearer)[ ]+)
     (?![\^~<>=*$]|\d+\.\d)[^\s"'<\\,{\[]+"""
-#: An apostrophe after a word opens nothing. A string that was cut short runs to the end.
-_QUOTED = r"""("|(?<!\w)'|(?<=\b[A-Za-z])'|\$\w*\$)(.*?)(\1|$)"""
+#: A string that was cut short runs to the end.
+_QUOTED = r"({})(?:\\.?|.)*?(?:\1|$)"
+_QUOTES = r'"""|"|`|\$\w*\$'
+#: Where an apostrophe marks a lifetime, a type variable or a symbol, and opens no string.
+_APOSTROPHE_SUFFIXES = (".rs", ".hs", ".ml", ".mli", ".lisp", ".cl", ".lsp", ".asd", ".v", ".sv")
 _LONG_NUMBER = r"(?<![\w.])(?:\d{6,}|0[xX][\da-fA-F]{9,})\b"
 
 
@@ -45,6 +52,11 @@ def is_credential_file(path: str) -> bool:
 def is_named_as_secret(path: str) -> bool:
     """Whether a file of data has a name that secrets are kept under. Not for source code."""
     return re.search(_SECRET_DATA, path.lower()) is not None
+
+
+def is_secret_document(path: str) -> bool:
+    """Whether a document or an image has a name that secrets are kept under."""
+    return re.search(_SECRET_DOCUMENT, path.lower()) is not None
 
 
 def holds_secret(text: str) -> bool:
@@ -76,19 +88,12 @@ def without_known_secrets(text: str) -> str:
     return re.sub(_KNOWN_TOKEN, MASK, without_private_keys(text))
 
 
-def is_harmless_string(literal: str) -> bool:
-    """Whether a string, with its quotes, is too short to be a secret: `""`, `", "` or `"rb"`."""
-    return len(literal) <= 4
-
-
-def without_strings(header: str) -> str:
-    """Mask the quoted strings in a line of source whose syntax is not known."""
+def without_literals(signature: str, path: str) -> str:
+    """Mask the strings and long numbers in a signature, since a default value may be a secret."""
 
     def shown(found: re.Match[str]) -> str:
-        return found[0] if is_harmless_string(found[0]) else found[1] + MASK + found[1]
+        # With its quotes, `""`, `", "` or `"rb"` is too short to be one.
+        return found[0] if len(found[0]) <= 4 else found[1] + MASK + found[1]
 
-    return re.sub(_QUOTED, shown, header) if re.search("""["'$]""", header) else header
-
-
-def without_long_numbers(header: str) -> str:
-    return re.sub(_LONG_NUMBER, MASK, header)
+    quotes = _QUOTES if path.endswith(_APOSTROPHE_SUFFIXES) else _QUOTES + "|'''|'"
+    return re.sub(_LONG_NUMBER, MASK, re.sub(_QUOTED.format(quotes), shown, signature))

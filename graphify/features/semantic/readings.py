@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphify.features.semantic import schema, sendable
 from graphify.features.semantic.consent import allowed_paths, forbidding_file
 from graphify.model import concepts, hyperedges, inputs
-from graphify.model.secrets import holds_secret
+from graphify.model.secrets import holds_secret, is_secret_document
 from graphify.model.settings import Settings
 from graphify.model.snapshot import LFS_POINTER, MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
@@ -221,7 +221,7 @@ class _Corpus:
     def sources(self, paths: list[str]) -> Iterator[tuple[str, Source | str]]:
         """Yield what to show of each file, or the reason why nothing is."""
         for path, content in self._snapshot.read(paths):
-            if sendable.has_secret_name(path):
+            if is_secret_document(path):
                 yield path, "its name suggests a secret"
             elif self._languages[path].file_type == "image":
                 yield path, self._image(path)

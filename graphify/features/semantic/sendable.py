@@ -14,11 +14,6 @@ _MANIFEST = re.compile(
     r"|[^/]*(requirements|constraints)[^/]*|requirements/[^/]+)\.txt$"
     r"|(^|/)templates/.*\.(txt|x?html?)$"
 )
-_SECRET_NAME = re.compile(
-    r"(^|[/._-])(secrets?|credentials?|passwords?|passwd|tokens?|(api|private)[_-]?keys?"
-    r"|(recovery|backup)[_-]?codes?)([._-][^/]*)?\.(txt|xlsx|png|jpe?g)$|(^|/)\.?secrets/",
-    re.IGNORECASE,
-)
 _IMAGES = (
     (re.compile(rb"\x89PNG\r\n"), "image/png"),
     (re.compile(rb"\xff\xd8\xff"), "image/jpeg"),
@@ -46,10 +41,6 @@ def readable_as(path: str, overrides: Mapping[str, str]) -> Language | None:
     if not (usual and usual.is_prose and chosen and chosen.is_prose):
         return None
     return None if path.startswith(inputs.FOLDER) or _MANIFEST.search(path) else chosen
-
-
-def has_secret_name(path: str) -> bool:
-    return _SECRET_NAME.search(path) is not None
 
 
 def media_type(content: bytes) -> str:
