@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.features.diff import dependencies
@@ -11,12 +11,14 @@ from graphify.features.diff.dependencies import Dependency, Forbidden, Ineffecti
 from graphify.features.diff.hyperedges import Regrouping, regrouping
 from graphify.features.diff.impact import Impact, impact
 from graphify.features.diff.sides import Sides, key
+from graphify.features.diff.whitespace import changed_by_whitespace
 from graphify.model import ids
 from graphify.model.graph import ALTERS, Node
+from graphify.model.secrets import without_literals
 from graphify.model.settings import Settings
+from graphify.model.snapshot import Snapshot
 from graphify.query import matching
 from graphify.query.cycles import Cycle
-from graphify.query.graph import Graph
 
 #: In `Diff.unread`, a file of no language that can be read.
 UNSUPPORTED = "unsupported"
@@ -29,6 +31,12 @@ class Pair(NamedTuple):
     new: Node
     #: `signature`, `body`, or "" if it only moved.
     edit: str
+
+    @property
+    def signatures(self) -> tuple[str, str]:
+        """The old and the new one, safe to publish in a comment."""
+        old, new = (without_literals(n.signature, path_of(n)) for n in (self.old, self.new))
+        return old, new
 
 
 class Diff(NamedTuple):
@@ -60,14 +68,15 @@ class Diff(NamedTuple):
     unread: dict[str, str]
 
 
-def compare(base: Graph, head: Graph, paths: Iterable[str], settings: Settings, depth: int) -> Diff:
-    """Compare two graphs, which may differ only in `paths`. Follow dependants for `depth` steps."""
-    sides = Sides(base, head, paths)
+def compare(sides: Sides, trees: tuple[Snapshot, Snapshot], settings: Settings, depth: int) -> Diff:
+    """Compare the graphs of two trees, and follow dependants for `depth` steps."""
+    respaced = set(changed_by_whitespace(sides, *trees))
     before, after = sides.base.nodes, sides.head.nodes
     pairs = [
-        Pair(old, new, matching.edit(old, new))
+        Pair(old, new, "body" if id in respaced else matching.edit(old, new))
         for id, old in sorted(before.items())
-        if (new := after.get(sides.now(id))) and (old.id != new.id or old.digest != new.digest)
+        if (new := after.get(sides.now(id)))
+        and (old.id != new.id or old.digest != new.digest or id in respaced)
     ]
     changed = sorted((pair for pair in pairs if pair.edit), key=lambda pair: pair.new.id)
     added = [after[id] for id in sorted(after) if sides.then(id) not in before]
@@ -101,7 +110,7 @@ def compare(base: Graph, head: Graph, paths: Iterable[str], settings: Settings, 
         broken=broken,
         new_cycles=dependencies.new_cycles(sides),
         forbidden=dependencies.forbidden(sides, settings.forbid),
-        ineffective_rules=dependencies.ineffective_rules(head, settings),
+        ineffective_rules=dependencies.ineffective_rules(sides.head.graph, settings),
         impact=impact(sides.head, sorted(touched), added, broken, depth),
         unread=dict(_unread(sides)),
     )

@@ -7,12 +7,15 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.features.diff.comparison import Diff, compare
+from graphify.features.diff.sides import Sides
 from graphify.model.errors import GraphifyError, UsageError
+from graphify.model.ids import unescape_path
 from graphify.model.settings import Settings
 from graphify.model.snapshot import Snapshot
 from graphify.project.project import Effort, Project
 from graphify.query.graph import Graph
-from graphify.snapshot.listing import Listing
+from graphify.snapshot.listing import SUBMODULE, Listing
+from graphify.snapshot.paths import pathspec, records, to_plain
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.trees import staged_snapshot
 from graphify.store import GraphStore, StoreDamaged
@@ -79,7 +82,9 @@ def comparing(
         update = move_to(before if backwards else after)
         graphs = (index.store, near) if backwards else (near, index.store)
         paths = {*update.relinked, *update.removed, *_differing(before, after)}
-        yield Comparison(old, new, compare(*graphs, paths, settings, depth)), graphs[1]
+        paths.update(_changed_submodules(project, old, new, before))
+        found = compare(Sides(*graphs, paths), (before, after), settings, depth)
+        yield Comparison(old, new, found), graphs[1]
 
 
 def _kept(store: GraphStore, live: GraphStore, stack: ExitStack) -> GraphStore:
@@ -95,6 +100,25 @@ def _differing(before: Snapshot, after: Snapshot) -> Iterator[str]:
     """Yield the paths whose content differs, for those too that are not linked."""
     yield from (path for path, _ in before.files.items() ^ after.files.items())
     yield from before.skipped.keys() ^ after.skipped.keys()
+
+
+def _changed_submodules(
+    project: Project, old: Revision, new: Revision, before: Snapshot
+) -> list[str]:
+    """Ask git which submodules are at another commit or have edits: no snapshot looks into one."""
+    known = {
+        to_plain(unescape_path(project.prefix + path)): path
+        for path, reason in before.skipped.items()
+        if reason == SUBMODULE
+    }
+    if not known:
+        return []
+    if new.id:
+        command = ["diff-tree", "-r", old.id, new.id]
+    else:
+        command = ["diff-index", *(["--cached"] if new.name == STAGED else []), old.id]
+    options = ("--name-only", "-z", "--ignore-submodules=none", *pathspec(*known))
+    return [known[p] for p in records(project.repository().run(*command, *options)) if p in known]
 
 
 def _snapshot(project: Project, settings: Settings, revision: Revision) -> Snapshot:

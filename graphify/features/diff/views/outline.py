@@ -92,12 +92,13 @@ class _Writer:
             yield f"{source} now depends on {target}{self._example(each.uses)}"
 
     def signatures(self) -> Iterator[str]:
-        for old, new, edit in self._diff.changed:
-            if edit == "signature" and focus.is_product(new):
+        for pair in self._diff.changed:
+            if pair.edit == "signature" and focus.is_product(new := pair.new):
                 head = (
                     f"{self._code(short_name(new.id))} in {self._place(path_of(new), [new.line])}"
                 )
-                yield f"{head}\nwas {self._code(old.signature)}\nnow {self._code(new.signature)}"
+                was, now = map(self._code, pair.signatures)
+                yield f"{head}\nwas {was}\nnow {now if now != was else 'with another value'}"
 
     def symbols(self, role: str) -> Iterator[str]:
         """Yield a line for each file. What came, went or moved with its owner is not named."""

@@ -21,9 +21,9 @@ def record(diff: Diff) -> dict[str, Any]:
             "changed": [pair.new.id for pair in diff.changed],
         },
         "signatures": [
-            {"id": new.id, "from": old.signature, "to": new.signature}
-            for old, new, edit in diff.changed
-            if edit == "signature" and not new.is_modelled
+            {"id": pair.new.id, "from": pair.signatures[0], "to": pair.signatures[1]}
+            for pair in diff.changed
+            if pair.edit == "signature" and not pair.new.is_modelled
         ],
         "edges": {
             "added": [*map(_edge, diff.added_edges)],

@@ -9,6 +9,7 @@ from graphify.features.diff.views import focus
 from graphify.features.diff.views.focus import Quote
 from graphify.model.ids import short_name
 from graphify.model.text import count
+from graphify.snapshot.listing import SUBMODULE
 
 #: Up to this many symbols are named, and more are counted.
 _NAMED = 5
@@ -34,14 +35,17 @@ def ineffective(diff: Diff) -> str:
 
 
 def verdict(diff: Diff) -> str:
-    blind = blind_spots(diff)
+    submodules = sum(reason == SUBMODULE for reason in diff.unread.values())
+    blind = blind_spots(diff) - submodules
     doubt = f" {count(blind, 'changed file')} could not be read in full." if blind else ""
+    if submodules:
+        doubt += f" Not read: {count(submodules, 'changed submodule')}."
     if diff.ineffective_rules:
         doubt += f" {ineffective(diff)} could not be applied."
     if found := problems(diff):
         return f"{', '.join(found.values())}.{doubt}"
     if not diff.files and not diff.removed and not diff.added_edges and not diff.removed_edges:
-        return f"No change to the graph.{doubt}"
+        return f"No change {'outside submodules' if submodules else 'to the graph'}.{doubt}"
     return f"No broken references or new import cycles found.{doubt}"
 
 
