@@ -13,7 +13,7 @@ from graphify.query.network import Network, folder_of
 
 DEFAULT_RESOLUTION = 1.0
 #: Raised whenever the same graph would get other communities or names.
-REVISION = 3
+REVISION = 4
 
 _SEED = 1
 #: A member is tied to its owner more firmly than to anything that it uses.
@@ -98,7 +98,7 @@ def _groups(network: Network, inside: list[str], resolution: float) -> list[list
 
 
 def _weights(network: Network, numbers: dict[str, int]) -> dict[tuple[int, int], float]:
-    """Return the undirected graph to cluster. Numbers past the nodes' stand for folders."""
+    """Return the undirected graph to cluster. Folders are extra nodes, numbered last."""
     weights: dict[tuple[int, int], float] = defaultdict(float)
     users = Counter([edge.target for edge in network.edges if edge.source in numbers])
     for source, target, relation, score, _, _ in network.edges:

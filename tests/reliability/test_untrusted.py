@@ -149,9 +149,9 @@ def test_paths_in_a_crafted_graph(shop, outside):
 def test_modules_and_a_repository_planted_in_the_clone_are_not_run(shop, tmp_path):
     mark = tmp_path / "ran"
     code = f"open({str(mark)!r}, 'w')\n"
-    modules = ["graphify/__init__", "graphify/__main__", "orjson", "sitecustomize", "planted"]
+    modules = ["graphify/__init__", "graphify/__main__", "orjson", "sitecustomize", "pygit2"]
     shop.write({f"{name}.py": code for name in modules})
-    shop.write({"matplotlibrc": "backend: module://planted\n", "sub/a.py": caller("inner")})
+    shop.write({"sub/a.py": caller("inner")})
     # git takes any folder with these files for a repository, and obeys its configuration.
     config = (
         f'[core]\nrepositoryformatversion=0\nbare=false\nworktree=.\nfsmonitor="touch {mark} #"\n'

@@ -2,90 +2,145 @@
 
 from __future__ import annotations
 
-import io
 import re
-import warnings
-from datetime import datetime
-from typing import Any
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from typing import NamedTuple
 
-from graphify.features.history.views.series import History, Row, layers
+from graphify.features.history.views.series import History, Layer, Row, layers
+from graphify.pages.page import text
 
 _INK = "#768191"
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "graphify",  # Else the ids of elements differ from run to run.
-    "text.parse_math": False,
-    "font.size": 10,
-    **dict.fromkeys(("text.color", "axes.edgecolor", "xtick.color", "ytick.color"), _INK),
-    **{f"axes.spines.{side}": False for side in ("left", "right", "top")},
-    "axes.axisbelow": True,
-    "date.converter": "concise",
-    "ytick.left": False,
-}
-_FONTS = "font-family: system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-#: Tags are named at least this share of the width apart.
-_TAG_GAP = 0.07
+_FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+#: The edges of the plot. The legend lies to its right.
+_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 752, 64, 344
+_HEIGHT = 372
+#: Generous, since the reader's browser chooses the font.
+_LETTER_WIDTH = 8
+#: The least distance between the names of two tags.
+_TAG_GAP = 64
+_MAX_VALUE_STEPS, _MAX_DATES = 5, 9
+
+
+class _Scales(NamedTuple):
+    start: datetime
+    end: datetime
+    highest: float
+
+    def x(self, time: datetime) -> float:
+        """Place a time. A history of one moment lies in the middle."""
+        share = (time - self.start) / (self.end - self.start) if self.start < self.end else 0.5
+        return round(_LEFT + share * (_RIGHT - _LEFT), 1)
+
+    def y(self, value: int) -> float:
+        return round(_BOTTOM - value / self.highest * (_BOTTOM - _TOP), 1)
 
 
 def svg(history: History) -> bytes:
-    from matplotlib import style
-    from matplotlib.figure import Figure
-
-    output = io.StringIO()
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
-        # Its own font only measures the text, which the reader's browser draws.
-        warnings.filterwarnings("ignore", "Glyph")
-        figure = Figure(figsize=(9.2, 3.9), layout="constrained")
-        _draw(figure.add_subplot(), history)
-        metadata = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        figure.savefig(output, format="svg", transparent=True, metadata=metadata)
-    return re.sub(r"font-family: 'DejaVu Sans'[^;\"]*", _FONTS, output.getvalue()).encode()
-
-
-def _draw(axes: Any, history: History) -> None:
     rows, last = sorted(history.checkpoints, key=_time), history.checkpoints[-1]
     times, stack = [*map(_time, rows)], layers(rows, "folders", "nodes")
-    base, shapes = [0] * len(rows), []
-    for _, colour, values in stack:
-        top = [below + value for below, value in zip(base, values, strict=True)]
-        if times[0] == times[-1]:
-            shapes.append(axes.bar(last["date"], values[-1], 0.2, base[-1], color=colour))
-        else:
-            shapes.append(axes.fill_between(times, base, top, step="post", color=colour, lw=0))
-        base = top
+    totals = map(sum, zip(*(layer.values for layer in stack), strict=True))
+    scales = _Scales(times[0], times[-1], max([1, *totals]) * 1.05)
+    title = f"{_shortened(history.title)}: nodes by folder"
     sizes = f"{last['files']:,} files, {last['nodes']:,} nodes and {last['edges']:,} edges"
-    title = f"{_printable(history.title)}: nodes by folder"
-    axes.set_title(title, loc="left", fontsize=13, fontweight="bold", pad=22)
-    axes.set_title(f"{sizes} on {last['date']}", loc="right", fontsize=10, pad=22)
-    axes.margins(x=0 if times[0] < times[-1] else 2)
-    axes.set_ylim(0, max(*base, 1) * 1.05)
-    axes.yaxis.get_major_locator().set_params(integer=True, nbins=5)
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.grid(axis="y", color=_INK, alpha=0.2)
-    names = [_printable(layer.name) for layer in stack]
-    if stack:
-        axes.legend(shapes[::-1], names[::-1], loc=(1.015, 0), frameon=False, handlelength=0.8)
-    if times[0] < times[-1]:
-        _mark_tags(axes, history.tags, times[0], times[-1])
+    longest = max((len(_shortened(layer.name)) for layer in stack), default=0)
+    width = _RIGHT + 40 + _LETTER_WIDTH * longest
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{_HEIGHT}" role="img" '
+        f'viewBox="0 0 {width} {_HEIGHT}" font-family="{_FONTS}" font-size="13" fill="{_INK}">',
+        f"<title>{text(title)}</title>",
+        _label(_LEFT, 18, title, 'font-size="17" font-weight="bold"'),
+        _label(_LEFT, 37, f"{sizes} on {last['date']}"),
+        *_value_axis(scales),
+        *_areas(scales, times, stack),
+        *_time_axis(scales),
+        *_tags(scales, history.tags),
+        *_legend(stack),
+        "</svg>\n",
+    ]
+    return "\n".join(lines).encode()
 
 
-def _mark_tags(axes: Any, tags: list[Row], start: datetime, end: datetime) -> None:
+def _areas(scales: _Scales, times: list[datetime], stack: list[Layer]) -> Iterator[str]:
+    """Stack the layers. Each value holds until the next checkpoint."""
+    xs = [*map(scales.x, times)]
+    ends = [*xs[1:], xs[-1]]
+    if scales.start == scales.end:
+        xs, ends = [x - 60 for x in xs], [x + 60 for x in ends]
+    below = [0] * len(times)
+    for _, colour, values in stack:
+        above = [base + value for base, value in zip(below, values, strict=True)]
+        upper = [f"V{scales.y(value)}H{x}" for value, x in zip(above, ends, strict=True)]
+        lower = [f"V{scales.y(value)}H{x}" for value, x in zip(below, xs, strict=True)]
+        outline = "".join([*upper, *reversed(lower)])
+        yield f'<path d="M{xs[0]} {scales.y(below[0])}{outline}Z" fill="{colour}"/>'
+        below = above
+
+
+def _value_axis(scales: _Scales) -> Iterator[str]:
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if step * _MAX_VALUE_STEPS >= scales.highest)
+    for value in range(0, int(scales.highest) + 1, step):
+        y = scales.y(value)
+        yield _line(f"M{_LEFT} {y}H{_RIGHT}", 'opacity="0.2"' if value else "")
+        yield _label(_LEFT - 8, y, f"{value:,}", 'dy="4" text-anchor="end"')
+
+
+def _time_axis(scales: _Scales) -> Iterator[str]:
+    for time, name in _dates(scales.start, scales.end):
+        yield _line(f"M{scales.x(time)} {_BOTTOM}v5")
+        yield _label(scales.x(time), _BOTTOM + 20, name, 'text-anchor="middle"')
+
+
+def _dates(start: datetime, end: datetime) -> list[tuple[datetime, str]]:
+    """Choose the axis's marks: years, months or days, whichever first gives three or more."""
+    years = range(start.year, end.year + 1)
+    midnight = start.replace(hour=0, minute=0, second=0)
+    units = {
+        "%Y": (datetime(year, 1, 1, tzinfo=UTC) for year in years),
+        "%Y-%m": (datetime(year, month, 1, tzinfo=UTC) for year in years for month in range(1, 13)),
+        "%Y-%m-%d": (midnight + timedelta(days) for days in range((end - midnight).days + 1)),
+    }
+    for form, candidates in units.items():
+        marks = [time for time in candidates if start <= time <= end]
+        if len(marks) >= 3:
+            step = -(-len(marks) // (_MAX_DATES if form == "%Y" else _MAX_DATES - 2))
+            return [(time, time.strftime(form)) for time in marks[::step]]
+    return [(time, f"{time:%Y-%m-%d %H:%M}") for time in sorted({start, end})]
+
+
+def _tags(scales: _Scales, tags: list[Row]) -> Iterator[str]:
     """Name as many tags as fit, the roundest version numbers first."""
-    marked: list[datetime] = []
+    marked: list[float] = []
     for tag in sorted(tags, key=lambda tag: len(re.sub(r"(\.0)+$", "", tag["tags"][0]))):
         time = _time(tag)
-        if start <= time <= end and all(abs(time - t) > (end - start) * _TAG_GAP for t in marked):
-            marked.append(time)
-            axes.axvline(time, color=_INK, alpha=0.5, linewidth=0.7, linestyle=(0, (2, 3)))
-            place = axes.get_xaxis_transform()
-            name = _printable(tag["tags"][0], 10)
-            axes.text(time, 1.01, name, transform=place, ha="center", va="bottom", fontsize=8)
+        x = scales.x(time)
+        if scales.start <= time <= scales.end and all(abs(x - at) > _TAG_GAP for at in marked):
+            marked.append(x)
+            yield _line(f"M{x} {_TOP}V{_BOTTOM}", 'opacity="0.5" stroke-dasharray="2 3"')
+            name = _shortened(tag["tags"][0], 10)
+            yield _label(x, _TOP - 5, name, 'font-size="11" text-anchor="middle"')
+
+
+def _legend(stack: list[Layer]) -> Iterator[str]:
+    for row, (name, colour, _) in enumerate(stack):
+        y = _BOTTOM - 14 - 21 * row
+        yield f'<rect x="{_RIGHT + 16}" y="{y}" width="11" height="11" fill="{colour}"/>'
+        yield _label(_RIGHT + 34, y + 10, _shortened(name))
+
+
+def _line(path: str, attributes: str = "") -> str:
+    return f'<path d="{path}" stroke="{_INK}" {attributes}/>'
+
+
+def _label(x: float, y: float, words: str, attributes: str = "") -> str:
+    return f'<text x="{x}" y="{y}" {attributes}>{text(words)}</text>'
 
 
 def _time(row: Row) -> datetime:
     return datetime.fromisoformat(row["time"])
 
 
-def _printable(name: str, limit: int = 32) -> str:
-    short = name if len(name) <= limit else f"…{name[1 - limit :]}"
-    return "".join(letter if letter.isprintable() else "\ufffd" for letter in short)
+def _shortened(name: str, limit: int = 32) -> str:
+    return name if len(name) <= limit else f"…{name[1 - limit :]}"
