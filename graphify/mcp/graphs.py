@@ -103,6 +103,7 @@ class Graphs:
             raise GraphifyError(
                 f"{found} is a graph without its sources. Name a project with project_path."
             )
+        found.repo = found.repo and found.repo.for_many_reads()
         return found
 
     def _named(self, project_path: str) -> Project | Path:

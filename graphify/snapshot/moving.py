@@ -1,4 +1,4 @@
-"""A snapshot that moves from tree to tree, at the cost of their difference."""
+"""A snapshot that goes from one tree to the next by reading only their difference."""
 
 from __future__ import annotations
 
@@ -64,7 +64,10 @@ class MovingTree(Listing):
         return changed
 
     def _difference(self, tree: str) -> list[tuple[str, str, str]]:
-        """Return (plain path, new mode, new id), from one git process that serves every move."""
+        """Return (plain path, new mode, new id), from one git process that serves every move.
+
+        pygit2 1.21 compares trees more slowly.
+        """
         self._git = self._git or self._repository.start("diff-tree", *_OPTIONS)
         requests, replies = self._git.process.stdin, self._git.process.stdout
         assert requests and replies

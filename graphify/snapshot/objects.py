@@ -1,8 +1,4 @@
-"""Reading and writing many blobs at once.
-
-`git cat-file` reads every kind of repository, on another core. pygit2 1.21 reads no faster, even
-before its import is counted.
-"""
+"""Reading and writing many blobs at once."""
 
 from __future__ import annotations
 
@@ -17,7 +13,7 @@ from graphify.snapshot.repository import Repository
 
 #: This many requests fit into the smallest pipe, so that writing them never blocks.
 _BATCH = 60
-#: Up to this many blobs are each worth a process of their own.
+#: For up to this many blobs, one git process each is quicker than a bulk command.
 _FEW = 4
 
 
@@ -25,6 +21,17 @@ def read_blobs(
     repo: Repository, ids: Sequence[str], limit: int | None = MAX_FILE_BYTES
 ) -> Generator[bytes | None, None, None]:
     """Yield each blob's content lazily, in order; None for one above the limit."""
+    if not repo.libgit2:
+        yield from _cat_file(repo, ids, limit)
+        return
+    for id in ids:
+        content = repo.libgit2.blob(id, limit)
+        yield from _cat_file(repo, [id], limit) if content is None else [content]
+
+
+def _cat_file(
+    repo: Repository, ids: Sequence[str], limit: int | None
+) -> Generator[bytes | None, None, None]:
     if not ids:
         return
     if len(ids) > _FEW:
@@ -65,7 +72,7 @@ def _reply(replies: IO[bytes], id: str, limit: int | None) -> bytes | None:
 
 
 def present(repo: Repository, ids: Collection[str]) -> set[str]:
-    """Return those of the objects that git has. A partial clone is taken to have all."""
+    """Return those of the objects that git has. A partial clone counts as having them all."""
     if any(repo.common_dir.glob("objects/pack/*.promisor")):
         return set(ids)  # Asking would fetch them.
     asked = "".join(f"{id}\n" for id in ids).encode()

@@ -6,12 +6,15 @@ import hashlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.model.errors import GraphifyError
 from graphify.model.ids import escape_path
 from graphify.snapshot.paths import escaped, native, pathspec, plain_folder, records
 from graphify.snapshot.process import Git, GitMissing
+
+if TYPE_CHECKING:
+    from graphify.snapshot.libgit2 import Libgit2
 
 #: Variables that say where one particular repository is. Git exports some of them to hooks.
 _LOCATION = (
@@ -48,11 +51,13 @@ class Repository(NamedTuple):
     common_dir: Path
     #: Whether there is no work tree here.
     bare: bool
-    #: The way from `top` to the folder given to `discover`: "" or "sub/folder/".
+    #: The path from `top` to the folder given to `discover`: "" or "sub/folder/".
     prefix: str
     #: `sha1` or `sha256`.
     object_format: str
     env: Mapping[str, str]
+    #: Set by `for_many_reads`. Without it, every read runs git.
+    libgit2: Libgit2 | None = None
 
     def __repr__(self) -> str:
         return f"Repository({str(self.top)!r})"  # The environment may hold secrets.
@@ -67,10 +72,19 @@ class Repository(NamedTuple):
         env.update(LC_ALL="C", GIT_OPTIONAL_LOCKS="0")
         found = _locate(folder, env)
         if found and found.git_dir.name != ".git" and folder.is_relative_to(found.git_dir):
-            found = _holder(found.git_dir, folder) or found
+            found = _tracking_repository(found.git_dir, folder) or found
         if os.environ.get("GIT_DIR"):
             found = _prefer_named(found, folder, env)
         return found and _with_index(found)
+
+    def for_many_reads(self) -> Repository:
+        """Return this repository, reading objects in this process where pygit2 can open it.
+
+        The answers are the same. Importing pygit2 is too slow for a hook or a single query.
+        """
+        from graphify.snapshot.libgit2 import Libgit2
+
+        return self._replace(libgit2=self.libgit2 or Libgit2.open(self.common_dir, self.env))
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Git:
         """Start git in the top folder without waiting for it. `env` adds to the environment."""
@@ -127,6 +141,8 @@ class Repository(NamedTuple):
 
     def tree_entries(self, treeish: str, *plain: str) -> list[tuple[str, str, str]]:
         """Return (plain path, mode, id) of everything at or under some plain paths."""
+        if self.libgit2 and (entries := self.libgit2.tree_entries(treeish, plain)) is not None:
+            return entries
         output = self.run("ls-tree", "-r", "-z", "--full-tree", treeish, *pathspec(*plain))
         rows = (record.partition("\t") for record in records(output))
         return [(path, head[:6], head[head.rindex(" ") + 1 :]) for head, _, path in rows]
@@ -203,11 +219,11 @@ def _locate(folder: Path, env: Mapping[str, str]) -> Repository | None:
     )
 
 
-def _holder(git_dir: Path, folder: Path) -> Repository | None:
-    """Return the repository that tracks a git directory's files, as seen from a folder in that.
+def _tracking_repository(git_dir: Path, folder: Path) -> Repository | None:
+    """Return the outer repository, if the git directory is only a set of files that it tracks.
 
-    git obeys the configuration of any folder that looks like a repository, and configuration can
-    name programs to run. A clone can hold such a folder.
+    Git obeys the configuration of any folder that looks like a repository, and configuration can
+    name programs to run. A clone can hold such a folder, so it must not count as a repository.
     """
     outer = Repository.discover(git_dir.parent) if git_dir != git_dir.parent else None
     if outer is None or outer.bare or not git_dir.is_relative_to(outer.top):

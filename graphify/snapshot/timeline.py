@@ -1,4 +1,4 @@
-"""The first-parent line of a commit, and the checkpoints on it."""
+"""A commit's first-parent history, and the checkpoints chosen from it."""
 
 from __future__ import annotations
 
@@ -15,9 +15,11 @@ _PERIODS: dict[str, Callable[[date], Hashable]] = {
     "week": lambda day: day.isocalendar()[:2],
     "month": lambda day: (day.year, day.month),
 }
-# Whatever the user's settings add to a log, or take from it.
+# These options override the user's `log.*` and colour settings.
 _LOG = ("log", "--first-parent", "--no-show-signature", "--no-follow", "--no-color", "-z")
 _FORMAT = ("--encoding=UTF-8", "--format=%H %T %ct %s")
+#: (id, tree, committer's time in seconds, subject)
+_Row = tuple[str, str, int, str]
 
 
 class Commit(NamedTuple):
@@ -41,7 +43,8 @@ class Commit(NamedTuple):
 
 def first_parents(repo: Repository, tip: str) -> list[Commit]:
     """Return the commits that lead to a commit id, oldest first."""
-    return _parse(repo.run(*_LOG, *_FORMAT, "--reverse", tip, "--"), _tags(repo))
+    rows = repo.libgit2 and repo.libgit2.first_parents(tip)
+    return _commits(rows or _parse(repo.run(*_LOG, *_FORMAT, "--reverse", tip, "--")), _tags(repo))
 
 
 def checkpoints(line: Sequence[Commit], every: str) -> list[Commit]:
@@ -62,7 +65,7 @@ def tagged_ancestors(repo: Repository, tip: str) -> list[Commit]:
         return []
     ids = "".join(f"{id}\n" for id in tags).encode()
     output = repo.run(*_LOG, *_FORMAT, "--no-walk", "--stdin", input=ids)
-    return sorted(_parse(output, tags), key=lambda commit: (commit.time, commit.tags))
+    return sorted(_commits(_parse(output), tags), key=lambda commit: (commit.time, commit.tags))
 
 
 def mentions(repo: Repository, tip: str, words: Sequence[str], paths: Sequence[str]) -> list[str]:
@@ -78,17 +81,21 @@ def mentions(repo: Repository, tip: str, words: Sequence[str], paths: Sequence[s
     return repo.text(*_LOG, *options, tip, "--", *places).split("\0")[:-1]
 
 
-def is_cut_off(repo: Repository, first: Commit) -> bool:
-    """Whether a line starts where a shallow clone does, and not where the project did."""
+def is_shallow_boundary(repo: Repository, first: Commit) -> bool:
+    """Whether the oldest commit that we have has parents, which a shallow clone left out."""
     headers = repo.run("cat-file", "commit", first.id).partition(b"\n\n")[0]
     return b"\nparent " in headers
 
 
-def _parse(output: bytes, tags: dict[str, list[str]]) -> list[Commit]:
+def _parse(output: bytes) -> list[_Row]:
+    rows = (record.split(" ", 3) for record in output.decode(errors="replace").split("\0")[:-1])
+    return [(id, tree, int(seconds or 0), subject) for id, tree, seconds, subject in rows]
+
+
+def _commits(rows: list[_Row], tags: dict[str, list[str]]) -> list[Commit]:
     commits = []
-    for record in output.decode(errors="replace").split("\0")[:-1]:
-        id, tree, seconds, subject = record.split(" ", 3)
-        time = datetime.fromtimestamp(min(int(seconds or 0), _LAST_SECOND), UTC)
+    for id, tree, seconds, subject in rows:
+        time = datetime.fromtimestamp(min(max(seconds, 0), _LAST_SECOND), UTC)
         commits.append(Commit(id, tree, time, subject, tuple(tags.get(id, ()))))
     return commits
 

@@ -1,4 +1,4 @@
-"""Looking at any commit of a first-parent line, and reading no more of it than is asked for."""
+"""Graphs and files of the commits in a first-parent history, read on demand."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from graphify.snapshot import timeline
 from graphify.snapshot.moving import MovingTree, stored_files
 
 
-class Past:
-    """A commit is given by its position in `line`. A graph lasts until the next is asked for."""
+class Commits:
+    """Methods take a commit's index in `line`. A returned graph is valid until the next one."""
 
     def __init__(self, project: Project, rev: str, effort: Effort) -> None:
         self._project, self._effort = project, effort
-        self._repo, self._settings = project.repository(), project.settings
+        self._repo, self._settings = project.repository().for_many_reads(), project.settings
         self.line = timeline.first_parents(self._repo, self._repo.resolve(rev))
         self.tip = len(self.line) - 1
         self._positions = {commit.id: at for at, commit in enumerate(self.line)}
@@ -35,7 +35,7 @@ class Past:
         self._tree.move(self.line[at].tree)
         return self._built(self._tree, self._whole)
 
-    def part(self, files: dict[str, str]) -> Graph:
+    def partial_graph(self, files: dict[str, str]) -> Graph:
         """Return a graph of some blobs alone: it has all of their nodes, but not their edges."""
         return self._built(stored_files(self._repo, files), self._part)
 
@@ -52,7 +52,7 @@ class Past:
         after, before = self.blobs(at, paths), self.blobs(at - 1, paths)
         return dict(before.items() - after.items()), dict(after.items() - before.items())
 
-    def holding(self, word: str, files: dict[str, str]) -> dict[str, str]:
+    def containing(self, word: str, files: dict[str, str]) -> dict[str, str]:
         """Narrow path -> blob id to the files that have a word in their path or their text."""
         contents, raw = stored_files(self._repo, files).read(files), word.encode(errors="replace")
         return {
@@ -73,7 +73,7 @@ class Past:
         return [self._positions[id] for id in found]
 
     def _nodes(self, files: dict[str, str]) -> list[Node]:
-        return [node for file in self.part(files).graphs() for node in file.nodes]
+        return [node for file in self.partial_graph(files).graphs() for node in file.nodes]
 
     def _built(self, snapshot: Snapshot, index: Index) -> Graph:
         return self._project.build(

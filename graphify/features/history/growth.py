@@ -1,4 +1,4 @@
-"""A graph's figures, kept current as files change, with work that follows the change."""
+"""A graph's figures, updated incrementally from the files that change."""
 
 from __future__ import annotations
 
@@ -13,17 +13,17 @@ from graphify.query.cycles import imports_at_load, tangles
 from graphify.query.graph import Graph
 from graphify.query.network import is_prose
 
-#: Raised whenever a figure's meaning changes, so that none is taken from an older run.
+#: Raised whenever a figure's meaning changes, so that cached figures are not reused.
 REVISION = 1
 HUBS = 10
-#: The folder of the files that lie in none.
+#: The folder name for top-level files.
 TOP = "."
 
 _SIZES = ("files", "nodes", "edges")
 _SITES = ("resolved", "external", "unknown")
 
 
-class _Share(NamedTuple):
+class _Contribution(NamedTuple):
     """What one file adds to the figures."""
 
     #: By (split, name, measure).
@@ -31,7 +31,7 @@ class _Share(NamedTuple):
     degrees: dict[str, int]
 
 
-_NOTHING = _Share({}, {})
+_NOTHING = _Contribution({}, {})
 
 
 class Tally:
@@ -39,7 +39,7 @@ class Tally:
 
     def __init__(self, roots: Sequence[str] = ()) -> None:
         self._roots = sorted((f"{root}/" for root in roots), key=len, reverse=True)
-        self._shares: dict[str, _Share] = {}
+        self._contributions: dict[str, _Contribution] = {}
         self._sums: Counter[tuple[str, str, str]] = Counter()
         self._degrees = _Degrees()
         self._cycles = _Cycles()
@@ -49,9 +49,10 @@ class Tally:
         moved: Counter[str] = Counter()
         imports: dict[str, set[str]] = {}
         for path in paths:
-            old, (new, imports[path]) = self._shares.pop(path, _NOTHING), self._share(graph, path)
+            old = self._contributions.pop(path, _NOTHING)
+            new, imports[path] = self._contribution(graph, path)
             if new is not _NOTHING:
-                self._shares[path] = new
+                self._contributions[path] = new
             self._sums.subtract(old.sums)
             self._sums.update(new.sums)
             for id, degree in old.degrees.items() - new.degrees.items():
@@ -76,12 +77,12 @@ class Tally:
         total = {size: sum(part[size] for part in languages.values()) for size in _SIZES}
         total["nodes"] += self._degrees.packages
         sites = {kind: self._sums["sites", "", kind] for kind in _SITES}
-        knots = set(self._cycles.tangle_of.values())
+        cycles = set(self._cycles.tangle_of.values())
         return {
             **total,
             "packages": self._degrees.packages,
-            "cycles": len(knots),
-            "files_in_cycles": sum(map(len, knots)),
+            "cycles": len(cycles),
+            "files_in_cycles": sum(map(len, cycles)),
             "unknown_share": round(sites["unknown"] / (sum(sites.values()) or 1), 4),
             "references": sites,
             "languages": languages,
@@ -90,7 +91,7 @@ class Tally:
             "hubs": [{"id": id, "degree": degree} for id, degree in self._degrees.top(HUBS)],
         }
 
-    def _share(self, graph: Graph, path: str) -> tuple[_Share, set[str]]:
+    def _contribution(self, graph: Graph, path: str) -> tuple[_Contribution, set[str]]:
         info = graph.file(path)
         if info is None or not info.nodes:
             return _NOTHING, set()
@@ -104,7 +105,7 @@ class Tally:
         edges = [] if is_prose(file) else file.edges
         degrees = Counter([edge.source for edge in edges])
         degrees.update([edge.target for edge in edges])
-        return _Share(sums, degrees), set(imports_at_load(file))
+        return _Contribution(sums, degrees), set(imports_at_load(file))
 
     def _folder(self, path: str) -> str:
         root = next((root for root in self._roots if path.startswith(root)), "")
@@ -113,7 +114,7 @@ class Tally:
 
 
 class _Degrees:
-    """How many edges touch each node. The heap keeps outdated entries until they surface."""
+    """How many edges touch each node. Outdated heap entries are dropped when popped."""
 
     def __init__(self) -> None:
         self.packages = 0
@@ -135,7 +136,7 @@ class _Degrees:
             self._heap = sorted({e for e in self._heap if self._degrees.get(e[1]) == -e[0]})
 
     def top(self, count: int) -> list[tuple[str, int]]:
-        """Return what `hubs.god_nodes` would."""
+        """Return the best connected symbols outside tests, as `hubs.god_nodes` does."""
         found: dict[str, int] = {}
         while self._heap and len(found) < count:
             negative, id = heapq.heappop(self._heap)
@@ -147,27 +148,31 @@ class _Degrees:
 
 
 class _Cycles:
-    """The tangles of importing files. Only a lost import splits one, and only a new one joins."""
+    """The groups of files that import each other (strongly connected components).
+
+    Only a removed import can split a group and only a new one can join groups, so an update
+    searches just the files that those imports reach.
+    """
 
     def __init__(self) -> None:
         self.tangle_of: dict[str, frozenset[str]] = {}
         self._imports: dict[str, set[str]] = {}
 
     def update(self, imports: dict[str, set[str]]) -> None:
-        loosened: set[frozenset[str]] = set()
+        weakened: set[frozenset[str]] = set()
         frontier: set[str] = set()
         for path, new in imports.items():
             old, tangle = self._imports.pop(path, set()), self.tangle_of.get(path, frozenset())
             if new:
                 self._imports[path] = new
             if not tangle.isdisjoint(old - new):
-                loosened.add(tangle)
+                weakened.add(tangle)
             frontier |= new - old - tangle
         region: set[str] = set()
         while frontier:
             region |= frontier
             frontier = {to for path in frontier for to in self._imports.get(path, ())} - region
-        region.update(*loosened)
+        region.update(*weakened)
         for path in region:
             self.tangle_of.pop(path, None)
         within = {path: self._imports.get(path, set()) & region for path in region}

@@ -22,6 +22,7 @@ from graphify.project.folder import write_files
 from graphify.project.project import Effort, Project, workers_from_environment
 from graphify.snapshot import timeline
 from graphify.snapshot.paths import escaped
+from graphify.snapshot.repository import Repository
 from graphify.snapshot.timeline import Commit
 from graphify.store.ledger import Ledger
 
@@ -42,7 +43,7 @@ class Request(NamedTuple):
 
 class Outcome(NamedTuple):
     history: History
-    #: The work that no earlier run had done: blobs, and checkpoints.
+    #: How many blobs were parsed and checkpoints replayed, not counting cached ones.
     parsed: int
     replayed: int
     #: Whether a shallow clone lacks some of what was asked for.
@@ -50,7 +51,8 @@ class Outcome(NamedTuple):
 
 
 def history(project: Project, request: Request, effort: Effort | None = None) -> Outcome:
-    repo, settings, effort = project.repository(), project.settings, effort or Effort()
+    repo = project.repository().for_many_reads()
+    settings, effort = project.settings, effort or Effort()
     since, until = request.since or date.min, request.until or date.max
     if since > until:
         raise UsageError("--since is later than --until. Swap them.")
@@ -71,7 +73,7 @@ def history(project: Project, request: Request, effort: Effort | None = None) ->
         settings.code_only if request.code_only is None else request.code_only,
     )
     trees = list(dict.fromkeys(commit.tree for commit in chosen))
-    figures, parsed, new = _figures(project, recipe, trees, effort, request.scheduler)
+    figures, parsed, new = _figures(project, repo, recipe, trees, effort, request.scheduler)
     if recipe.only and not any(found["files"] for found in figures.values()):
         raise GraphifyError(
             f"No checkpoint has source files in {', '.join(recipe.only)}. Check --path."
@@ -83,7 +85,7 @@ def history(project: Project, request: Request, effort: Effort | None = None) ->
         History(escaped(name).removesuffix(".git"), request.every, rows, tags),
         parsed,
         sum(commit.tree in new for commit in chosen),
-        since <= line[0].time.date() and timeline.is_cut_off(repo, line[0]),
+        since <= line[0].time.date() and timeline.is_shallow_boundary(repo, line[0]),
     )
 
 
@@ -95,10 +97,15 @@ def write_history(project: Project, found: History) -> Path:
 
 
 def _figures(
-    project: Project, recipe: Recipe, trees: list[str], effort: Effort, scheduler: str | None
+    project: Project,
+    repo: Repository,
+    recipe: Recipe,
+    trees: list[str],
+    effort: Effort,
+    scheduler: str | None,
 ) -> tuple[dict[str, Any], int, set[str]]:
     """Return each tree's figures, how many blobs were parsed, and the trees that were replayed."""
-    repo, key = project.repository(), hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
+    key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
     effort = effort._replace(workers=effort.workers or workers_from_environment())
     with _caches(project) as (facts, ledger):
         figures = {tree: ledger.get(f"{key} {tree}") for tree in trees}
@@ -127,7 +134,7 @@ def _caches(project: Project) -> Iterator[tuple[Path, Ledger]]:
 
 
 def _from_root(project: Project, path: str) -> str:
-    """Spell a path, which need not exist today, from the graph's root."""
+    """Make a path relative to the graph's root. It need not exist today."""
     inside = Path.cwd().is_relative_to(project.root) and not project.repository().bare
     full = Path(os.path.normpath((Path.cwd() if inside else project.root) / path))
     if not full.is_relative_to(project.root):

@@ -8,14 +8,14 @@ from contextlib import closing, suppress
 from functools import cache
 from typing import NamedTuple
 
-from graphify.features.history.commits import Past, last_change
+from graphify.features.history.commits import Commits, last_change
 from graphify.model import ids
 from graphify.model.errors import UsageError
 from graphify.model.graph import OWNERSHIP
 from graphify.project.project import Effort, Project
 from graphify.query.graph import Graph
 from graphify.query.names import NoMatch, resolve
-from graphify.snapshot.timeline import Commit, is_cut_off
+from graphify.snapshot.timeline import Commit, is_shallow_boundary
 
 APPEARED, MOVED, RENAMED, REMOVED = "appeared", "moved", "renamed", "removed"
 
@@ -26,7 +26,7 @@ class Event(NamedTuple):
     #: The symbol's id, or those of a dependency's two ends; empty where there was none.
     before: tuple[str, ...]
     after: tuple[str, ...]
-    #: Those of a dependency.
+    #: The relations that make up a dependency.
     relations: tuple[str, ...] = ()
 
 
@@ -49,92 +49,93 @@ class _Step(NamedTuple):
 
 def log(project: Project, names: list[str], rev: str, effort: Effort | None = None) -> Log:
     """Follow one name, or the dependency of a first on a second."""
-    with closing(Past(project, rev, effort or Effort())) as past:
-        subject = tuple(_latest_id(past, _find(past, name)) for name in names)
+    with closing(Commits(project, rev, effort or Effort())) as commits:
+        subject = tuple(_latest_id(commits, _find(commits, name)) for name in names)
         if ids.is_external(subject[0]):
             raise UsageError(
                 f"{subject[0]} is an outside package. Name a file or a symbol before it, "
                 "to see when that came to depend on it."
             )
-        lives = [list(_life(past, id)) for id in subject]
-        if len(lives) == 2:
-            events = list(_dependency(past, *lives))
+        changes = [list(_id_changes(commits, id)) for id in subject]
+        if len(changes) == 2:
+            events = list(_dependency(commits, *changes))
         else:
-            events = [_event(past.line[at], [old], [new]) for at, old, new in lives[0]]
-        return Log(subject, events, is_cut_off(project.repository(), past.line[0]))
+            events = [_event(commits.line[at], [old], [new]) for at, old, new in changes[0]]
+        return Log(subject, events, is_shallow_boundary(project.repository(), commits.line[0]))
 
 
-def _find(past: Past, name: str) -> str:
+def _find(commits: Commits, name: str) -> str:
     """Resolve a name in the last commit, or else just before the last change that mentions it."""
     try:
-        return resolve(past.graph(past.tip), name).id
+        return resolve(commits.graph(commits.tip), name).id
     except NoMatch as error:
         path, separator, _ = name.partition(ids.SEPARATOR)
         word = "".join(re.findall(r"[\w$]+", name)[-1:])
-        by_path = [] if path.startswith(("/", "..")) or separator else past.mentions([], [path])
-        for at in (by_path or past.mentions([word], [])) if word else ():
+        by_path = [] if path.startswith(("/", "..")) or separator else commits.mentions([], [path])
+        for at in (by_path or commits.mentions([word], [])) if word else ():
+            before = commits.containing(word, commits.changed(at)[0])
             with suppress(NoMatch):
-                return resolve(past.part(past.holding(word, past.changed(at)[0])), name).id
+                return resolve(commits.partial_graph(before), name).id
         raise error
 
 
-def _presence(past: Past, id: str) -> tuple[Callable[[int], bool], list[int]]:
-    """Return whether a commit has a node, which its file alone decides, and where to look."""
+def _presence(commits: Commits, id: str) -> tuple[Callable[[int], bool], list[int]]:
+    """Return a test of whether a commit has the node, and the commits likely to change that."""
     path, qualified = ids.split_id(id)
 
     @cache
     def exists(at: int) -> bool:
-        blobs = past.blobs(at, [path])
-        return bool(blobs and (not qualified or past.part(blobs).node(id)))
+        blobs = commits.blobs(at, [path])
+        return bool(blobs and (not qualified or commits.partial_graph(blobs).node(id)))
 
-    return exists, past.mentions([_name(id)] if qualified else [], [path])
+    return exists, commits.mentions([_name(id)] if qualified else [], [path])
 
 
-def _latest_id(past: Past, id: str) -> str:
+def _latest_id(commits: Commits, id: str) -> str:
     """Follow an old name forwards, to what it is called now or was when it went away."""
     reached = 0
     while not ids.is_external(id):
-        exists, hints = _presence(past, id)
-        at = 0 if exists(past.tip) else last_change(exists, past.tip, hints) or 0
-        if at <= reached or not (new := past.moves(at).get(id)):
+        exists, hints = _presence(commits, id)
+        at = 0 if exists(commits.tip) else last_change(exists, commits.tip, hints) or 0
+        if at <= reached or not (new := commits.moves(at).get(id)):
             break
         id, reached = new, at
     return id
 
 
-def _life(past: Past, id: str) -> Iterator[_Step]:
+def _id_changes(commits: Commits, id: str) -> Iterator[_Step]:
     """Follow a symbol backwards from the last commit."""
     if ids.is_external(id):
         yield _Step(0, "", id)
         return
-    end, (exists, hints) = past.tip, _presence(past, id)
+    end, (exists, hints) = commits.tip, _presence(commits, id)
     while end >= 0 and (at := last_change(exists, end, hints)) is not None:
-        moves = past.moves(at)
+        moves = commits.moves(at)
         if exists(at):
             old = next((old for old, new in moves.items() if new == id), "")
             yield _Step(at, old, id)
             if old:
-                id, (exists, hints) = old, _presence(past, old)
-        elif id in moves and end < past.tip:
-            return  # What had this name before is another thing, which lives on elsewhere.
+                id, (exists, hints) = old, _presence(commits, old)
+        elif id in moves and end < commits.tip:
+            return  # What had this name before is another thing, which changes on elsewhere.
         else:
             yield _Step(at, id, "")
         end = at - 1
 
 
-def _dependency(past: Past, source: list[_Step], target: list[_Step]) -> Iterator[Event]:
+def _dependency(commits: Commits, source: list[_Step], target: list[_Step]) -> Iterator[Event]:
     def ends(at: int) -> list[str]:
-        return [next((s.after for s in life if s.at <= at), "") for life in (source, target)]
+        return [next((s.after for s in steps if s.at <= at), "") for steps in (source, target)]
 
     @cache
     def relations(at: int) -> tuple[str, ...]:
-        return _relations(past.graph(at), *ends(at)) if all(ends(at)) else ()
+        return _relations(commits.graph(at), *ends(at)) if all(ends(at)) else ()
 
     steps = {step.at for step in (*source, *target)}
     words = sorted({_name(step.after) for step in target if step.after})
     paths = sorted({ids.split_id(step.after)[0] for step in source if step.after})
-    hints = steps.union(past.mentions(words, paths))
-    changes, end = set(steps), past.tip
+    hints = steps.union(commits.mentions(words, paths))
+    changes, end = set(steps), commits.tip
     while end >= 0 and (at := last_change(lambda n: bool(relations(n)), end, hints)) is not None:
         changes.add(at)
         end = at - 1
@@ -142,7 +143,7 @@ def _dependency(past: Past, source: list[_Step], target: list[_Step]) -> Iterato
         old, new = (ends(n) if relations(n) else [] for n in (at - 1, at))
         if old != new:
             found = relations(at) or relations(at - 1)
-            yield _event(past.line[at], old, new)._replace(relations=found)
+            yield _event(commits.line[at], old, new)._replace(relations=found)
 
 
 def _relations(graph: Graph, source: str, target: str) -> tuple[str, ...]:

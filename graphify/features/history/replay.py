@@ -18,7 +18,7 @@ from graphify.snapshot.scope import Scope
 
 
 class Recipe(NamedTuple):
-    """All that decides a tree's figures, but for the code. Workers get it as plain values."""
+    """The settings that decide a tree's figures. Workers receive them as a plain tuple."""
 
     prefix: str
     scope: tuple[Any, ...]
@@ -76,11 +76,11 @@ def replay(
 
 
 def replaying(common: tuple[str, str, tuple[Any, ...]]) -> Callable[[str], dict[str, Any]]:
-    """The workers' job. Each has a graph in memory, which it moves from tree to tree."""
+    """Set up a worker: it keeps one graph in memory, and updates it for each tree it is given."""
     top, facts, recipe = common[0], common[1], Recipe(*common[2])
     repo = Repository.discover(top)
     assert repo
-    index, tree, tally = Index(facts, None), recipe.tree(repo), Tally(recipe.only)
+    index, tree, tally = Index(facts, None), recipe.tree(repo.for_many_reads()), Tally(recipe.only)
     languages = dict(recipe.languages)
 
     def catch_up(changed: Iterable[str]) -> Update:
@@ -90,7 +90,8 @@ def replaying(common: tuple[str, str, tuple[Any, ...]]) -> Callable[[str], dict[
 
     def handle(id: str) -> dict[str, Any]:
         update = catch_up(tree.move(id))
-        # An earlier version stands in for a file that timed out. A cold build would have none.
+        # The index keeps the earlier version of a file that timed out. Drop it, as a cold
+        # build would not have it.
         if stale := [path for path in update.timed_out if update.problems[path][0] == "partial"]:
             blobs = {path: tree.files.pop(path) for path in stale}
             catch_up(stale)
