@@ -13,7 +13,7 @@ from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
 from graphify.index.parsing import TIMED_OUT, cache_key, parse
-from graphify.index.scripts import languages_of_scripts, may_be_script
+from graphify.index.scripts import is_decided, languages_of_scripts
 from graphify.languages.registry import LANGUAGES, Language, language_of
 from graphify.model.graph import FileGraph
 from graphify.model.inputs import PENDING, Parts, joined
@@ -275,7 +275,7 @@ def _by_content(run: _Run, paths: Iterable[str]) -> dict[str, tuple[Language, li
 
 def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
     for path, stored in writer.languages().items():
-        if path in run.snapshot.files and not may_be_script(path):  # No option changes those.
+        if path in run.snapshot.files and not is_decided(path, stored, run.overrides):
             language = run.language(path)
             if stored != (language.name if language else "") or is_media(path):
                 yield path

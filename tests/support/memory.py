@@ -3,9 +3,8 @@
 from collections import defaultdict
 
 from graphify.extract import extract
-from graphify.index.scripts import may_be_script
+from graphify.index.scripts import implied_name, may_be_script
 from graphify.languages.registry import language_of
-from graphify.languages.shebang import implied_extension
 from graphify.link import Linker, publish
 from graphify.model.facts import FILES, SYMBOLS, named
 from graphify.model.graph import INTERNAL_ERROR
@@ -13,7 +12,7 @@ from graphify.model.graph import INTERNAL_ERROR
 
 def _language(path, content):
     source = content.encode() if isinstance(content, str) else content
-    return language_of(implied_extension(source) if may_be_script(path) else path)
+    return language_of(implied_name(path, source) if may_be_script(path) else path)
 
 
 class Project:

@@ -10,8 +10,11 @@ type_syntax   TypeScript's types
 jsdoc         JSDoc's types
 narrowing     `instanceof` and type guards
 state         what is remembered of the file being read
+bundlers      the aliases in a bundler's configuration
 manifest      package.json and tsconfig.json
 rules         exports and globals
 components    the names in templates, and the scripts of pages
 specifiers    which file a specifier means
+tsconfig      which tsconfig applies, and its settings
+patterns      the wildcards of `paths`, `exports` and `imports`
 """

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from graphify.languages.javascript import definitions, expressions, prototypes
+from graphify.languages.javascript import bundlers, definitions, expressions, prototypes
 from graphify.languages.javascript.state import (
     EXPORTS,
     FROM,
@@ -41,6 +41,12 @@ def mark(b: Builder) -> None:
     if not state(b).is_module:
         state(b).is_module = True
         b.note("module", True)
+
+
+def do_program(b: Builder, node: Node, captures: Captures) -> None:
+    if any(child.type in ("import_statement", "export_statement") for child in node.children):
+        b.note("esm", True)
+    bundlers.read(b, node, state(b).source)
 
 
 def do_import(b: Builder, node: Node, captures: Captures) -> None:

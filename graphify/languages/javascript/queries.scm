@@ -1,4 +1,5 @@
 ; Compiling a pattern that looks into a node is slow with these grammars, so the handlers do that.
+(program) @do.program
 [(function_declaration) (generator_function_declaration)] @do.function
 [(function_expression) (generator_function) (arrow_function)] @do.lambda
 [(class_declaration) (class)] @do.class

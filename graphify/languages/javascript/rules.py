@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.javascript import components, specifiers
+from graphify.languages.javascript import components, patterns, specifiers
 from graphify.languages.javascript.names import BUILTINS
 from graphify.languages.javascript.state import (
     CALL_SIGNATURE,
@@ -51,7 +51,10 @@ class JavaScript(Rules):
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         if path.rpartition("/")[2] == "package.json":
             for name in noted(interface, "name"):
-                yield (specifiers.PACKAGES, name), folder_of(path)
+                yield (patterns.PACKAGES, name), folder_of(path)
+        if "#alias" in interface and specifiers.BUNDLER_CONFIG.search(path):
+            for name, _, _ in noted(interface, "alias"):
+                yield (specifiers.ALIASES, name.removesuffix("$").partition("/")[0]), path
         for name in components.global_names(path) if path.endswith(".vue") else ():
             yield (components.COMPONENTS, name), path
         is_script = "#module" not in interface

@@ -1,180 +1,180 @@
-"""Which file a specifier means: relative paths, tsconfig's aliases, and workspace packages."""
+"""Which file a specifier means: relative paths, aliases, and workspace packages."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import NamedTuple
 
+from graphify.languages.javascript import tsconfig
 from graphify.languages.javascript.names import NODE_MODULES
-from graphify.languages.packages.names import MERGED
+from graphify.languages.javascript.patterns import PACKAGE, PACKAGES, best_match
+from graphify.languages.packages.names import MERGED, REQUIRES
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.values import Values, alternatives, capped
-from graphify.model.graph import AMBIGUOUS, WEAK
+from graphify.model.graph import AMBIGUOUS, STRONG, WEAK
+from graphify.model.roles import is_test
 
-#: A package's name -> the folders whose package.json has it.
-PACKAGES = ":javascript:packages"
+#: The first part of an alias -> the bundlers' configurations that have one.
+ALIASES = ":javascript:aliases"
+#: The paths of such configurations.
+BUNDLER_CONFIG = re.compile(
+    r"""(?:^|[/.])(?:vite|vitest|webpack|rollup|rolldown|rspack|rsbuild|esbuild|craco|babel|svelte
+    |nuxt|astro|vue|next|quasar|tsup|wxt)(?:[.-][\w.-]*)?\.conf(?:ig)?[\w.-]*$
+    |(?:^|/)(?:webpack[./][\w.-]+|config-overrides\.js|\.babelrc\.c?js)$""",
+    re.VERBOSE,
+)
 
 _TYPED = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".json", ".vue")
 _PLAIN = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".vue", ".d.ts")
 # TypeScript has its sources import each other by the names that they will have when compiled.
 _SOURCES = {"js": (".ts", ".tsx"), "jsx": (".tsx",), "mjs": (".mts",), "cjs": (".cts",)}
-_CONFIGS = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 _WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
 _OUTPUT = re.compile(r"(?:(?:dist|build|out|lib|esm?|cjs|umd|types|commonjs)(?:[-.]\w+)?/)+")
 _COMPILED = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[cm]?[jt]s$")
-_PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.-]*)(?:/(.*))?")
 _USUAL_ALIASES = {"$lib": ("src/lib",), "@": ("src", "app", ""), "~": ("src", "app", "")}
-_MAX_EXTENDS = 8
+#: Conditions of `exports` that hold only where a build asks for them.
+_PLATFORMS = frozenset({"browser", "react-native", "deno", "bun", "worker", "workerd", "electron"})
+
+
+class _Search(NamedTuple):
+    """All that a specifier's meaning depends on, besides the importer's folder."""
+
+    extensions: tuple[str, ...] = _TYPED
+    suffixes: tuple[str, ...] = ("",)
+    configs: tuple[str, ...] = ()
+    #: The file loads modules with `require`, not with `import`.
+    requires: bool = False
+    is_test: bool = False
+
+
+_USUAL = _Search()
 
 
 def find(linker: Linker, path: str, specifier: str) -> Values:
     specifier = specifier.partition("?")[0]  # A bundler's query.
     folder = folder_of(path)
+    search = linker.memo((PACKAGES, "search", path), _search, linker, path)[0]
+    if specifier.partition("/")[0] not in (".", ".."):
+        key = (PACKAGES, folder, specifier, search)
+        return linker.memo(key, _bare, linker, path, specifier, search)
+    stem, as_folder = join(folder, specifier), specifier.rpartition("/")[2] in ("", ".", "..")
+    found = _at(linker, stem, search, as_folder)
+    if found or stem is None or not search.configs:
+        return found
+    return _first(linker, tsconfig.counterparts(linker, search.configs[0], stem), search)
+
+
+def _search(linker: Linker, path: str) -> tuple[_Search]:
+    configs = tsconfig.configs(linker, path)
     extensions = _TYPED if path.endswith(("ts", "tsx")) else _PLAIN
-    if specifier.partition("/")[0] in (".", ".."):
-        as_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-        return _at(linker, join(folder, specifier), extensions, as_folder)
-    key = (PACKAGES, folder, specifier, extensions)
-    return linker.memo(key, _bare, linker, path, specifier, extensions)
+    imports = path.endswith((".mjs", ".mts")) or linker.declares(path, "#esm")
+    requires = path.endswith((".cjs", ".cts")) or not imports
+    suffixes = tsconfig.suffixes(linker, configs)
+    return (_Search(extensions, suffixes, configs, requires, is_test(path)),)
 
 
-def _bare(linker: Linker, path: str, specifier: str, extensions: tuple[str, ...]) -> Values:
+def _bare(linker: Linker, path: str, specifier: str, search: _Search) -> Values:
     if specifier.startswith("node:"):
         return linker.external(path, f"node/{specifier[5:].partition('/')[0]}")
-    for config in linker.memo((PACKAGES, folder_of(path)), _configs, linker, path):
-        for target in _aliased(linker, config, specifier):
-            if found := _at(linker, target, extensions):
-                return found
+    for config in search.configs:
+        if found := _first(linker, tsconfig.aliased(linker, config, specifier), search):
+            return found
+    is_alias = any(tsconfig.is_alias(linker, config, specifier) for config in search.configs)
+    for config, target, rest in _bundler_aliases(linker, path, specifier, search):
+        is_alias = True
+        # A bundler runs in its package's folder, where its configuration need not lie.
+        starts = (folder_of(config), _package_folder(linker, config) or "") if target else ()
+        if found := _first(linker, (join(s, f"./{target}{rest}") for s in starts), search):
+            return capped(found, STRONG)
+        if named := PACKAGE.fullmatch(target.rpartition("node_modules/")[2] + rest):
+            return _package(linker, path, *named.groups(""), search=search)
     if specifier.startswith("#"):
-        return _subpath_import(linker, path, specifier)
-    named = _PACKAGE.fullmatch(specifier.removeprefix("npm:"))
-    if named is None:
-        return _by_convention(linker, path, specifier)
-    name, subpath = named.groups("")
-    if name in NODE_MODULES:
-        return linker.external(path, f"node/{name}")
-    if homes := workspace(linker, path, name):
-        return alternatives((_exported(linker, home, subpath) for home in homes), AMBIGUOUS)
-    return linker.external(path, f"npm/{name}")
+        return _subpath_import(linker, path, specifier, search)
+    named = PACKAGE.fullmatch(specifier.removeprefix("npm:"))
+    found = _package(linker, path, *named.groups(""), search=search) if named else ()
+    is_outside = found and found[0].symbol.outside
+    if named and (not is_outside or _is_installed(linker, path, named[1])):
+        return found
+    return _by_convention(linker, path, specifier, search) or (() if is_alias else found)
 
 
-def _by_convention(linker: Linker, path: str, specifier: str) -> Values:
-    """An alias or a virtual module that a framework sets up, in files that are not committed."""
+def _bundler_aliases(
+    linker: Linker, path: str, specifier: str, search: _Search
+) -> Iterator[tuple[str, str, str]]:
+    """(configuration, target, the specifier's rest), those of the nearest package first."""
+    configs = linker.rows(ALIASES, specifier.partition("/")[0])
+    for folder in folders_above(path) if configs else ():
+        for config in configs:
+            if (_package_folder(linker, config) or "") != folder:
+                continue
+            for name, target, for_tests in linker.notes(config, "alias"):
+                fits = name == f"{specifier}$" or f"{specifier}/".startswith(f"{name}/")
+                if fits and (search.is_test or not (for_tests or "vitest" in config)):
+                    yield config, target, specifier[len(name) :]
+
+
+def _by_convention(linker: Linker, path: str, specifier: str, search: _Search) -> Values:
+    """An alias or a virtual module that is set up where we cannot read it."""
     if specifier.startswith(("$app/", "$env/", "astro:")):
         return linker.external(path, "npm/@sveltejs/kit" if specifier[0] == "$" else "npm/astro")
+    home = _package_folder(linker, path)
+    if home is None:
+        return ()
     alias, _, rest = specifier.partition("/")
-    for folder in folders_above(path) if alias in _USUAL_ALIASES else ():
-        if linker.language(within(folder, "package.json")) is not None:
-            places = (join(within(folder, root), rest) for root in _USUAL_ALIASES[alias])
-            return capped(next(filter(None, (_at(linker, place) for place in places)), ()), WEAK)
-    return ()
+    if alias not in _USUAL_ALIASES:  # `components/Button` or `@components/Button`
+        rest = specifier.lstrip("@~$")
+    roots = _USUAL_ALIASES.get(alias) or (("src", "app", "") if "/" in rest else ("src",))
+    places = [join(home, f"./{root}/{rest}") for root in roots]
+    return capped(_first(linker, places, search), WEAK)
 
 
-def _file(linker: Linker, stem: str, extensions: tuple[str, ...]) -> Values:
+def _file(linker: Linker, stem: str, search: _Search) -> Values:
     base, _, written = stem.rpartition(".")
-    candidates = [stem]
+    candidates = [(base, f".{written}")]
     if written in _SOURCES:
-        sources = [base + extension for extension in _SOURCES[written]]
-        candidates = [*sources, stem] if extensions is _TYPED else [stem, *sources]
-        candidates.append(f"{base}.d{_SOURCES[written][0]}")
+        sources = [(base, extension) for extension in _SOURCES[written]]
+        candidates = sources + candidates if search.extensions is _TYPED else candidates + sources
+        candidates.append((base, f".d{_SOURCES[written][0]}"))
     elif "/" in written or not base:
         candidates = []  # It has no extension, and a script of that name is not what is meant.
-    for candidate in (*candidates, *(stem + extension for extension in extensions)):
-        if found := linker.file(candidate):
-            return found
+    for name, extension in (*candidates, *((stem, extension) for extension in search.extensions)):
+        for suffix in search.suffixes:
+            if found := linker.file(name + suffix + extension):
+                return found
     return ()
 
 
-def _at(
-    linker: Linker, stem: str | None, extensions: tuple[str, ...] = _TYPED, as_folder: bool = False
-) -> Values:
+def _at(linker: Linker, stem: str | None, search: _Search, as_folder: bool = False) -> Values:
     """The file or the folder's entry point at a path."""
     if stem is None:
         return ()
-    found = () if as_folder else _file(linker, stem, extensions)
+    found = () if as_folder else _file(linker, stem, search)
     entries = () if found else linker.notes(within(stem, "package.json"), "entries")
-    return (
-        found or _built(linker, stem, entries) or _file(linker, within(stem, "index"), extensions)
-    )
+    found = found or _built(linker, stem, _preferred(entries, search))
+    return found or _file(linker, within(stem, "index"), search)
 
 
-# tsconfig.json
-
-
-def _configs(linker: Linker, path: str) -> tuple[str, ...]:
-    """The nearest tsconfig, after those of its references that take in the file's folder."""
-    for folder in folders_above(path):
-        for name in _CONFIGS:
-            config = within(folder, name)
-            if linker.language(config) is not None:
-                others = [_config(linker, config, p) for p in linker.notes(config, "references")]
-                return (*(other for other in others if _covers(linker, other, path)), config)
-    return ()
-
-
-def _config(linker: Linker, origin: str, written: str) -> str:
-    """The tsconfig that another names; "" if it is not in the project."""
-    stems = [join(folder_of(origin), written)]
-    if named := _PACKAGE.fullmatch(written):
-        stems += [join(home, named[2] or "") for home in linker.rows(PACKAGES, named[1])]
-    for stem in stems:
-        for path in () if stem is None else (stem, f"{stem}.json", within(stem, "tsconfig.json")):
-            if linker.language(path) is not None:
-                return path
-    return ""
-
-
-def _covers(linker: Linker, config: str, path: str) -> bool:
-    if not config:
-        return False
-    home, patterns = _option(linker, config, "include")
-    roots = [join(home, p.partition("*")[0]) for p in patterns] or [folder_of(config)]
-    return not set(roots).isdisjoint(folders_above(path))
-
-
-def _option(linker: Linker, config: str, name: str, depth: int = 0) -> tuple[str, tuple[Any, ...]]:
-    """A setting, own or inherited, with the folder that it is relative to."""
-    own = linker.notes(config, name)
-    if not own and depth < _MAX_EXTENDS:
-        for written in reversed(linker.notes(config, "extends")):
-            parent = _config(linker, config, written)
-            if parent and (inherited := _option(linker, parent, name, depth + 1))[1]:
-                return inherited
-    return folder_of(config), own
-
-
-def _aliased(linker: Linker, config: str, specifier: str) -> Iterator[str | None]:
-    home, base_url = _option(linker, config, "baseUrl")
-    base = join(home, base_url[0]) if base_url else None
-    home, paths = _option(linker, config, "paths")
-    for target in _mapped(paths, specifier):
-        if target.startswith("${configDir}/"):
-            yield join(folder_of(config), target.partition("/")[2])
-        else:
-            yield join(home if base is None else base, target)
-    if base is not None:
-        yield join(base, specifier)
-
-
-def _mapped(patterns: Iterable[tuple[str, tuple[str, ...]]], name: str) -> list[str]:
-    """The targets of the pattern that equals a name, or else matches most of its start."""
-    best, found = -1, []
-    for pattern, targets in patterns:
-        if pattern == name:
-            return list(targets)
-        start, star, end = pattern.partition("*")
-        if star and len(start) > best and name.startswith(start) and name.endswith(end):
-            middle = name[len(start) : len(name) - len(end)]
-            best, found = len(start), [target.replace("*", middle) for target in targets]
-    return found
+def _first(linker: Linker, stems: Iterable[str | None], search: _Search) -> Values:
+    return next(filter(None, (_at(linker, stem, search) for stem in stems)), ())
 
 
 # package.json
 
 
-def workspace(linker: Linker, path: str, name: str) -> list[str]:
+def dependency(linker: Linker, path: str, name: str) -> tuple[str, list[str]]:
+    """The package that a file gets by a name, and its folders if it is one of the project's."""
+    for folder in folders_above(path):
+        for package, place in linker.notes(within(folder, "package.json"), f"dependency {name}"):
+            home = join(folder, place) if place else None
+            if home is not None and linker.language(within(home, "package.json")) is not None:
+                return package, [home]
+            return package, _workspace(linker, path, package)
+    return name, _workspace(linker, path, name)
+
+
+def _workspace(linker: Linker, path: str, name: str) -> list[str]:
     """The project's packages that a file would get by this name. A namesake alone is not one."""
     homes = linker.rows(PACKAGES, name)
     for folder in folders_above(path) if homes else ():
@@ -191,20 +191,60 @@ def workspace(linker: Linker, path: str, name: str) -> list[str]:
     return list(homes) if homes and linker.rows(*MERGED) else []
 
 
-def _exported(linker: Linker, home: str, subpath: str) -> Values:
+def _package_folder(linker: Linker, path: str) -> str | None:
+    return next((f for f in folders_above(path) if linker.file(within(f, "package.json"))), None)
+
+
+def _is_installed(linker: Linker, path: str, name: str) -> bool:
+    manifests = (within(folder, "package.json") for folder in folders_above(path))
+    return name in NODE_MODULES or any(
+        not {f"npm/{name}", f"npm/@types/{name}"}.isdisjoint(linker.notes(manifest, REQUIRES))
+        for manifest in manifests
+    )
+
+
+def _package(linker: Linker, path: str, name: str, subpath: str, *, search: _Search) -> Values:
+    if name in NODE_MODULES:
+        return linker.external(path, f"node/{name}")
+    package, homes = dependency(linker, path, name)
+    if homes:
+        return alternatives((_exported(linker, home, subpath, search) for home in homes), AMBIGUOUS)
+    return linker.external(path, f"npm/{package}")
+
+
+def _exported(linker: Linker, home: str, subpath: str, search: _Search) -> Values:
     manifest = within(home, "package.json")
-    targets = _mapped(linker.notes(manifest, "exports"), f"./{subpath}" if subpath else ".")
+    targets = _mapped(linker, manifest, "exports", f"./{subpath}" if subpath else ".", search)
     if not subpath:
-        targets += linker.notes(manifest, "entries")
+        targets += _preferred(linker.notes(manifest, "entries"), search)
     return _built(linker, home, [*targets, subpath or "index", f"src/{subpath or 'index'}"])
 
 
-def _subpath_import(linker: Linker, path: str, specifier: str) -> Values:
-    for folder in folders_above(path):
-        manifest = within(folder, "package.json")
-        if linker.language(manifest) is not None:
-            return _built(linker, folder, _mapped(linker.notes(manifest, "imports"), specifier))
+def _subpath_import(linker: Linker, path: str, specifier: str, search: _Search) -> Values:
+    home = _package_folder(linker, path) or ""
+    for target in _mapped(linker, within(home, "package.json"), "imports", specifier, search):
+        if named := PACKAGE.fullmatch(target.removeprefix("node:")):
+            return _package(linker, path, *named.groups(""), search=search)
+        if found := _built(linker, home, [target]):
+            return found
     return ()
+
+
+def _mapped(linker: Linker, manifest: str, key: str, name: str, search: _Search) -> list[str]:
+    _, targets, middle = best_match(linker.notes(manifest, key), name)
+    return [target.replace("*", middle) for target in _preferred(targets, search)]
+
+
+def _preferred(targets: Iterable[tuple[str, tuple[str, ...]]], search: _Search) -> list[str]:
+    """Targets whose conditions hold, in their order. The others follow: a build may be missing."""
+    unmet = {"import", "module"} if search.requires else {"require"}
+
+    def rank(target: tuple[str, tuple[str, ...]]) -> tuple[bool, ...]:
+        conditions = set(target[1])
+        # Declarations hold no code.
+        return "types" in conditions, bool(conditions & unmet), bool(conditions & _PLATFORMS)
+
+    return [path for path, _ in sorted(targets, key=rank)]
 
 
 def _built(linker: Linker, home: str, targets: Iterable[str]) -> Values:
@@ -213,7 +253,7 @@ def _built(linker: Linker, home: str, targets: Iterable[str]) -> Values:
         for candidate in _origins(linker, home, target.removeprefix("./")):
             stem = join(home, candidate)
             if stem is not None and (
-                found := _file(linker, stem, _TYPED) or _file(linker, within(stem, "index"), _TYPED)
+                found := _file(linker, stem, _USUAL) or _file(linker, within(stem, "index"), _USUAL)
             ):
                 return found
     return ()
@@ -221,11 +261,12 @@ def _built(linker: Linker, home: str, targets: Iterable[str]) -> Values:
 
 def _origins(linker: Linker, home: str, target: str) -> Iterator[str]:
     config, stem = within(home, "tsconfig.json"), _COMPILED.sub("", target)
-    for written in linker.notes(config, "outDir"):
-        output = f"{join('', written)}/"
+    inside = within(home, "")
+    for folder in tsconfig.paths(linker, config, "outDir"):
+        output = f"{folder.removeprefix(inside)}/"
         if stem.startswith(output):
-            for root in linker.notes(config, "rootDir") or ("src", "."):
-                yield f"{root}/{stem.removeprefix(output)}"
+            for root in tsconfig.paths(linker, config, "rootDir") or (f"{inside}src", home):
+                yield within(root, stem.removeprefix(output)).removeprefix(inside)
     usual = _OUTPUT.match(stem)
     if usual:
         yield f"src/{stem[usual.end() :]}"

@@ -80,6 +80,7 @@ class JavaScript(Syntax):
     do_type_variable = staticmethod(definitions.do_type_variable)
     do_enum = staticmethod(definitions.do_enum)
     do_namespace = staticmethod(definitions.do_namespace)
+    do_program = staticmethod(modules.do_program)
     do_import = staticmethod(modules.do_import)
     do_import_alias = staticmethod(modules.do_import_alias)
     do_export = staticmethod(modules.do_export)

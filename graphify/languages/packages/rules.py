@@ -22,14 +22,13 @@ class Packages(Rules):
             return linker.external(path, f"{ecosystem}/{name}")
         if ecosystem == "cargo":
             return _crate(linker, path, name)
-        homes = [home for home, _ in linker.rows(PROVIDED, f"{ecosystem}/{name}")]
-        if homes and ecosystem == "npm":  # As with its imports, a namesake alone is not meant.
-            from graphify.languages.javascript.specifiers import workspace
+        if ecosystem == "npm":  # As with its imports, a namesake alone is not meant.
+            from graphify.languages.javascript.specifiers import dependency
 
-            found = _packages(
-                linker, (within(f, "package.json") for f in workspace(linker, path, name))
-            )
+            name, folders = dependency(linker, path, name)
+            found = _packages(linker, (within(folder, "package.json") for folder in folders))
         else:
+            homes = [home for home, _ in linker.rows(PROVIDED, f"{ecosystem}/{name}")]
             found = capped(_packages(linker, homes), STRONG)
         return found or linker.external(path, f"{ecosystem}/{name}")
 

@@ -13,6 +13,8 @@ PATHS = [
     "package.json",
     "tsconfig.json",
     "tsconfig.base.json",
+    "shared.json",
+    "vite.config.js",
 ]
 MODULES = ["./a", "./a.js", "./main", ".", "../a", "../../a", "lib", "lib/a", "@/a", "#a", "fs"]
 CLASSES = ["A", "B", "C"]
@@ -27,17 +29,21 @@ def manifest(path, pick):
             "workspaces": pick([["lib"], ["*"], []]),
             "main": pick(["dist/index.js", "dist/a.js", "main.js"]),
             "exports": pick([None, {"./*": "./dist/*.js"}, "./src/a.tsx"]),
-            "imports": {"#a": pick(["./a.js", "./src/a.js"])},
+            "imports": {"#a": pick(["./a.js", "./src/a.js", "lib"])},
+            "dependencies": pick([{}, {"lib": "npm:other@1"}, {"lib": "file:./lib"}]),
         }
     paths = {"paths": {"@/*": [pick(["./*", "lib/src/*"])]}}
-    options = pick([{}, paths, {"baseUrl": pick([".", "lib"])}])
-    return {"extends": pick([None, "./tsconfig.base.json"]), "compilerOptions": options}
+    options = pick([{}, paths, {"baseUrl": pick([".", "lib"])}, {"rootDirs": [".", "lib/src"]}])
+    parent = pick([None, "./tsconfig.base.json", "./shared.json"])
+    return pick([{}, *[{"extends": parent, "compilerOptions": options}] * 4])
 
 
 def parts(path, rng):
     pick = rng.choice
     if path.endswith(".json"):
         return [json.dumps(manifest(path, pick))]
+    if path == "vite.config.js":
+        return [f"const alias = {{'{pick(['@', 'lib'])}': '{pick(['./lib/src', '.'])}'}};"]
     typed = not path.endswith(".js")
 
     def kind():
