@@ -17,7 +17,7 @@ from graphify.project.project import Project
 
 
 def _slug(repo: str) -> str:
-    """gh also takes a host here, and may send it the user's token. No client chooses that."""
+    """Accept only OWNER/REPO: gh also takes a host, and may send it the user's token."""
     if repo and not re.fullmatch(r"[\w-]+/[\w.-]+", repo):
         raise ValueError("give OWNER/REPO, without a host")
     return repo

@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder()
 
 class _Item(NamedTuple):
     key: str | int
-    #: Of its key, in an object.
+    #: In an object, where the key starts.
     start: int
     value: int
     end: int
@@ -64,7 +64,7 @@ def _locate(text: str, route: Route) -> int:
 
 
 def _place(items: list[_Item], key: str | int) -> int:
-    # Of two equal keys, parsers heed the last.
+    # Parsers use the last of two equal keys.
     return max(place for place, item in enumerate(items) if item.key == key)
 
 

@@ -50,7 +50,7 @@ class Plan:
         self._files: dict[Path, File] = {}
 
     def locate(self, name: str) -> Path:
-        """Return the place of a path from the table of platforms."""
+        """Resolve a path as the table of platforms writes it."""
         claude = os.environ.get("CLAUDE_CONFIG_DIR")
         if claude and name.startswith("~/.claude/"):
             return Path(os.path.expanduser(claude), name.removeprefix("~/.claude/")).absolute()
@@ -65,7 +65,7 @@ class Plan:
 
     @contextmanager
     def guarding(self, name: str) -> Iterator[None]:
-        """Turn a failure into a problem, so that the other files are still served."""
+        """Record a failure in `problems`, so that the other files are still written."""
         try:
             yield
         except (LeftAlone, OSError) as error:

@@ -35,7 +35,7 @@ class Platform(NamedTuple):
     texts: tuple[Text, ...] = ()
     #: Where `<platform> install` puts the skill: `home`, `project` or nowhere.
     skill_scope: str = ""
-    #: What comes with the user's skill.
+    #: Files installed in the home folder along with the skill.
     home_texts: tuple[Text, ...] = ()
     hooks_file: str = ""
     hooks: tuple[Hook, ...] = ()
@@ -43,11 +43,12 @@ class Platform(NamedTuple):
     allowed: tuple[str, ...] = ()
     #: A JSON file whose `plugin` list must name ours.
     plugin_list: str = ""
-    #: Other files that Graphify wrote to. Uninstalling cleans them.
+    #: Other files that Graphify wrote to. Uninstalling removes its hooks and skills,
+    #: and points out the rest.
     leftovers: tuple[str, ...] = ()
     #: Folders where the agent does not look for our skill, yet an earlier install may have put it.
     old_skills: tuple[str, ...] = ()
-    #: What the user must see to before the agent reads the project's files.
+    #: Printed after installing: a step that the user must take.
     note: str = ""
 
 

@@ -23,7 +23,7 @@ BATCH_SIZE = 25
 
 
 class Labelling:
-    """Planned on creation, which sends nothing."""
+    """Creating one plans the requests; only `run` sends them."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Labelling:
         self._communities = found.communities
         known = clusters.read_names(project)
         self._given = bearers(found, known)
-        # These may be back with another branch or resolution.
+        # Keep unused names: another branch or resolution may bring their communities back.
         self._absent = [given for given in known if given not in self._given.values()]
         self._lines = {
             each.id: line

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 #: A reply holds a few dozen concepts at most, so longer parts are read less closely.
 TOKEN_BUDGET = 6000
-#: A text this short is not what makes a request or its reply too long.
+#: A text of this many tokens or fewer is not split further.
 _SHORTEST = 200
 
 
@@ -36,7 +36,7 @@ class Part(NamedTuple):
 
 
 class ModelPass:
-    """Planned on creation, which sends nothing."""
+    """Creating one plans the requests; only `run` sends them."""
 
     def __init__(
         self, project: Project, settings: Settings, deep: bool, token_budget: int | None

@@ -80,7 +80,7 @@ class Run:
 def running(
     project: Project, backend: Backend, limits: Limits, command: str, announce: Callable[[], None]
 ) -> Iterator[Run]:
-    """Find out all that can go wrong for free, give the notice, and only then allow requests."""
+    """Run the checks that need no request, print the notice, and then allow requests."""
     client = backend.connect(limits.timeout or _TIMEOUT)
     concurrency = limits.concurrency or backend.provider.concurrency
     caller = Caller(backend, client, concurrency, limits.max_tokens)

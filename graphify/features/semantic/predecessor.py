@@ -1,4 +1,4 @@
-"""What a model added to a graph that Graphify wrote, as the replies that would have given it."""
+"""Convert the model output in a graph that Graphify wrote into our reply format."""
 
 from __future__ import annotations
 
@@ -88,7 +88,7 @@ class Findings:
 
 
 def _is_modelled(node: Node, record: _Record) -> bool:
-    """Graphify's parsers make concepts and rationale too, which they give a line."""
+    """Graphify's parsers also make concepts and rationale, but theirs have a line number."""
     if ids.is_external(node.id):
         return False
     language = language_of(ids.split_id(node.id)[0])

@@ -63,7 +63,7 @@ def instructions(deep: bool = False) -> str:
 
 def request(path: str, text: str = "", part: int = 1, parts: int = 1) -> str:
     """Return the message that carries a text or a part of one, or that goes with an image."""
-    # The reply is kept for the content, wherever that lies, so its folder is nobody's business.
+    # Replies are stored by content and follow a moved file, so the model is not told the folder.
     name = path.rpartition("/")[2]
     if not text:
         return f"The source is the attached image, {name}."

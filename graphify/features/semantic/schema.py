@@ -81,7 +81,7 @@ def parse(text: str, key: str = "concepts") -> Reply:
 
 
 def parse_all(text: str) -> list[Reply]:
-    """Return the replies in a file, which holds one or a list. No broken one is passed over."""
+    """Return the replies in a file, which holds one or a list. A broken one is an error."""
     fenced = _FENCED.fullmatch(text.strip())
     try:
         value = _DECODER.decode(fenced[1] if fenced else text)

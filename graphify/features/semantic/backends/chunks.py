@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 def cut(text: str, span: Span, budget: int) -> Iterator[Span]:
-    """Cover a span with ones of at most `budget` tokens, but for those that are blank."""
+    """Split a span into spans of at most `budget` tokens, and drop the blank ones."""
     start = span.start
     while start < span.end:
         end = min(span.end, start + budget * _WIDEST)
@@ -46,7 +46,7 @@ def halves(text: str, span: Span) -> list[Span]:
 
 
 def gaps(text: str, done: Iterable[Span]) -> Iterator[Span]:
-    """Yield what the finished spans leave of a text."""
+    """Yield the parts of a text that no finished span covers."""
     start = 0
     for span in (*sorted(done), Span(len(text), len(text))):
         if span.start > start:

@@ -16,7 +16,7 @@ _FAILED = "failed"
 
 
 class Drafts:
-    """One source's. They go by offsets, so a run with another --token-budget can use them."""
+    """One source's replies, keyed by offsets so that any --token-budget can reuse them."""
 
     def __init__(self, folder: Path, blob: str, text: str, deep: bool) -> None:
         digest = hashlib.sha256(ascii((deep, text)).encode()).hexdigest()[:16]
