@@ -43,8 +43,8 @@ class Language(NamedTuple):
         return self.file_type not in ("code", "")
 
 
-def _manifest(name: str, folder: str, files: str) -> Language:
-    return Language(name, folder, files, reader="manifest", file_type="")
+def _manifest(name: str, folder: str, files: str, reader: str = "manifest") -> Language:
+    return Language(name, folder, files, reader=reader, file_type="")
 
 
 def _package(name: str, folder: str, files: str, reader: str = "manifest") -> Language:
@@ -106,6 +106,8 @@ LANGUAGES = {
         _package("gomod", "go", "go.mod"),
         _manifest("gowork", "go", "go.work"),
         _package("pyproject", "packages", "pyproject.toml", "pyproject"),
+        _manifest("setuptools", "packages", "setup.cfg pytest.ini", "setuptools"),
+        _manifest("requirements", "packages", "requirements.txt", "requirements"),
         _package("pom", "packages", "pom.xml", "pom"),
         Language("mcp", "packages", _MCP, reader="servers", shown_by="packages.servers"),
         Language("haskell", "haskell", ".hs", "haskell"),

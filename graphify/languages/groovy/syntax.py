@@ -13,7 +13,7 @@ from graphify.languages.groovy.tokens import (
     text_at,
     type_at,
 )
-from graphify.languages.shared import jvm
+from graphify.languages.shared import jvm, jvm_modules
 from graphify.languages.syntax import Builder, Lazy, Span, Syntax
 from graphify.model import expressions as ex
 
@@ -253,6 +253,7 @@ class Groovy(Syntax):
     has_grammar = False
 
     def scan(self, b: Builder, source: bytes) -> int | None:
+        jvm_modules.note_gradle(b, source)
         scanner = Scanner(source)
         Reader(b, source).body(scanner.tokens())
         return scanner.error

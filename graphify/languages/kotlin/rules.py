@@ -160,11 +160,11 @@ class Kotlin(JvmRules):
 
         keys = dict.fromkeys(linker.notes(path, f"extension {name}"))
         own = [linker.declared(path, key, want) for key in keys]
-        return _best(path, own, fit) or self._top_level(linker, path, name, want, fit)
+        return _best(linker, path, own, fit) or self._top_level(linker, path, name, want, fit)
 
     def _top_level(self, linker: Linker, path: str, name: str, want: int, fit: Fit) -> Values:
         for level in self._levels(linker, path, name, want):
-            if found := _best(path, level, fit):
+            if found := _best(linker, path, level, fit):
                 return found
         return ()
 
@@ -193,7 +193,7 @@ class Kotlin(JvmRules):
 Fit = Callable[[Symbol, Declaration], int | None]
 
 
-def _best(path: str, candidates: list[Values], fit: Fit) -> Values:
+def _best(linker: Linker, path: str, candidates: list[Values], fit: Fit) -> Values:
     ranked: list[tuple[tuple[int, bool], Value]] = []
     for value in (value for values in candidates for value in values):
         symbol = value.symbol
@@ -203,7 +203,7 @@ def _best(path: str, candidates: list[Values], fit: Fit) -> Values:
             if not hidden and (distance := fit(symbol, declaration)) is not None:
                 ranked.append(((distance, elsewhere), value))
     best = min((rank for rank, _ in ranked), default=None)
-    return nearest(folder_of(path), [value for rank, value in ranked if rank == best])
+    return nearest(linker, folder_of(path), [value for rank, value in ranked if rank == best])
 
 
 def _distance(linker: Linker, subjects: Values, extended: Values) -> int | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.kotlin import expressions, lambdas, receivers, repairs, smart_casts
 from graphify.languages.kotlin.expressions import after, type_in
-from graphify.languages.shared import jvm
+from graphify.languages.shared import jvm, jvm_modules
 from graphify.languages.shared.trees import child, last, spelled
 from graphify.languages.syntax import (
     Builder,
@@ -38,6 +38,9 @@ class Kotlin(Syntax):
 
     def prepare(self, source: bytes) -> bytes:
         return repairs.repair(source)
+
+    def begin(self, b: Builder, source: bytes) -> None:
+        jvm_modules.note_gradle(b, source)
 
     def expected(self, b: Builder, function: Node) -> Expr:
         return lambdas.expected(b, function)

@@ -11,6 +11,12 @@ from graphify.model.facts import Interface, Key
 
 # A manifest's notes: (`<ecosystem>/<name>`, its node), and `<ecosystem>/<name>`.
 PROVIDES, REQUIRES = "provides", "requires"
+#: The note (package, folder) of a Python project. The package "" stands for all that are in it.
+PACKAGE_FOLDERS = "package folders"
+#: The note of a Python project's name, as `REQUIRES` would have it.
+DISTRIBUTION = "distribution"
+#: The note of a pom that has dependencies or source folders which we could not read.
+OPEN_ENDED = "open-ended"
 
 #: `<ecosystem>/<name>` -> (manifest, node) of the project's packages of that name.
 PROVIDED = ":packages:provided"
@@ -77,6 +83,9 @@ def rows(path: str, interface: Interface) -> Iterator[tuple[Key, Any]]:
     for package, node in noted(interface, PROVIDES):
         stem = path.rpartition("/")[2].rpartition(".")[0]  # For a package named after its file.
         yield (PROVIDED, package if node else package + stem), (path, node)
+    for package, folder in noted(interface, PACKAGE_FOLDERS):
+        if package:
+            yield (f":python:{PACKAGE_FOLDERS}", package.split(".")[0]), (package, path, folder)
     for package in noted(interface, REQUIRES):
         ecosystem, _, name = package.partition("/")
         for start in _starts(ecosystem, name):
@@ -89,6 +98,11 @@ def dependency(linker: Linker, imported: str) -> str:
     choose = _CHOICES.get(ecosystem)
     found = linker.memo((_REQUIRED, imported), choose, linker, name) if choose else ()
     return f"{ecosystem}/{found[0]}" if len(found) == 1 else imported
+
+
+def provides_module(package: str, module: str) -> bool:
+    """Whether the name of a Python dependency suggests that a module comes from it."""
+    return normal("pypi", module) in _starts("pypi", package.removeprefix("pypi/"))
 
 
 def _starts(ecosystem: str, name: str) -> set[str]:

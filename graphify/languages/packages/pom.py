@@ -5,11 +5,21 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from graphify.languages.packages.declared import BUILD, DEV, OPTIONAL, PEER, RUNTIME, Manifest
+from graphify.languages.packages.declared import (
+    BUILD,
+    DEV,
+    OPTIONAL,
+    PEER,
+    RUNTIME,
+    Manifest,
+    is_name,
+)
+from graphify.languages.packages.names import OPEN_ENDED
 from graphify.languages.shared.manifests import read_xml
 from graphify.model.facts import Facts
 
 _SCOPES = {"test": DEV, "provided": PEER}
+_MORE_SOURCES = ("sourceDirectory", "testSourceDirectory", "sources", "sourceDirs", "artifactItem")
 
 
 def read(text: str) -> Facts:
@@ -19,6 +29,7 @@ def read(text: str) -> Facts:
         "project.groupId": group,
         "project.parent.groupId": _text(project, "parent/groupId"),
         "project.artifactId": _text(project, "artifactId"),
+        "project.parent.artifactId": _text(project, "parent/artifactId"),
     }
 
     def filled(name: str) -> str:
@@ -32,16 +43,19 @@ def read(text: str) -> Facts:
 
     manifest = Manifest(text, "maven")
     manifest.name(filled(f"{group}:{own['project.artifactId']}"), after="</parent>")
+    # Plugins, too, can add source folders and unpack other modules' sources.
+    is_open = any(e.tag in _MORE_SOURCES for e in project.iterfind(".//build//*"))
     for place in ("parent", "dependencies/dependency", "profiles/profile/dependencies/dependency"):
         for entry in project.iterfind(place):
             name = filled(f"{_text(entry, 'groupId')}:{_text(entry, 'artifactId')}")
+            is_open = is_open or not is_name(name)
             optional = _text(entry, "optional") == "true" or place.startswith("profiles")
             when = _SCOPES.get(_text(entry, "scope"), OPTIONAL if optional else RUNTIME)
             if place == "parent":
                 manifest.require(name, BUILD, after="<parent>")
             else:
                 manifest.require(name, when, after="<dependencies>")
-    return manifest.facts()
+    return manifest.facts({OPEN_ENDED: [True] if is_open else []})
 
 
 def _text(element: Element, path: str) -> str:

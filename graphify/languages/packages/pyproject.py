@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
+from collections.abc import Iterator
 from typing import Any
 
 from graphify.languages.packages.declared import BUILD, DEV, OPTIONAL, RUNTIME, Manifest
+from graphify.languages.packages.names import DISTRIBUTION, PACKAGE_FOLDERS, normal
+from graphify.languages.packages.requirements import REQUIREMENT
 from graphify.languages.shared.manifests import strings, table
 from graphify.model.facts import Facts
 
-#: A requirement starts with a name. PDM also takes a bare address, which has none.
-_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)\s*(?:$|[\[(<>=!~;]|@\s*[\w+]+:|@\s*[./{$])")
+#: The settings under `tool` that name folders which hold packages.
+_ROOTS = (
+    "setuptools.packages.find.where",
+    "pdm.build.package-dir",
+    "uv.build-backend.module-root",
+    "maturin.python-source",
+    "pytest.ini_options.pythonpath",
+    "pytest.pythonpath",
+)
 
 
 def read(text: str) -> Facts:
@@ -19,7 +28,8 @@ def read(text: str) -> Facts:
     project, tools = table(data.get("project")), table(data.get("tool"))
     poetry = table(tools.get("poetry"))
     manifest = Manifest(text, "pypi")
-    for name in (*strings(project.get("name")), *strings(poetry.get("name")))[:1]:
+    names = (*strings(project.get("name")), *strings(poetry.get("name")))[:1]
+    for name in names:
         manifest.name(name, after="[project]" if "name" in project else "[tool.poetry]")
     lists: list[tuple[Any, str, str]] = [
         (project.get("dependencies"), RUNTIME, "\ndependencies"),
@@ -33,7 +43,7 @@ def read(text: str) -> Facts:
     ):
         lists += [(group, when, key) for group in table(owner.get(key)).values()]
     for requirements, when, section in lists:
-        for found in filter(None, map(_REQUIREMENT.match, strings(requirements))):
+        for found in filter(None, map(REQUIREMENT.match, strings(requirements))):
             manifest.require(found[1], when, after=section)
     tables = [
         (poetry.get("dependencies"), RUNTIME, "poetry.dependencies"),
@@ -47,4 +57,27 @@ def read(text: str) -> Facts:
             if name != "python":
                 optional = table(entry).get("optional") is True
                 manifest.require(name, OPTIONAL if optional else when, after=section)
-    return manifest.facts()
+    distributions = [f"pypi/{normal('pypi', name)}" for name in names]
+    return manifest.facts({DISTRIBUTION: distributions, PACKAGE_FOLDERS: _folders(tools)})
+
+
+def _folders(tools: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    def setting(path: str) -> Any:
+        value: Any = tools
+        for key in path.split("."):
+            value = table(value).get(key)
+        return value
+
+    for package, folder in table(setting("setuptools.package-dir")).items():
+        yield from ((package, place) for place in strings(folder))
+    for key in _ROOTS:
+        yield from (("", root) for root in strings(setting(key)))
+    entries = setting("poetry.packages")
+    for entry in entries if isinstance(entries, list) else ():
+        yield from (("", root) for root in strings(table(entry).get("from")))
+    for hatch in ("hatch.build", "hatch.build.targets.wheel"):
+        yield from (("", f"{folder}/..") for folder in strings(setting(f"{hatch}.packages")))
+        sources = setting(f"{hatch}.sources")
+        yield from (("", root) for root in strings(sources))
+        for folder, package in table(sources).items():
+            yield from ((name.strip("/").replace("/", "."), folder) for name in strings(package))

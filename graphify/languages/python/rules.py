@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from graphify.languages.python import layout
 from graphify.languages.python.expressions import ENTERED, FIXTURE, FROM
 from graphify.languages.python.names import BUILTINS, OBJECT_MEMBERS, STANDARD_MODULES
 from graphify.languages.rules import Linker, Rules, folder_of, folders_above, join, within
@@ -24,7 +25,10 @@ from graphify.model.graph import AMBIGUOUS, FAIR, STRONG, WEAK
 FOLDERS = ":python"
 #: The name of a regular package -> the folders that hold one of that name.
 PACKAGES = ":python:packages"
+#: The name of a module -> the folders that hold a file of that name.
+MODULES = ":python:modules"
 
+_MAX_NAMESAKES = 4
 _EXTENSIONS = (".py", ".pyi")
 _SOURCE_FOLDERS = ("", "src", "lib")
 
@@ -44,6 +48,8 @@ class Python(Rules):
         folder, _, name = path.rpartition("/")
         if folder and name in ("__init__.py", "__init__.pyi"):
             yield (PACKAGES, folder.rpartition("/")[2]), folder_of(folder)
+        elif name.endswith(".py"):
+            yield (MODULES, name.removesuffix(".py")), folder
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:
         name = specifier.lstrip(".")
@@ -112,6 +118,7 @@ def _roots(linker: Linker, path: str) -> tuple[str, ...]:
                 root = within(folder, name) if name else folder
                 if not name or linker.rows(FOLDERS, root):
                     roots.append(root)
+            roots += layout.stated_roots(linker, folder)
     return tuple(roots)
 
 
@@ -123,21 +130,42 @@ def _absolute(linker: Linker, path: str, name: str) -> Values:
     for root in roots:
         if found := _at(linker, within(root, relative), namespace=False):
             return found
+    stated = layout.stated_places(linker, path, name)
+    for stem, is_own in stated:
+        if found := _at(linker, stem):
+            return found if is_own else capped(found, STRONG)
     # Another project in the same repository, which would be installed.
     homes = [
-        home for home in linker.rows(PACKAGES, top) if not home or not _is_package(linker, home)
+        home
+        for home in linker.rows(PACKAGES, top)
+        if (not home or not _is_package(linker, home))
+        and not layout.means_library(linker, path, top, within(home, top))
     ]
     elsewhere = [found for home in homes if (found := _at(linker, within(home, relative)))]
     if elsewhere:
         return capped(alternatives(elsewhere, AMBIGUOUS), STRONG)
-    if any(_at(linker, within(root, top), namespace=False) for root in roots):
+    if stated or any(_at(linker, within(root, top), namespace=False) for root in roots):
         return ()  # The package is ours, but lacks the module.
     for root in roots:
         # A folder is a weak sign: `tests/requests/` does not stand in for the package.
         likely = root.rpartition("/")[2] in _SOURCE_FOLDERS or folder_of(path) == root
         if likely and (found := _at(linker, within(root, relative))):
             return found
-    return linker.external(path, f"pypi/{top}")
+    outside = linker.external(path, f"pypi/{top}")
+    return (*_namesakes(linker, path, name), *outside)
+
+
+def _namesakes(linker: Linker, path: str, name: str) -> Values:
+    """Modules that an undeclared import may mean, if `sys.path` is changed when the file runs."""
+    folders = linker.rows(MODULES, name.rpartition(".")[2])
+    if not folders or layout.is_required(linker, path, name.partition(".")[0]):
+        return ()
+    tail, found = f"/{name.replace('.', '/')}.py", []
+    for folder in folders:
+        file = within(folder, tail.rpartition("/")[2])
+        if f"/{file}".endswith(tail) and not _is_package(linker, file[: -len(tail)]):
+            found += linker.file(file)
+    return capped(tuple(found), AMBIGUOUS) if len(found) <= _MAX_NAMESAKES else ()
 
 
 def _submodule(linker: Linker, path: str, name: str) -> Values:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from graphify.languages.ruby import keys
-from graphify.languages.ruby.features import nearest
+from graphify.languages.ruby.features import in_sight, nearest
 from graphify.languages.ruby.names import CORE
 from graphify.languages.rules import Linker
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Values, alternatives, capped
@@ -36,6 +36,11 @@ class Ancestor(NamedTuple):
 Chain = tuple[Ancestor, ...]
 
 
+def declaring(linker: Linker, path: str, key: str) -> Sequence[str]:
+    """The files that declare a key, in the program that `path` is part of."""
+    return in_sight(linker, path, linker.rows(DECLARED, key))
+
+
 def chain(linker: Linker, start: Ancestor) -> Chain:
     """A class and its ancestors, in the order in which methods are looked up."""
     return linker.memo((DERIVED, start), _chain, linker, start)
@@ -49,7 +54,7 @@ def find(linker: Linker, path: str, ancestors: Iterable[Ancestor], member: str) 
             score = FAIR  # It may have the member too, and would then win.
             continue
         key = f"{keys.side(ancestor.key, ancestor.singleton)}.{member}"
-        files = linker.rows(DECLARED, key) if "#" not in key else (ancestor.home,)
+        files = declaring(linker, path, key) if "#" not in key else (ancestor.home,)
         if path not in files and ancestor.home in files:
             files = (ancestor.home,)
         want = AS_VALUE if member.startswith("@") else AS_CALLEE
@@ -105,7 +110,8 @@ def _written(linker: Linker, class_: Ancestor) -> list[tuple[str, Ancestor]]:
     """(keyword, base) in source order, the class's own file first."""
     files = [class_.home] if class_.home else []
     if class_.key != keys.MAIN:
-        files += [file for file in linker.rows(DERIVED, class_.key) if file != class_.home]
+        others = in_sight(linker, class_.home, linker.rows(DERIVED, class_.key))
+        files += [file for file in others if file != class_.home]
     found = []
     for file in files:
         for keyword, expression in linker.notes(file, keys.bases(class_.key)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from graphify.languages.ruby.applications import are_apart, home
 from graphify.languages.ruby.names import STANDARD_FEATURES
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.values import AS_VALUE, Values, alternatives, capped
@@ -27,11 +28,11 @@ def find(linker: Linker, path: str, specifier: str) -> Values:
     top = specifier.removesuffix(".rb").partition("/")[0]
     if top in STANDARD_FEATURES:
         return linker.external(path, f"ruby/{top}")
-    if siblings := linker.rows(FEATURES, specifier.removesuffix(".rb")):
+    if siblings := _shared(linker, path, specifier.removesuffix(".rb")):
         return capped(alternatives(map(linker.file, siblings), AMBIGUOUS), STRONG)
     if "/" in specifier and (found := _at(linker, join("", specifier))):
         return capped(found, STRONG)
-    if not top or linker.rows(FEATURES, top):
+    if not top or _shared(linker, path, top):
         return ()  # The gem is ours, but lacks the file.
     return linker.external(path, f"gem/{top}")
 
@@ -39,6 +40,13 @@ def find(linker: Linker, path: str, specifier: str) -> Values:
 def loaded(linker: Linker, path: str) -> tuple[str, ...]:
     """The files that a file requires, directly or not."""
     return linker.memo((FEATURES, path), _loaded, linker, path)
+
+
+def in_sight(linker: Linker, path: str, files: Sequence[str]) -> Sequence[str]:
+    """Of files that declare something, those that may be loaded together with `path`."""
+    if not files or not home(linker, path):
+        return files
+    return [f for f in files if not are_apart(linker, path, f) or f in loaded(linker, path)]
 
 
 def nearest(linker: Linker, path: str, files: Sequence[str]) -> Sequence[str]:
@@ -53,6 +61,10 @@ def nearest(linker: Linker, path: str, files: Sequence[str]) -> Sequence[str]:
     shared = [len(folders.intersection(folders_above(file))) for file in files]
     most = max(shared)
     return [file for file, count in zip(files, shared, strict=True) if count == most]
+
+
+def _shared(linker: Linker, path: str, feature: str) -> list[str]:
+    return [file for file in linker.rows(FEATURES, feature) if not are_apart(linker, path, file)]
 
 
 def _at(linker: Linker, stem: str | None) -> Values:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.ruby import ancestry, constants, features, keys
+from graphify.languages.ruby import ancestry, applications, constants, features, keys
 from graphify.languages.ruby.ancestry import DECLARED, DERIVED, HOSTS, Ancestor, Chain
 from graphify.languages.ruby.names import CORE, MODULE_METHODS, OBJECT_METHODS
-from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.rules import Linker, Rules, folder_of, noted
 from graphify.languages.shebang import lacks_extension
 from graphify.languages.values import (
     AS_CALLEE,
@@ -36,6 +36,8 @@ class Ruby(Rules):
     constructors = ("initialize",)
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
+        if path.endswith(".gemspec"):
+            yield (applications.GEMS, folder_of(path)), ""
         _, lib, feature = f"/{path}".partition("/lib/")
         if lib and not lacks_extension(path):
             yield (features.FEATURES, feature.removesuffix(".rb")), path

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from graphify.languages.rules import Linker, Rules, folder_of, noted, receivers_around
+from graphify.languages.shared import jvm_modules
 from graphify.languages.syntax import Builder, Entity
 from graphify.languages.values import (
     AS_CALLEE,
@@ -90,8 +91,9 @@ def enter_constant(b: Builder, body: Node, enum: Entity, name: str) -> None:
     b.base("inherits", body, ex.instance(ex.declared(enum.key)))
 
 
-def nearest(viewer: str, namesakes: list[Value]) -> Values:
+def nearest(linker: Linker, viewer: str, namesakes: list[Value]) -> Values:
     """Those of several declarations that code in the folder `viewer` is likeliest to see."""
+    namesakes = jvm_modules.on_class_path(linker, viewer, namesakes)
     if len(namesakes) < 2:
         return tuple(namesakes)
     best = max(_nearness(viewer, value.symbol.path) for value in namesakes)
@@ -123,6 +125,10 @@ class JvmRules(Rules):
         for key, row in interface.items():
             if "." not in key and "#" not in key and any(d.kind != "import" for d in row):
                 yield (DECLARATIONS, _joined(package, key)), path
+        folder, _, file = path.rpartition("/")
+        if file in jvm_modules.GRADLE_BUILDS:
+            name = jvm_modules.folded(folder.rpartition("/")[2])
+            yield (jvm_modules.GRADLE_PROJECTS, name), folder
         yield (PACKAGES, package), ""
         while package := package.rpartition(".")[0]:
             yield (PACKAGES, package), "above"
@@ -204,7 +210,7 @@ class JvmRules(Rules):
             found = [
                 value for home in linker.rows(FACADES, full_name) for value in linker.file(home)
             ]
-        return nearest(viewer, found)
+        return nearest(linker, viewer, found)
 
     def visible(self, linker: Linker, path: str, name: str, want: int) -> Values:
         """A name of the project that the file's own package or a wildcard import brings."""
