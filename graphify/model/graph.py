@@ -41,6 +41,8 @@ MISSING_MODULE = "missing module"
 DYNAMIC = "dynamic"  # A call of a parameter, a local or a field whose value is not known.
 TOO_COMPLEX = "too complex"  # Resolving it went past the linker's limits.
 INTERNAL_ERROR = "internal error"
+#: The linker looked in the right place and found nothing. Other reasons leave room for doubt.
+MISSING = frozenset({UNKNOWN_NAME, MISSING_MEMBER, MISSING_MODULE})
 
 
 def confidence(score: int) -> str:

@@ -32,7 +32,7 @@ def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
     }
     if not namesakes or not (owners := set(_owners(graph, [method.id]).values())):
         return []
-    above, below = _kin(graph, owners, upwards=True), _kin(graph, owners, upwards=False)
+    above, below = relatives(graph, owners, upwards=True), relatives(graph, owners, upwards=False)
     found = {
         edge.target: Counterpart(namesakes[edge.target], role)
         for role, types in (("override", below), ("base", above))
@@ -63,7 +63,7 @@ def _by_shape(graph: Graph, owner: str, namesakes: dict[str, Node]) -> Iterator[
 
 
 def _method_names(graph: Graph, type: str) -> set[str]:
-    edges = graph.outgoing({type} | _kin(graph, {type}, upwards=True))
+    edges = graph.outgoing({type} | relatives(graph, {type}, upwards=True))
     members = nodes_by_id(graph, {e.target for _, e in edges if e.relation in OWNERSHIP})
     return {node.name for node in members.values() if node.kind in _VIRTUAL}
 
@@ -73,7 +73,7 @@ def _owners(graph: Graph, members: Iterable[str]) -> dict[str, str]:
     return {edge.target: edge.source for edge in edges if ids.split_id(edge.source)[1]}
 
 
-def _kin(graph: Graph, types: set[str], upwards: bool) -> set[str]:
+def relatives(graph: Graph, types: set[str], upwards: bool) -> set[str]:
     """Return all supertypes, or all subtypes."""
     seen, frontier = set(types), types
     while frontier:

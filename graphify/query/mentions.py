@@ -31,13 +31,17 @@ class Mentions(NamedTuple):
     unread: list[str]
 
 
+def may_hold_code(path: str) -> bool:
+    return not is_media(path) and not path.lower().endswith(_NOT_CODE)
+
+
 def mentions(graph: Graph, name: str, read: Read) -> Mentions:
     """Search the skipped, partly read and unsupported files for a whole word."""
     word = name.encode()
     pattern = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(word))
-    paths = {path for path in (*graph.problems(), *graph.unsupported_files()) if not is_media(path)}
+    paths = {*graph.problems(), *graph.unsupported_files()}
     found, searched, unread = [], 0, []
-    for path, content in read(sorted(p for p in paths if not p.lower().endswith(_NOT_CODE))):
+    for path, content in read(sorted(filter(may_hold_code, paths))):
         if content is None:
             unread.append(path)
             continue

@@ -1,4 +1,4 @@
-"""Changes a `GraphStore`, and shows the linker what it holds so far."""
+"""Changes a `GraphStore`."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from graphify.store import postings
 from graphify.store.database import seal
 from graphify.store.graph import STATE, FileInfo, GraphStore
 from graphify.store.packing import PackedFacts
+from graphify.store.sources import Sources, published_key
 
 _CHECKSUM = ":checksum"
 _PER_FILE = ("sources", "published", "graphs", "externals", "rendered")
@@ -77,10 +78,9 @@ def writing(store: GraphStore, settings: str) -> Iterator[Writer]:
         writer.finish(settings)
 
 
-class Writer:
+class Writer(Sources):
     def __init__(self, store: GraphStore) -> None:
-        self._store = store
-        self._db = store.db
+        super().__init__(store)
         try:
             # The XOR of a hash of each file, so that keeping it current costs only the change.
             self._checksum = int(store.meta(_CHECKSUM) or "0", 16)
@@ -138,32 +138,11 @@ class Writer:
         for table in ("files", *_PER_FILE):
             self._db.rows(f"DELETE FROM {table} WHERE path = ?", file.path)
 
-    def language(self, path: str) -> str | None:
-        file = self._store.file(path)
-        return file.language if file and file.blob else None
-
-    def languages(self) -> dict[str, str]:
-        return dict(self._db.rows("SELECT path, language FROM files WHERE blob != ''"))
-
     # Facts
 
     def put_facts(self, path: str, facts: PackedFacts) -> None:
         row = (path, facts.status, facts.problem, seal(facts.interface), seal(facts.body))
         self._db.rows("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", *row)
-
-    def facts(self, path: str) -> PackedFacts:
-        sql = "SELECT status, problem, interface, body FROM sources WHERE path = ?"
-        for status, problem, interface, body in self._db.rows(sql, path):
-            return PackedFacts(status, problem, self._db.unseal(interface), self._db.unseal(body))
-        raise self._db.discard()
-
-    def interface(self, path: str) -> bytes | None:
-        rows = self._db.rows("SELECT interface FROM sources WHERE path = ?", path)
-        return self._db.unseal(rows[0][0]) if rows else None
-
-    def interfaces(self) -> dict[str, bytes]:
-        rows = self._db.stream("SELECT path, interface FROM sources")
-        return {path: self._db.unseal(interface) for path, interface in rows}
 
     # Global spaces
 
@@ -175,24 +154,12 @@ class Writer:
         """Set what a file publishes under some keys. An empty set withdraws one."""
         for key, values in changes.items():
             if values:
-                row = (_key(key), path, seal(marshal.dumps((key, values))))
+                row = (published_key(key), path, seal(marshal.dumps((key, values))))
                 self._db.rows("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", *row)
             else:
-                self._db.rows("DELETE FROM published WHERE key = ? AND path = ?", _key(key), path)
-
-    def published(self, key: Key) -> tuple[Any, ...]:
-        rows = self._db.rows("SELECT entries FROM published WHERE key = ?", _key(key))
-        return self._merge(rows).get(key, ())
-
-    def all_published(self) -> dict[Key, tuple[Any, ...]]:
-        return self._merge(self._db.stream("SELECT entries FROM published"))
-
-    def _merge(self, rows: Iterable[tuple[bytes]]) -> dict[Key, tuple[Any, ...]]:
-        merged: dict[Key, set[Any]] = {}
-        for (entries,) in rows:
-            key, values = marshal.loads(self._db.unseal(entries))
-            merged.setdefault(key, set()).update(values)
-        return {key: tuple(sorted(values, key=_strings_first)) for key, values in merged.items()}
+                self._db.rows(
+                    "DELETE FROM published WHERE key = ? AND path = ?", published_key(key), path
+                )
 
     # Graphs
 
@@ -249,14 +216,6 @@ class Writer:
         if number is None:
             raise self._db.discard()
         return number
-
-
-def _key(key: Key) -> bytes:
-    return postings.encode(postings.key_text(key))
-
-
-def _strings_first(value: Any) -> tuple[bool, Any]:
-    return isinstance(value, tuple), value
 
 
 def _hash(text: str) -> int:

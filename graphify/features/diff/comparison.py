@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.features.diff import dependencies
-from graphify.features.diff.broken import Broken, broken_references
+from graphify.features.diff.breaks.findings import Finding
+from graphify.features.diff.breaks.program import Version
+from graphify.features.diff.breaks.rules import findings
 from graphify.features.diff.dependencies import Dependency, Forbidden, IneffectiveRule, Use
 from graphify.features.diff.hyperedges import Regrouping, regrouping
 from graphify.features.diff.impact import Impact, impact
@@ -16,7 +18,6 @@ from graphify.model import ids
 from graphify.model.graph import ALTERS, Node
 from graphify.model.secrets import without_literals
 from graphify.model.settings import Settings
-from graphify.model.snapshot import Snapshot
 from graphify.query import matching
 from graphify.query.cycles import Cycle
 
@@ -59,7 +60,9 @@ class Diff(NamedTuple):
     new_folder_dependencies: list[Dependency]
     new_packages: list[Dependency]
     dropped_packages: list[str]
-    broken: list[Broken]
+    broken: list[Finding]
+    #: What may be broken, though that cannot be proved.
+    to_check: list[Finding]
     new_cycles: list[Cycle]
     forbidden: list[Forbidden]
     ineffective_rules: list[IneffectiveRule]
@@ -68,9 +71,10 @@ class Diff(NamedTuple):
     unread: dict[str, str]
 
 
-def compare(sides: Sides, trees: tuple[Snapshot, Snapshot], settings: Settings, depth: int) -> Diff:
-    """Compare the graphs of two trees, and follow dependants for `depth` steps."""
-    respaced = set(changed_by_whitespace(sides, *trees))
+def compare(base: Version, head: Version, paths: set[str], settings: Settings, depth: int) -> Diff:
+    """Compare two graphs, which may differ only in `paths`. Follow dependants for `depth` steps."""
+    sides = Sides(base.graph, head.graph, paths)
+    respaced = set(changed_by_whitespace(sides, base.tree, head.tree))
     before, after = sides.base.nodes, sides.head.nodes
     pairs = [
         Pair(old, new, "body" if id in respaced else matching.edit(old, new))
@@ -84,7 +88,7 @@ def compare(sides: Sides, trees: tuple[Snapshot, Snapshot], settings: Settings, 
     present = {key(edge) for _, edge in sides.head.edges}
     new_edges = sorted(Use(p, e) for p, e in sides.head.edges if key(e) not in kept)
     lost = sorted(Use(p, e) for p, e in sides.base.edges if sides.key_now(e) not in present)
-    broken = broken_references(sides)
+    broken, to_check = findings(sides, base, head)
     new_packages, dropped_packages = dependencies.packages(sides)
     edited = {path for path, _ in sides.base.blobs.items() ^ sides.head.blobs.items()}
     # A migration changes what another file defines.
@@ -108,6 +112,7 @@ def compare(sides: Sides, trees: tuple[Snapshot, Snapshot], settings: Settings, 
         new_packages=new_packages,
         dropped_packages=dropped_packages,
         broken=broken,
+        to_check=to_check,
         new_cycles=dependencies.new_cycles(sides),
         forbidden=dependencies.forbidden(sides, settings.forbid),
         ineffective_rules=dependencies.ineffective_rules(sides.head.graph, settings),

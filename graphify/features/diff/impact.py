@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from graphify.features.diff.broken import Broken
+from graphify.features.diff.breaks.findings import Finding
 from graphify.features.diff.sides import Side
 from graphify.model import concepts, hyperedges, ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, SUBTYPING, Edge, Node
@@ -43,7 +43,7 @@ class Impact(NamedTuple):
 
 
 def impact(
-    head: Side, changed: list[Node], added: list[Node], broken: Sequence[Broken], depth: int
+    head: Side, changed: list[Node], added: list[Node], broken: Sequence[Finding], depth: int
 ) -> Impact:
     walk = _Walk(head)
     changed, added = ([n for n in nodes if _is_product(n)] for nodes in (changed, added))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphify.features.diff.breaks.program import Version
 from graphify.features.diff.comparison import Diff, compare
-from graphify.features.diff.sides import Sides
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.ids import unescape_path
 from graphify.model.settings import Settings
 from graphify.model.snapshot import Snapshot
 from graphify.project.project import Effort, Project
 from graphify.query.graph import Graph
+from graphify.snapshot import grep
 from graphify.snapshot.listing import SUBMODULE, Listing
 from graphify.snapshot.paths import pathspec, records, to_plain
 from graphify.snapshot.repository import Repository
@@ -83,8 +85,15 @@ def comparing(
         graphs = (index.store, near) if backwards else (near, index.store)
         paths = {*update.relinked, *update.removed, *_differing(before, after)}
         paths.update(_changed_submodules(project, old, new, before))
-        found = compare(Sides(*graphs, paths), (before, after), settings, depth)
-        yield Comparison(old, new, found), graphs[1]
+        first = _version(project, old, before, graphs[0])
+        second = _version(project, new, after, graphs[1])
+        yield Comparison(old, new, compare(first, second, paths, settings, depth)), second.graph
+
+
+def _version(project: Project, revision: Revision, tree: Snapshot, graph: GraphStore) -> Version:
+    where = revision.id or (grep.STAGED if revision.name == STAGED else grep.WORK_TREE)
+    search = partial(grep.files_with, project.repository(), project.prefix, where)
+    return Version(graph, tree, search)
 
 
 def _kept(store: GraphStore, live: GraphStore, stack: ExitStack) -> GraphStore:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from graphify.model import ids
 from graphify.model.graph import Edge, FileGraph, Node
 from graphify.query import matching
-from graphify.query.graph import Graph, implied_node
+from graphify.query.graph import implied_node
+from graphify.store import GraphStore
 
 #: Source, target and relation: what makes two edges one.
 EdgeKey = tuple[str, str, str]
@@ -16,11 +17,13 @@ EdgeKey = tuple[str, str, str]
 class Side:
     """One graph. Each of its files is unpacked once."""
 
-    def __init__(self, graph: Graph, paths: list[str]) -> None:
+    def __init__(self, graph: GraphStore, paths: list[str]) -> None:
         self.graph = graph
-        #: The files whose graph may differ on the other side, and their nodes and edges.
+        #: The files whose graph may differ on the other side, their nodes and fields, and edges.
         self.files = {file.path: file for file in graph.graphs(paths)}
-        self.nodes = {node.id: node for file in self.files.values() for node in file.nodes}
+        self.nodes = {
+            node.id: node for file in self.files.values() for node in (*file.nodes, *file.fields)
+        }
         self.edges = [(file.path, edge) for file in self.files.values() for edge in file.edges]
         self.blobs = {path: info.blob for path in self.files if (info := graph.file(path))}
         self._read = dict(self.files)
@@ -30,7 +33,7 @@ class Side:
         if path not in self._read:
             file = next(iter(self.graph.graphs([path])), FileGraph(path, [], [], [], 0))
             self._read[path] = file
-            self._known.update((node.id, node) for node in file.nodes)
+            self._known.update((node.id, node) for node in (*file.nodes, *file.fields))
         return self._read[path]
 
     def find(self, id: str) -> Node | None:
@@ -42,10 +45,12 @@ class Side:
 
 
 class Sides:
-    def __init__(self, base: Graph, head: Graph, paths: Iterable[str]) -> None:
+    def __init__(self, base: GraphStore, head: GraphStore, paths: Iterable[str]) -> None:
         self.paths = sorted(set(paths))
         self.base, self.head = Side(base, self.paths), Side(head, self.paths)
         before, after = self.base.blobs, self.head.blobs
+        #: The head's paths of the files whose content or path differs.
+        self.edited = {path for path, blob in after.items() if before.get(path) != blob}
         same = matching.same_content(
             {path: blob for path, blob in before.items() if path not in after},
             {path: blob for path, blob in after.items() if path not in before},
@@ -65,6 +70,14 @@ class Sides:
     def key_now(self, edge: Edge) -> EdgeKey:
         """Return the key that an edge of the base has in the head, if it is still there."""
         return self.now(edge.source), self.now(edge.target), edge.relation
+
+    def was_edited(self, id: str) -> bool:
+        """Whether a node of the head is new, or has other text than it had."""
+        path = ids.split_id(id)[0]
+        if path not in self.edited or self.base.blobs.get(self.then(path)) == self.head.blobs[path]:
+            return False
+        old = self.base.find(self.then(id))
+        return old is None or id == path or old.digest != self.head.node(id).digest
 
     def is_gone(self, id: str) -> bool:
         """Whether nothing answers to an id of the base any more, be it removed or moved."""

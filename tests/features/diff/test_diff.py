@@ -93,8 +93,8 @@ BROKEN = {
     "new use": ({"util.py": SLUG}, {"util.py": OTHER, "app.py": APP}, {"util.py::slug"}),
     "gone with its uses": (PROJECT, {"util.py": OTHER, "app.py": ""}, set()),
     "now a library's": (PROJECT, {"util.py": None, "app.py": APP.replace("util", "lib")}, set()),
-    "now inherited from a library": (
-        {"a.py": "from lib import Base\n" + METHOD},
+    "perhaps inherited from a library": (
+        {"a.py": "from lib import Base\n" + METHOD.replace("...", "super().f()")},
         {"a.py": "from lib import Base\n" + METHOD.replace("    def f(self): ...\n", "")},
         set(),
     ),

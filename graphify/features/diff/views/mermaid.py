@@ -70,7 +70,8 @@ def picture(diff: Diff) -> str:
 def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
     """Yield (source, arrow, target), the most telling first."""
     for broken in diff.broken:
-        yield broken.source, "-. broken .->", broken.target
+        if broken.target not in ("", broken.source):
+            yield broken.source, "-. broken .->", broken.target
     for cycle in diff.new_cycles:
         for source, target in pairwise((*cycle.loop, cycle.loop[0])):
             yield source, "== cycle ==>", target

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from graphify.features.diff.breaks.findings import Finding
 from graphify.features.diff.comparison import UNSUPPORTED, Diff, path_of
 from graphify.features.diff.dependencies import Use
 from graphify.features.diff.impact import Reached
 from graphify.features.diff.views import focus
+from graphify.features.diff.views.findings import sentence
 from graphify.features.diff.views.focus import Quote
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
@@ -33,7 +35,8 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
     writer = _Writer(diff, quote)
     impact, dependants = diff.impact, focus.dependants(diff)
     found = [
-        Section("Broken references", [*writer.broken()], urgent=True),
+        Section("Broken references", [*writer.findings(diff.broken)], urgent=True),
+        Section("To check", [*writer.findings(diff.to_check)], urgent=True),
         Section("New import cycles", [*writer.cycles()], urgent=True),
         Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
         Section("Rules that check nothing", [*writer.ineffective_rules()], urgent=True),
@@ -60,15 +63,9 @@ class _Writer:
     def __init__(self, diff: Diff, quote: Quote) -> None:
         self._diff, self._quote = diff, quote
 
-    def broken(self) -> Iterator[str]:
-        for each in self._diff.broken:
-            fate = {"removed": "was removed", "unreachable": "is no longer in reach"}.get(
-                each.cause, f"is now {self._code(each.moved_to)}"
-            )
-            user = "" if each.source == each.path else f" {self._code(short_name(each.source))}"
-            verb = "imports" if each.relation in IMPORTING else "uses"
-            place = self._place(each.path, each.lines)
-            yield f"{place}{user} still {verb} {self._code(each.target)}, which {fate}"
+    def findings(self, found: Iterable[Finding]) -> Iterator[str]:
+        for each in found:
+            yield f"{self._place(each.path, each.lines)} {sentence(each, self._code)}"
 
     def cycles(self) -> Iterator[str]:
         for cycle in self._diff.new_cycles:

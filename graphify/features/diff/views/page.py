@@ -25,7 +25,8 @@ def html(diff: Diff, head: Graph, title: str, node_limit: int) -> bytes:
 
     files = defaultdict(lambda: FileGraph("", [], [], [], 0), {f.path: f for f in head.graphs()})
     for node in diff.removed:
-        files[path_of(node)].nodes.append(node)
+        if node.kind != "field":
+            files[path_of(node)].nodes.append(node)
     for path, old in diff.removed_edges:
         source, target = (moves.get(id, id) for id in (old.source, old.target))
         edge = old._replace(source=source, target=target)

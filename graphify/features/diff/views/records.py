@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from graphify.features.diff.breaks.findings import Finding
 from graphify.features.diff.comparison import Diff
 from graphify.features.diff.dependencies import Use
 from graphify.model.graph import confidence
@@ -39,19 +40,8 @@ def record(diff: Diff) -> dict[str, Any]:
             ],
             "packages": [each.target for each in diff.new_packages],
         },
-        "broken_references": [
-            {
-                "source": each.source,
-                "target": each.target,
-                "relation": each.relation,
-                "name": each.name,
-                "cause": each.cause,
-                "moved_to": each.moved_to or None,
-                "path": each.path,
-                "lines": each.lines,
-            }
-            for each in diff.broken
-        ],
+        "broken_references": [*map(_finding, diff.broken)],
+        "to_check": [{**_finding(each), "doubt": each.doubt} for each in diff.to_check],
         "new_cycles": [cycle.loop for cycle in diff.new_cycles],
         "forbidden": [{"rule": str(each.rule), **_edge(each.use)} for each in diff.forbidden],
         "ineffective_rules": [
@@ -62,6 +52,20 @@ def record(diff: Diff) -> dict[str, Any]:
         "possibly_tested": [node.id for node in impact.possibly_tested],
         "untested": [node.id for node in impact.untested],
         "unread": diff.unread,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "source": finding.source,
+        "target": finding.target or None,
+        "relation": finding.relation,
+        "name": finding.name,
+        "cause": finding.cause,
+        "moved_to": finding.moved_to or None,
+        "detail": finding.detail or None,
+        "path": finding.path,
+        "lines": finding.lines,
     }
 
 

@@ -42,8 +42,11 @@ def verdict(diff: Diff) -> str:
         doubt += f" Not read: {count(submodules, 'changed submodule')}."
     if diff.ineffective_rules:
         doubt += f" {ineffective(diff)} could not be applied."
-    if found := problems(diff):
-        return f"{', '.join(found.values())}.{doubt}"
+    found = [*problems(diff).values()]
+    if diff.to_check:
+        found.append(f"{count(len(diff.to_check), 'use')} to check")
+    if found:
+        return f"{', '.join(found)}.{doubt}"
     if not diff.files and not diff.removed and not diff.added_edges and not diff.removed_edges:
         return f"No change {'outside submodules' if submodules else 'to the graph'}.{doubt}"
     return f"No broken references or new import cycles found.{doubt}"

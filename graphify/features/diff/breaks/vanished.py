@@ -5,65 +5,57 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from graphify.features.diff.sides import Sides
+from graphify.features.diff.breaks.findings import MOVED, REMOVED, UNREACHABLE, Finding
+from graphify.features.diff.breaks.lost_members import LostMembers
+from graphify.features.diff.breaks.program import Program
+from graphify.features.diff.sides import Sides, key
 from graphify.model import graph, ids
-from graphify.model.graph import AMBIGUOUS, IMPORTING, OWNERSHIP, Edge, FileGraph, Node, Unresolved
+from graphify.model.graph import (
+    AMBIGUOUS,
+    IMPORTING,
+    MISSING,
+    OWNERSHIP,
+    Edge,
+    FileGraph,
+    Node,
+    Unresolved,
+)
 from graphify.query.matching import owner_id
 
-#: The linker looked in the right place and found nothing. Other reasons leave room for doubt.
-_MISSING = frozenset({graph.UNKNOWN_NAME, graph.MISSING_MEMBER, graph.MISSING_MODULE})
 #: Files that go by the name of their folder.
 _ENTRIES = frozenset({"__init__", "index", "mod", "init"})
 
 
-class Broken(NamedTuple):
-    path: str
-    lines: tuple[int, ...]
-    source: str
-    #: The base's id of what was meant.
-    target: str
-    #: As the source spells it.
-    name: str
-    relation: str
-    #: `removed`, `moved`, or `unreachable` if it is where it was, but no longer imported.
-    cause: str
-    #: The target's new id, if it moved.
-    moved_to: str = ""
-
-
-def broken_references(sides: Sides) -> list[Broken]:
+def vanished(sides: Sides, base: Program, head: Program) -> Iterator[Finding]:
     gone: dict[str, list[Node]] = defaultdict(list)
     for node in sides.base.nodes.values():
         if sides.is_gone(node.id) and not node.is_prose:
             gone[_spelling(node)].append(node)
-    found = []
+    members = LostMembers(sides, base, head)
     for file in sides.head.files.values():
-        suspects = _Suspects(sides, file, gone)
-        for use in suspects.fresh_uses():
-            target = suspects.former_target(use) or suspects.namesake(use)
-            if target and not suspects.was_pushed_down(use, target):
-                moved_to = sides.moves.get(target.id, "")
-                cause = "removed" if sides.is_gone(target.id) else "unreachable"
-                facts = (use.source, target.id, use.name, use.relation)
-                found.append(
-                    Broken(file.path, use.lines, *facts, "moved" if moved_to else cause, moved_to)
-                )
-    return sorted(found)
+        changes = _FileChanges(sides, file, gone)
+        for use in changes.fresh_uses():
+            target = changes.former_target(use) or changes.namesake(use)
+            if target is None or members.is_still_answered(use, target):
+                continue
+            moved_to = sides.moves.get(target.id, "")
+            cause = MOVED if moved_to else REMOVED if sides.is_gone(target.id) else UNREACHABLE
+            facts = (file.path, use.lines, use.source, target.id, use.name, use.relation)
+            yield Finding(*facts, cause, moved_to, doubt=members.doubt(file.path, use, target))
 
 
-class _Suspects:
+class _FileChanges:
     """One file of the head beside what it was in the base."""
 
     def __init__(self, sides: Sides, file: FileGraph, gone: dict[str, list[Node]]) -> None:
         self._sides, self._file, self._gone = sides, file, gone
         self._old = sides.base.file(sides.then(file.path))
         self._unedited = sides.base.blobs.get(self._old.path) == sides.head.blobs[file.path]
-        present = {(edge.source, edge.target, edge.relation): edge for edge in file.edges}
+        present = {key(edge): edge for edge in (*file.edges, *file.accesses)}
         #: Source -> its edges of the base that have fewer use sites now.
         self._lost: dict[str, list[Edge]] = defaultdict(list)
-        for edge in self._old.edges:
+        for edge in (*self._old.edges, *self._old.accesses):
             now = present.get(sides.key_now(edge))
             certain = edge.relation not in OWNERSHIP and edge.score > AMBIGUOUS
             if certain and (now is None or len(now.lines) < len(edge.lines)):
@@ -87,14 +79,14 @@ class _Suspects:
             if not ids.is_external(edge.target)
         ]
         targets = [node for _, node in lost if _spelling(node) in _words(use, node)]
-        if not targets and self._unedited and use.reason in _MISSING:  # Under an alias.
+        if not targets and self._unedited and use.reason in MISSING:  # Under an alias.
             targets = [n for e, n in lost if e.lines == use.lines and self._sides.is_gone(n.id)]
             targets = [node for node in targets if (node.kind == "file") == _names_module(use)]
         return next((node for node in targets if self._is_broken(use, node)), None)
 
     def namesake(self, use: Unresolved) -> Node | None:
         """Return what a new use means, if that has just gone: two branches' changes have met."""
-        if use.reason not in _MISSING:
+        if use.reason not in MISSING:
             return None
         name = _split(use.name)[-1] if _names_module(use) else use.name
         for node in self._gone.get(name, ()):
@@ -106,7 +98,7 @@ class _Suspects:
         return None
 
     def _is_broken(self, use: Unresolved, target: Node) -> bool:
-        if use.reason in _MISSING:
+        if use.reason in MISSING:
             return True
         # What is `dynamic` is bound, if only to a field that took a method's place.
         if not self._sides.is_gone(target.id) or use.reason == graph.DYNAMIC:
@@ -114,21 +106,7 @@ class _Suspects:
         if use.reason == graph.EXTERNAL:
             return not self._leads_outside(use, target)
         # A receiver whose type is no longer known may well have the member that moved.
-        return target.id not in self._sides.moves or not self._was_edited(use.source)
-
-    def was_pushed_down(self, use: Unresolved, target: Node) -> bool:
-        """Whether a class still uses a member that each of its subclasses has just gained."""
-        sides, owner = self._sides, owner_id(self._sides.head.node(use.source))
-        if use.relation in IMPORTING or not all(
-            ids.split_id(id)[1] for id in (owner, owner_id(target))
-        ):
-            return False
-        links = sides.head.graph.incoming([owner])
-        heirs = [edge.source for _, edge in links if edge.relation in graph.SUBTYPING]
-        members = [f"{heir}.{target.name}" for heir in heirs]
-        return bool(members) and all(
-            id in sides.head.nodes and id not in sides.base.nodes for id in members
-        )
+        return target.id not in self._sides.moves or not self._sides.was_edited(use.source)
 
     def _leads_outside(self, use: Unresolved, target: Node) -> bool:
         """Tell a library that took the target's place from a name that nothing binds.
@@ -145,26 +123,15 @@ class _Suspects:
             former = {*path.split("/")[:-1], _spelling(self._sides.base.node(path))}
             if former & (packages - known) or self._unedited:
                 return False
-        owner = self._sides.head.find(self._sides.now(owner_id(target)))
-        if "." in ids.split_id(target.id)[1] and (owner is None or self._has_outside_base(owner)):
-            return True
+        if "." in ids.split_id(target.id)[1]:
+            return self._sides.head.find(self._sides.now(owner_id(target))) is None
         imported = {
             each.name
             for file in (self._file, self._sides.head.file(self._sides.now(path)))
             for each in file.unresolved
             if each.reason == graph.EXTERNAL and each.relation == "imports"
         }
-        return use.name in imported or (bool(imported) and self._was_edited(use.source))
-
-    def _has_outside_base(self, owner: Node) -> bool:
-        """Whether a class may inherit from a library, directly or through its own bases."""
-        file = self._sides.head.file(ids.split_id(owner.id)[0])
-        links: list[Edge | Unresolved] = [*file.edges, *file.unresolved]
-        return any(link.source == owner.id and link.relation in graph.SUBTYPING for link in links)
-
-    def _was_edited(self, id: str) -> bool:
-        old, new = self._sides.base.node(self._sides.then(id)), self._sides.head.node(id)
-        return not self._unedited and (new.kind == "file" or old.digest != new.digest)
+        return use.name in imported or (bool(imported) and self._sides.was_edited(use.source))
 
 
 def _names_module(use: Unresolved) -> bool:

@@ -1,0 +1,69 @@
+"""Which uses and definitions a change can have broken, so that no others need checking."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from graphify.features.diff.breaks.program import Program
+from graphify.features.diff.sides import Sides
+from graphify.languages.checks import Site
+from graphify.model import ids, kinds
+from graphify.model.facts import Declaration
+from graphify.model.graph import OWNERSHIP, Node
+from graphify.query.dispatch import relatives
+from graphify.query.matching import owner_id
+
+
+class Suspects:
+    def __init__(self, sides: Sides, base: Program, head: Program) -> None:
+        self._sides = sides
+        reshaped = {id for path in sides.edited for id in _reshaped(sides, base, head, path)}
+        types = {id for id in reshaped if sides.head.node(id).kind in kinds.CONTAINERS}
+        #: The types whose members may differ, inherited ones included.
+        self._types = types | relatives(head.graph, types, upwards=False)
+        #: Path -> the lines that use something reshaped.
+        self._lines: dict[str, set[int]] = {}
+        for path, edge in head.graph.incoming(reshaped | self._types):
+            if edge.relation not in OWNERSHIP:
+                self._lines.setdefault(path, set()).update(edge.lines)
+        homes = {ids.split_id(id)[0] for id in self._types}
+        self.paths = sorted({*sides.head.files, *self._lines, *homes})
+
+    def sites(self, path: str, sites: Iterable[Site]) -> Iterator[Site]:
+        """Yield those in edited code, and those that lead to something new or reshaped."""
+        sides = self._sides
+        old, new = sides.base.file(sides.then(path)), sides.head.file(path)
+        known = {(*sides.key_now(edge), len(edge.lines)) for edge in (*old.edges, *old.accesses)}
+        known |= {(sides.now(u.source), u.name, u.reason, len(u.lines)) for u in old.unresolved}
+        lines = set(self._lines.get(path, ()))
+        for edge in (*new.edges, *new.accesses):
+            if (edge.source, edge.target, edge.relation, len(edge.lines)) not in known:
+                lines.update(edge.lines)
+        for use in new.unresolved:
+            if (use.source, use.name, use.reason, len(use.lines)) not in known:
+                lines.update(use.lines)
+        edited = {node.id for node in new.nodes if sides.was_edited(node.id)}
+        return (site for site in sites if site.source in edited or not lines.isdisjoint(site.lines))
+
+    def definitions(self, path: str) -> list[Node]:
+        file = self._sides.head.file(path)
+        return [
+            node
+            for node in (*file.nodes[1:], *file.fields)
+            if not self._types.isdisjoint((node.id, owner_id(node)))
+            or self._sides.was_edited(node.id)
+        ]
+
+
+def _reshaped(sides: Sides, base: Program, head: Program, path: str) -> Iterator[str]:
+    """Yield the ids of a file's declarations that differ for their users, and of their owners."""
+    before, after = base.interface(sides.then(path)), head.interface(path)
+    for key in before.keys() | after.keys():
+        old, new = before.get(key, ()), after.get(key, ())
+        if [*map(_offer, old)] != [*map(_offer, new)]:
+            owners = [d for each in (*old, *new) for d in after.get(each.owner, ())]
+            yield from (ids.node_id(path, d.node) for d in (*new, *owners) if d.node)
+
+
+def _offer(declaration: Declaration) -> Declaration:
+    return declaration._replace(value=None)
