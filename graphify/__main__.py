@@ -17,12 +17,12 @@ COMMANDS: Table = {
     "Ask": {
         "query": "cli.query",
         "affected": "cli.affected",
-        "explain": "cli.look:explain_command",
-        "path": "cli.look:path_command",
-        "find": "cli.look:find_command",
-        "section": "cli.look:section_command",
-        "god-nodes": "cli.look:god_nodes_command",
-        "stats": "cli.look:stats_command",
+        "explain": "cli.ask:explain_command",
+        "path": "cli.ask:path_command",
+        "find": "cli.ask:find_command",
+        "section": "cli.ask:section_command",
+        "god-nodes": "cli.ask:god_nodes_command",
+        "stats": "cli.ask:stats_command",
     },
     "Keep it in git": {
         "hook": Group(
@@ -31,13 +31,13 @@ COMMANDS: Table = {
                 "install": "cli.hook:install",
                 "uninstall": "cli.hook:uninstall",
                 "status": "cli.hook:status",
-                "run": "cli.from_git:hook_run",
+                "run": "cli.git_hooks:hook_run",
             },
         ),
         "init": "cli.init",
         "check": "cli.check",
         "resolve": "cli.resolve",
-        "merge-driver": "cli.from_git:merge_driver",
+        "merge-driver": "cli.git_hooks:merge_driver",
     },
     "Changes and history": {
         "diff": "cli.diff",
@@ -81,8 +81,8 @@ COMMANDS: Table = {
         ),
     },
     UNLISTED: {
-        "hook-guard": "cli.from_agent:hook_guard",
-        "hook-check": "cli.from_agent:hook_check",
+        "hook-guard": "cli.agent_hooks:hook_guard",
+        "hook-check": "cli.agent_hooks:hook_check",
     },
 }
 

@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 from graphify.cli import terminal
 from graphify.cli.arguments import Argument, Option, parameters
 from graphify.cli.commands import UNLISTED, Group, Table, by_name, load
-from graphify.cli.notation import reworded
+from graphify.cli.help_text import reworded
 from graphify.features.agents.platforms import PLATFORMS, Platform
 from graphify.model.errors import UsageError
 from graphify.model.version import VERSION

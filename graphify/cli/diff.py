@@ -11,17 +11,15 @@ from graphify.cli.arguments import Argument, Option
 from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.diff.comparison import Diff
-from graphify.features.diff.revisions import Comparison, Revision, comparing
-from graphify.features.diff.views import markdown, records, text, verdict
+from graphify.features.diff.revisions import comparing
+from graphify.features.diff.views import verdict
+from graphify.features.diff.views.formats import FORMATS, render
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.settings import SETTINGS_FILE, unknown_key_lines
 from graphify.model.text import one_line
-from graphify.pages.markup import code
 from graphify.project.folder import replace_file
 from graphify.project.project import Project
-from graphify.query.graph import Graph
 
-_FORMATS = ("text", "markdown", "json", "html")
 _PROBLEMS = ("broken", "cycles", "forbidden")
 
 
@@ -32,7 +30,7 @@ def command(
     head: Annotated[str | None, Argument("HEAD", "A revision. By default the work tree.")] = None,
     staged: Annotated[bool, Option("--staged", "Compare the staged tree with BASE.")] = False,
     format: Annotated[
-        str, Option("--format", "text, markdown, json or html.", "FORMAT", offers=_FORMATS)
+        str, Option("--format", "text, markdown, json or html.", "FORMAT", offers=FORMATS)
     ] = "text",
     as_json: Json = False,
     out: Annotated[str | None, Option("--out", "Write to this file.", "FILE")] = None,
@@ -45,7 +43,7 @@ def command(
     """Show how a change alters the graph, what it breaks and which tests reach it."""
     if as_json and format not in ("text", "json"):
         raise UsageError(f"--json and --format {format} disagree. Leave out one.")
-    format = _one_of(_FORMATS, "json" if as_json else format, "--format")
+    format = _one_of(FORMATS, "json" if as_json else format, "--format")
     words = [word for given in fail_on or () for word in given.replace(",", " ").split()]
     fatal = {_one_of(_PROBLEMS, word, "--fail-on") for word in words}
     if format == "html" and out is None and sys.stdout.isatty():
@@ -55,7 +53,7 @@ def command(
         progress() as show,
         comparing(project, base, head, staged=staged, depth=depth, progress=show) as (found, graph),
     ):
-        content = _render(format, found, graph, project)
+        content = render(format, found, graph, project)
         for line in unknown_key_lines(project.settings):
             terminal.warn(one_line(line))
     if out is not None:
@@ -92,25 +90,3 @@ def _one_of(choices: tuple[str, ...], word: str, flag: str) -> str:
     if word not in choices:
         raise UsageError(f"{flag} does not take `{word}`. Choose from: {', '.join(choices)}.")
     return word
-
-
-def _render(format: str, found: Comparison, head: Graph, project: Project) -> str:
-    old, new = _label(found.base), _label(found.head)
-    if format == "text":
-        return "\n".join(text.lines(found.diff))
-    if format == "markdown":
-        return markdown.comment(found.diff, f"graphify diff from {code(old)} to {code(new)}")
-    if format == "json":
-        import orjson
-
-        sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
-        value = sides | records.record(found.diff)
-        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
-    from graphify.features.diff.views import page
-    from graphify.pages.page import node_limit
-
-    return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
-
-
-def _label(revision: Revision) -> str:
-    return revision.id[:8] or revision.name

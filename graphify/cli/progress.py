@@ -1,42 +1,54 @@
-"""One line of progress on a terminal, and nothing anywhere else."""
+"""A progress bar on a terminal, and nothing anywhere else."""
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
-#: Work that ends sooner shows nothing, and the line changes no more often than this.
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+#: Work that ends sooner shows no bar and does not import rich. Also the time between redraws.
 _SECONDS = 0.1
-_WIDTH = 24
 _STAGES = {"parse": "Parsing", "link": "Linking", "replay": "Replaying", "ask": "Asking"}
 
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None] | None]:
-    """Yield a function of (stage, done, total) that draws the line, which is erased at the end."""
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield None
-        return
-    due, shown = time.monotonic() + _SECONDS, 0
+    """Yield a function of (stage, done, total) that draws the bar, which is erased at the end."""
+    due = time.monotonic() + _SECONDS
 
     def draw(stage: str, done: int, total: int) -> None:
-        nonlocal due, shown
+        nonlocal due
         if time.monotonic() >= due:
-            bar = "#" * (_WIDTH * done // max(total, 1))
-            line = f"{_STAGES.get(stage, stage)} [{bar:<{_WIDTH}}] {done:,}/{total:,}"
-            due, shown = time.monotonic() + _SECONDS, max(shown, len(line))
-            _replace_line(line.ljust(shown))
+            bar, name = started(), _STAGES.get(stage, stage)
+            bar.update(bar.task_ids[0], description=name, completed=done, total=total, refresh=True)
+            due = time.monotonic() + _SECONDS
 
-    try:
-        yield draw
-    finally:
-        if shown:
-            _replace_line(" " * shown + "\r")
+    with ExitStack() as stack:
+        started = cache(lambda: stack.enter_context(_bar()))
+        yield draw if sys.stderr.isatty() else None
 
 
-def _replace_line(text: str) -> None:
-    sys.stderr.write(f"\r{text}")
-    sys.stderr.flush()
+def _bar() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    bar = Progress(
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        console=console,
+        disable=console.is_dumb_terminal,
+        transient=True,
+        auto_refresh=False,  # Its thread would make forking the workers unsafe.
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=None)
+    return bar

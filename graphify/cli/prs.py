@@ -39,9 +39,7 @@ def command(
         else:
             queue = listing.queue(project, base, repo, local=local, analyse=analyse, limit=limit)
             if conflicts:
-                kept = [entry for entry in queue.entries if entry.overlaps or not entry.diff]
-                note = f"Left out, as they overlap no other: {len(queue.entries) - len(kept)}."
-                queue = queue._replace(entries=kept, notes=[*queue.notes, note])
+                queue = listing.only_overlapping(queue)
             record, lines = views.queue_record(queue), views.lines(queue)
     if as_json:
         terminal.say_json(record)

@@ -11,7 +11,6 @@ from graphify.cli.progress import progress
 from graphify.features.repositories import global_graph, merging
 from graphify.model.text import count
 from graphify.project.project import Project
-from graphify.project.reader import Reader
 
 _SOURCE = "A project's folder, or a graph.json."
 _AS = "What the repository's ids start with. By default, its folder's name."
@@ -65,11 +64,8 @@ def path() -> None:
 
 def add_project(project: Project, name: str | None) -> None:
     """`extract --global`."""
-    with project.reading() as store:
-        reader = Reader(store, project.root, project)
-        member = merging.member_of(reader, merging.name_for(project.root, name))
-    merged = global_graph.add(member, project.root, replace=name is not None)
-    _say(merged, f"Added {member.name}. ")
+    name, merged = global_graph.add_project(project, name)
+    _say(merged, f"Added {name}. ")
 
 
 def _say(merged: merging.Merged, done: str = "") -> None:

@@ -14,13 +14,20 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from graphify.features.repositories.merging import Merged, graph_json, member_of, write_merged
+from graphify.features.repositories.merging import (
+    Merged,
+    graph_json,
+    member_of,
+    name_for,
+    write_merged,
+)
 from graphify.index.fingerprint import fingerprint
 from graphify.index.repositories import Member
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.graph import FileGraph
 from graphify.project.folder import read_file, write_files
-from graphify.project.reader import load_file
+from graphify.project.project import Project
+from graphify.project.reader import Reader, load_file
 from graphify.project.records import is_foreign
 from graphify.store import PackedFacts
 from graphify.store.database import PATIENCE
@@ -66,6 +73,13 @@ def add(member: Member, origin: Path, *, replace: bool) -> Merged:
         others = [_load(entry.name) for entry in known if entry.name != member.name]
         _save(member, source)
         return _write([*others, member])
+
+
+def add_project(project: Project, name: str | None) -> tuple[str, Merged]:
+    """Add a project that was just built, and return the name that it got."""
+    with project.reading() as store:
+        member = member_of(Reader(store, project.root, project), name_for(project.root, name))
+    return member.name, add(member, project.root, replace=name is not None)
 
 
 def remove(name: str) -> Merged:

@@ -43,6 +43,13 @@ def queue(
     return Queue(ranked(entries), local, True, notes)
 
 
+def only_overlapping(queue: Queue) -> Queue:
+    """Keep the proposals that overlap another, or that could not be compared."""
+    kept = [entry for entry in queue.entries if entry.overlaps or not entry.diff]
+    note = f"Left out, as they overlap no other: {len(queue.entries) - len(kept)}."
+    return queue._replace(entries=kept, notes=[*queue.notes, note])
+
+
 def pull_request(project: Project, number: int, slug: str = "") -> Entry:
     return _requests(project, [github.request(project.repository(), number, slug)], slug)[0]
 

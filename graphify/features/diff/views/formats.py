@@ -1,0 +1,33 @@
+"""A comparison in the format that was asked for."""
+
+from __future__ import annotations
+
+from graphify.features.diff.revisions import Comparison, Revision
+from graphify.features.diff.views import markdown, records, text
+from graphify.pages.markup import code
+from graphify.project.project import Project
+from graphify.query.graph import Graph
+
+FORMATS = ("text", "markdown", "json", "html")
+
+
+def render(format: str, found: Comparison, head: Graph, project: Project) -> str:
+    old, new = _label(found.base), _label(found.head)
+    if format == "text":
+        return "\n".join(text.lines(found.diff))
+    if format == "markdown":
+        return markdown.comment(found.diff, f"graphify diff from {code(old)} to {code(new)}")
+    if format == "json":
+        import orjson
+
+        sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
+        value = sides | records.record(found.diff)
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    from graphify.features.diff.views import page
+    from graphify.pages.page import node_limit
+
+    return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
+
+
+def _label(revision: Revision) -> str:
+    return revision.id[:8] or revision.name
