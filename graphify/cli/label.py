@@ -45,7 +45,7 @@ def label(
     batch_size: int | None,
     again: bool = False,
 ) -> str | None:
-    """Name communities and write the reports; or else return why not, as `chosen` does."""
+    """Name communities and write the reports. If no backend may be used, return the reason."""
     backend = models.chosen(project, project.settings, flags)
     if isinstance(backend, str):
         return backend

@@ -1,4 +1,4 @@
-"""The options and the words of the commands that can call a model.
+"""The options and messages of the commands that can call a model.
 
 The backends are imported only once the user has named one.
 """

@@ -1,4 +1,4 @@
-"""The words for what a build did, what the graph lacks, and how the hooks stand."""
+"""The messages that say what a build did, what the graph lacks, and the hooks' state."""
 
 from __future__ import annotations
 
@@ -114,7 +114,7 @@ def hooks_line(hooks: HookStatus) -> str:
 
 
 def shown(path: Path) -> str:
-    """Return a path from the current folder, unless that leads a long way round."""
+    """Return the relative or the absolute path, whichever is shorter."""
     try:
         relative = os.path.relpath(path)
     except ValueError:  # Another drive.

@@ -172,7 +172,7 @@ class _File:
         if self._nodes[0].is_prose:
             # A document's misses are dropped, so its hits alone would only flatter the coverage.
             file = file._replace(resolved=0)
-        return hyperedges.only_whole(file) if self._is_document else file
+        return hyperedges.drop_incomplete(file) if self._is_document else file
 
     def _guarded_outcome(self, relation: str, target: Expr) -> Outcome:
         """A failure costs one reference, and the store then lists the file as partly read."""

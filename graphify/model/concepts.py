@@ -1,4 +1,4 @@
-"""A model's reading of one source, and the checks that it passes whenever it is taken in.
+"""The concepts that a model found in one source, and their validation.
 
 A reply and a stored file are equally untrusted, since anyone can commit the latter.
 """
@@ -18,7 +18,7 @@ _Item = TypeVar("_Item")
 
 #: The first key of a stored file, and its value.
 MARK, VERSION = "graphify_concepts", 1
-#: How a reference to a symbol or a file starts. Any other is the name of a concept.
+#: The prefixes of references to a symbol or a file. A reference without one names a concept.
 CODE = "code:"
 #: The context of a relation's edge. It sorts before `mention`, and so prevails over it.
 CONTEXT = "llm"
@@ -55,7 +55,7 @@ class Concept(NamedTuple):
     name: str
     kind: str
     summary: str
-    #: Where the source's text speaks of it; 0 if that is not known.
+    #: The line of the source that mentions it; 0 if that is not known.
     line: int = 0
 
 
@@ -75,7 +75,7 @@ class Hyperedge(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """Each list is sorted, and refers to no concept that the first lacks."""
+    """Each list is sorted, and refers only to concepts that are in `concepts`."""
 
     concepts: list[Concept]
     relations: list[Relation]
@@ -100,7 +100,7 @@ class Newer(Unusable):
 
 
 def fold(name: str) -> str:
-    """Return what the spellings of one concept's name have in common."""
+    """Normalise a concept's name, so that its different spellings compare equal."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
@@ -120,7 +120,7 @@ def load(stored: bytes | None) -> Reading:
 
 
 def checked(value: dict[str, Any]) -> Reading:
-    """Keep what is well formed. Of repeats the first concept stays, and the surest of the rest."""
+    """Drop malformed items. Of duplicates, keep the first concept and the most confident link."""
     dropped: Counter[str] = Counter()
 
     def items(key: str, make: Callable[[dict[str, Any]], _Item]) -> Iterator[_Item]:

@@ -130,7 +130,7 @@ def shape(arguments: Iterable[Expr]) -> Shape:
 
 
 def placed(arguments: Iterable[Expr]) -> Iterator[tuple[int | str, Expr]]:
-    """Yield each argument's value after its position or keyword, as far as those are known."""
+    """Yield (position or keyword, value) for each argument whose place is known."""
     after_spread = False
     for position, each in enumerate(arguments):
         if each and each[0] == KEYWORD:
@@ -142,7 +142,7 @@ def placed(arguments: Iterable[Expr]) -> Iterator[tuple[int | str, Expr]]:
 
 
 def callable_(target: Expr) -> Expr:
-    """The function of that name, even if a field shares it: a method reference."""
+    """A method reference: the function of that name, even if a field has the same name."""
     return (CALLABLE, target)
 
 
@@ -162,7 +162,7 @@ def own_class(key: str) -> Expr:
 
 
 def super_(key: str) -> Expr:
-    """The receiver, seen from above the class. Calling it calls the parent's constructor."""
+    """The receiver as an instance of its superclass. Calling it calls that one's constructor."""
     return (SUPER, key)
 
 

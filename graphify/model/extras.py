@@ -1,4 +1,4 @@
-"""How to add an optional part to this very installation."""
+"""The command that installs an extra into the running environment."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 
 def install_command(extra: str) -> str:
-    """Name the interpreter: another `pip` would look for the package in an index, not here."""
+    """Return a command that names this interpreter: the PATH's `pip` may be another one's."""
     python, wanted = _quoted(sys.executable), _quoted(f"graphify-git[{extra}]")
     if find_spec("pip") is None:  # As in the environments that uv makes.
         return f"uv pip install --python {python} {wanted}"

@@ -1,4 +1,4 @@
-"""What one blob says, knowing neither its own path nor any other file."""
+"""The facts extracted from one blob. They depend neither on its path nor on any other file."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ Key = tuple[str, str]
 #: position, so that moving code relinks nobody else.
 Interface = dict[str, tuple["Declaration", ...]]
 
-#: The space that says which paths exist.
+#: The key space that says which paths exist.
 FILES = ":file"
 #: The space of the code's symbols by bare name. Only files that are not code can see into it.
 SYMBOLS = ":symbol"
@@ -40,7 +40,7 @@ class Parameter(NamedTuple):
     #: "" if required, "?" if optional, "*" if it takes all remaining arguments, and "**" if it
     #: takes all keywords that no other parameter does.
     arity: str = ""
-    #: `BY_POSITION` or `BY_KEYWORD`, if only that will do where the language has both.
+    #: `BY_POSITION` or `BY_KEYWORD` for a positional-only or keyword-only parameter.
     passed: str = ""
 
 
@@ -105,7 +105,7 @@ class Reference(NamedTuple):
 
 
 class Guest(NamedTuple):
-    """Code that follows another language's rules than its file. No other file can name it."""
+    """Embedded code in another language, such as a page's script. No other file can import it."""
 
     language: str
     interface: Interface

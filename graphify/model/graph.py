@@ -65,12 +65,12 @@ class Node(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        """Whether it is part of a document or the like, whose edges make nothing depend on code."""
+        """Whether it belongs to a document. A document's edges are not dependencies on code."""
         return self.file_type != "code"
 
     @property
     def is_modelled(self) -> bool:
-        """Whether a model's reading made it. Its signature is then the model's summary."""
+        """Whether a language model produced it. Its signature is then the model's summary."""
         return self.file_type in ("concept", "rationale")
 
     @property

@@ -39,8 +39,8 @@ def groups(file: FileGraph) -> list[Group]:
     ]
 
 
-def only_whole(file: FileGraph) -> FileGraph:
-    """Take out the hyperedges of which too few members were found."""
+def drop_incomplete(file: FileGraph) -> FileGraph:
+    """Drop the hyperedges that have too few resolved members."""
     broken = {node.id for node in file.nodes if node.kind == KIND}
     if broken and (broken := broken - {group.node.id for group in groups(file)}):
         nodes = [node for node in file.nodes if node.id not in broken]

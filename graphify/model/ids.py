@@ -62,5 +62,5 @@ def short_name(id: str) -> str:
 
 
 def namesake(qualified: str, ordinal: int) -> str:
-    """Name the second, third, ... different thing that a file calls `qualified`."""
+    """Return a unique name for a file's second or later definition of `qualified`."""
     return f"{qualified}~{ordinal}"

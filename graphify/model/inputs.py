@@ -53,7 +53,7 @@ def source_of(path: str) -> str:
 
 
 def with_shortfall(text: str, problem: str) -> str:
-    """Return a text whose last line says what it lacks of its source."""
+    """Append a line that says which part of the source is missing from the text."""
     return f"{text}\n{problem.join(_SHORTFALL)}" if problem else text
 
 
@@ -79,12 +79,12 @@ class Parts(NamedTuple):
 
 
 def has_text(path: str, id: str) -> bool:
-    """Whether there is anything to read of a file, which is never so of media's own bytes."""
+    """Whether the file has text to parse. A media file has only its stored text."""
     return not is_media(path) or bool(Parts.of(id).text)
 
 
 def joined(snapshot: Snapshot) -> Snapshot:
-    """Return the snapshot in which each file has its stored inputs, and reads as its text."""
+    """Attach each file's stored inputs to it, so that reading a document gives its text."""
     stored = {path for path in snapshot.files if path.startswith((_TEXT, _CONCEPTS))}
     return _Joined(snapshot, stored) if stored else snapshot
 

@@ -1,4 +1,4 @@
-"""What a file is for, as far as its path tells."""
+"""Guesses from a path whether a file is a test or data."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The words of a text, as the text index and a question both spell them."""
+"""Splits text into search terms, in the same way for the index and for a question."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Groups of nodes that have more to do with each other than with the rest."""
+"""Community detection: groups of nodes with more edges among them than to the rest."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The files that an answer cannot speak for."""
+"""The files that were not fully read, and so may be missing from an answer."""
 
 from __future__ import annotations
 

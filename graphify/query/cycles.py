@@ -64,17 +64,17 @@ def _lines_of_submodules(file: FileGraph) -> set[int]:
 
 
 def import_cycles(network: Network) -> list[Cycle]:
-    """Return each tangle of files once, the largest first. One can hold millions of loops."""
+    """Return one cycle for each strongly connected set of files, the largest set first."""
     imports = load_time_imports(network)
     cycles = []
-    for tangle in tangles(imports):
-        loop = _shortest_loop(imports, tangle)
+    for component in strong_components(imports):
+        loop = _shortest_loop(imports, component)
         steps = zip(loop, (*loop[1:], loop[0]), strict=True)
-        cycles.append(Cycle(tuple(sorted(tangle)), loop, tuple(imports[a][b] for a, b in steps)))
+        cycles.append(Cycle(tuple(sorted(component)), loop, tuple(imports[a][b] for a, b in steps)))
     return sorted(cycles, key=lambda cycle: (-len(cycle.files), cycle.files))
 
 
-def tangles(imports: Mapping[str, Iterable[str]]) -> Iterator[set[str]]:
+def strong_components(imports: Mapping[str, Iterable[str]]) -> Iterator[set[str]]:
     """Yield the strongly connected components of several files, by Kosaraju's two passes.
 
     networkx has this, but takes longer to import than the whole report takes to compute.
@@ -93,25 +93,25 @@ def tangles(imports: Mapping[str, Iterable[str]]) -> Iterator[set[str]]:
         for target in targets:
             importers[target].add(path)
     for start in reversed(finished):
-        tangle, frontier = set(), {start} & seen
+        component, frontier = set(), {start} & seen
         while frontier:
             seen -= frontier
-            tangle |= frontier
+            component |= frontier
             frontier = {other for path in frontier for other in importers[path] if other in seen}
-        if len(tangle) > 1:
-            yield tangle
+        if len(component) > 1:
+            yield component
 
 
-def _shortest_loop(imports: Imports, tangle: set[str]) -> tuple[str, ...]:
+def _shortest_loop(imports: Imports, component: set[str]) -> tuple[str, ...]:
     best: tuple[str, ...] = ()
-    for start in sorted(tangle):
+    for start in sorted(component):
         queue: deque[tuple[str, ...]] = deque([(start,)])
         seen = {start}
         while queue and not (best and len(queue[0]) >= len(best)):
             way = queue.popleft()
             if start in imports[way[-1]]:
                 best = way
-            fresh = sorted(imports[way[-1]].keys() & tangle - seen)
+            fresh = sorted(imports[way[-1]].keys() & component - seen)
             seen.update(fresh)
             queue.extend((*way, path) for path in fresh)
         if len(best) == 2:

@@ -1,4 +1,4 @@
-"""Names that `label` gave to communities, and which of today's communities still bear them."""
+"""Names that `label` gave to communities, and which current communities they apply to."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def clean(name: object) -> str:
     return line if any(map(str.isalpha, line)) else ""
 
 
-def bearers(partition: Partition, names: Iterable[GivenName]) -> dict[int, GivenName]:
+def assign_names(partition: Partition, names: Iterable[GivenName]) -> dict[int, GivenName]:
     """Give each name to the community that has most of its members and consists mostly of them."""
     found = {}
     for given in names:
@@ -50,7 +50,7 @@ def bearers(partition: Partition, names: Iterable[GivenName]) -> dict[int, Given
 
 def renamed(partition: Partition, names: Iterable[GivenName]) -> Partition:
     """Return the partition with the given names, and still with no name twice."""
-    given = bearers(partition, names)
+    given = assign_names(partition, names)
     taken = {each.name for each in partition.communities if each.id not in given}
     found = list(partition.communities)
     for number in sorted(given):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Graph(Protocol):
-    """An edge or an unresolved use comes after the path of the file that holds its lines."""
+    """Edges and unresolved uses come as (path, item), with the file that holds their lines."""
 
     #: Whether it knows what was left unresolved or unread. A bare graph.json does not.
     complete: bool

@@ -1,4 +1,4 @@
-"""The symbols that most of the project hangs on."""
+"""The most connected symbols."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ class Hub(NamedTuple):
 
 
 def god_nodes(network: Network, top: int = 10) -> list[Hub]:
-    """Return the symbols with the most edges. Files, packages, tests and documents are none."""
+    """Return the symbols with the most edges. Files, packages, tests and documents aside."""
     found = [
         Hub(node, degree)
         for id, degree in network.degrees.items()

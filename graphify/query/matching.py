@@ -14,7 +14,7 @@ from graphify.model.graph import Node
 
 #: Two files or two classes are one if they share this much of what they hold.
 _LIKENESS = 0.5
-#: What more holders than this have in common, such as `__init__`, suggests no pair.
+#: A member that more owners than this share, such as `__init__`, is no evidence of a pair.
 _COMMON = 20
 #: A shorter body may well be written twice by chance.
 _TELLING_LINES = 3
@@ -82,15 +82,15 @@ class _Matcher:
         self._by_likeness({"file"})
         self._by(lambda n: _is_symbol(n) and (_qualified(n), n.kind, n.digest))
         self._by_likeness(kinds.CONTAINERS)
-        self._by(lambda n: _is_telling(n) and (n.name, n.digest))
+        self._by(lambda n: _has_distinct_body(n) and (n.name, n.digest))
         self._by(lambda n: n.signature and (_qualified(n), n.kind, n.signature))
         self._with_siblings()
         self._by(self._place_and_text)
-        self._by(lambda n: _is_telling(n) and (n.kind, n.digest))
+        self._by(lambda n: _has_distinct_body(n) and (n.kind, n.digest))
         self._by(lambda n: n.kind == "file" and not self._holds(n) and n.name)
 
     def pair(self, old: str, new: str) -> None:
-        """Make a pair, and more of the namesakes that the two hold."""
+        """Pair two nodes, and then their members of equal name."""
         if old not in self._gone or new not in self._new:
             return
         del self._gone[old], self._new[new]
@@ -100,7 +100,7 @@ class _Matcher:
             self.pair(node.id, inside.get(node.id.removeprefix(old), ""))
 
     def _with_siblings(self) -> None:
-        """Pair an edited member with its namesake in the class that its siblings went to."""
+        """Pair an edited member by name, within the class that its siblings moved to."""
         homes = {new.id: owner for owner, held in self._held_after.items() for new in held}
         for owner, held in sorted(self._held_before.items()):
             went = {homes[self.moves[node.id]] for node in held if node.id in self.moves}
@@ -121,7 +121,7 @@ class _Matcher:
         return self.moves.get(owner, owner), node.kind, node.digest, line
 
     def _by(self, key: _Key) -> None:
-        """Pair what has a key of its own. A false key leaves a node out."""
+        """Pair nodes whose key is unique on both sides. A falsy key leaves a node out."""
         old, new = (
             [(id, found) for id, node in side.items() if (found := key(node))]
             for side in (self._gone, self._new)
@@ -132,7 +132,7 @@ class _Matcher:
     def _by_likeness(self, among: Iterable[str]) -> None:
         wanted = set(among)
         old, new = (
-            {id: _traits(id, held) for id, node in side.items() if node.kind in wanted}
+            {id: _member_keys(id, held) for id, node in side.items() if node.kind in wanted}
             for side, held in ((self._gone, self._held_before), (self._new, self._held_after))
         )
         holders = defaultdict(list)
@@ -146,7 +146,7 @@ class _Matcher:
                 shared = traits & new[other]
                 likeness = len(shared) / max(len(traits), len(new[other]))
                 same_name = self._gone[id].name == self._new[other].name
-                # Names alone may be those that an interface prescribes.
+                # Equal member names are weak evidence: both may implement one interface.
                 if likeness >= _LIKENESS and (same_name or any(text for _, text in shared)):
                     scored.append((likeness + same_name, id, other))
         for score in sorted({score for score, _, _ in scored}, reverse=True):
@@ -167,7 +167,7 @@ def _held(nodes: Mapping[str, Node]) -> dict[str, list[Node]]:
     return dict(held)
 
 
-def _traits(id: str, held: Mapping[str, list[Node]]) -> set[tuple[str, int]]:
+def _member_keys(id: str, held: Mapping[str, list[Node]]) -> set[tuple[str, int]]:
     """Return the names of all that a node holds, once alone and once with their text."""
     traits, waiting = set(), [id]
     while waiting:
@@ -195,7 +195,7 @@ def _is_symbol(node: Node) -> bool:
     return node.kind != "file"
 
 
-def _is_telling(node: Node) -> bool:
+def _has_distinct_body(node: Node) -> bool:
     """A class's digest leaves out its members, and so says little."""
     long = node.end_line - node.line + 1 >= _TELLING_LINES
     return long and _is_symbol(node) and node.kind not in kinds.CONTAINERS

@@ -1,4 +1,4 @@
-"""From what a person types to the one node that they mean."""
+"""Resolves a name that the user typed to one node."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from graphify.query.graph import Graph, implied_node
 _NEAR = 5
 # The ways in which languages join a name to its owner or its module.
 _JOINT = r"::|->|[.#/\\]"
-# What tells a file's namesakes apart.
+# The suffix that distinguishes definitions of one name in a file.
 _ORDINAL = re.compile(r"~\d+")
 
 
@@ -142,7 +142,7 @@ def _words(text: str) -> list[str]:
 def _namesakes(graph: Graph, text: str) -> Iterator[Node]:
     """Yield every node that might match, without reading the whole graph."""
     base_name = re.split(r"[/\\]", text)[-1]
-    symbol = text.rpartition(ids.SEPARATOR)[2]  # Which may hold dots, as `var.region` does.
+    symbol = text.rpartition(ids.SEPARATOR)[2]  # It may hold dots, as `var.region` does.
     for name in {text, base_name, symbol, *_words(text)[-1:], _unprefixed(text)}:
         yield from graph.nodes_named(_ORDINAL.sub("", name))
 

@@ -23,7 +23,7 @@ def main_files(network: Network, community: Community) -> list[str]:
     return sorted(counts, key=lambda path: (path in network.tests, -counts[path], path))
 
 
-def traffic(network: Network, partition: Partition) -> list[Counter[int]]:
+def edges_between(network: Network, partition: Partition) -> list[Counter[int]]:
     """For each community, count its edges to each other one."""
     place = partition.membership.get
     uses: list[Counter[int]] = [Counter() for _ in partition.communities]

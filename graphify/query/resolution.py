@@ -53,7 +53,7 @@ def by_language(files: Iterable[FileInfo]) -> list[Resolution]:
 
 
 def unknown_references(store: Graph) -> list[tuple[str, Unresolved]]:
-    """Every reference that may lead into the project but has no edge, after its path."""
+    """Return (path, use) for each reference that may lead into the project but has no edge."""
     return [
         (graph.path, use)
         for graph in store.graphs()

@@ -1,4 +1,4 @@
-"""The cache of what each blob says, shared by all worktrees and revisions of a clone."""
+"""The cache of each blob's facts, shared by all worktrees and revisions of a clone."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ KEEP_DAYS = 30
 #: A cache larger than this keeps only the facts of the last two days.
 ROOMY_BYTES = 512 * 1024 * 1024
 
-# `uses` is apart because SQLite rewrites a whole row to change one column.
+# `uses` is a separate table because SQLite rewrites a whole row to change one column.
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
 CREATE TABLE facts (key TEXT PRIMARY KEY, status TEXT, problem TEXT, interface BLOB, body BLOB);
@@ -27,7 +27,7 @@ CREATE TABLE pruned (day INTEGER PRIMARY KEY)
 class FactStore:
     """Facts by a key that names the blob, its language and the extractor.
 
-    Damage is a miss, and what cannot be written is not kept.
+    A damaged entry is a cache miss, and a failed write is ignored.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:

@@ -61,7 +61,7 @@ class FileInfo(NamedTuple):
     #: 0 unless the file is linked, as manifests and unsupported files are not.
     nodes: int = 0
     edges: int = 0
-    #: Use sites that lead into the project, out of it, and nobody knows where.
+    #: The numbers of resolved, external and unknown use sites.
     resolved: int = 0
     external: int = 0
     unknown: int = 0
@@ -102,7 +102,7 @@ class GraphStore:
             yield self
 
     def lock(self, timeout: float = PATIENCE) -> AbstractContextManager[None]:
-        """Keep other writers out. Its holder may take it again."""
+        """Take the writers' lock, which is reentrant."""
         return self.db.lock(timeout)
 
     def copy(self, *, rendered: bool = True) -> GraphStore:
@@ -126,7 +126,7 @@ class GraphStore:
         return self.meta(STATE) or ""
 
     def meta(self, key: str) -> str | None:
-        """Return a note that a caller left. Notes outlive updates, but not a lost store."""
+        """Return a caller's metadata. It survives updates, but not the loss of the store."""
         value: str | None = self.db.value("SELECT value FROM meta WHERE key = ?", key)
         return value
 
@@ -215,11 +215,11 @@ class GraphStore:
         return self._named(name, _FIELDS)
 
     def incoming(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
-        """Return the edges to these nodes or fields, each after the path that holds its sites."""
+        """Return (path of the use sites, edge) for the edges to these nodes or fields."""
         return self._edges(set(ids), postings.POINTS_AT, "target", (_EDGES, _ACCESSES))
 
     def outgoing(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
-        """Return the edges from these nodes, each after the path of the file with its sites."""
+        """Return (path of the use sites, edge) for the edges from these nodes."""
         return self._edges(set(ids), postings.POINTS_FROM, "source", (_EDGES,))
 
     def unresolved(self, name: str) -> list[tuple[str, Unresolved]]:
@@ -344,7 +344,7 @@ class GraphStore:
 
 @lru_cache(maxsize=96)
 def _loaded(packed: bytes) -> Any:
-    """A walk along edges comes back to the same large files at every step."""
+    """Cached, since a traversal loads the same large files at every step."""
     return marshal.loads(packed)
 
 

@@ -1,4 +1,4 @@
-"""A lock between processes and threads that ends with its holder."""
+"""A lock between processes and threads, which is released if its holder dies."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 
 class FileLock:
-    """An exclusive transaction on an empty database, which its holder may enter again.
+    """A reentrant lock, held as an exclusive transaction on an empty database.
 
     SQLite's locks behave alike on every system and, unlike `flock`, forked workers don't inherit
     them.

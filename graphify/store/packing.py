@@ -1,4 +1,4 @@
-"""Facts as bytes. `marshal` is the fastest way there and back, and takes built-in types only."""
+"""Serialises facts with `marshal`, which is the fastest way but takes built-in types only."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _reference = partial(tuple.__new__, Reference)
 
 
 class PackedFacts(NamedTuple):
-    """The interface is apart, since that is all that other files load."""
+    """The interface is packed separately, since other files load nothing else."""
 
     status: str
     problem: str
@@ -59,7 +59,7 @@ class PackedFacts(NamedTuple):
 
 
 class LazyInterface:
-    """A packed interface, of which only the entries that are asked for get their field names."""
+    """A packed interface that converts an entry to named tuples only when it is read."""
 
     def __init__(self, packed: bytes | None) -> None:
         self._rows: dict[str, Rows] = marshal.loads(packed) if packed else {}

@@ -12,7 +12,7 @@ from zlib import crc32
 from graphify.model.facts import Key
 from graphify.store.database import Database
 
-# What a file does with a term.
+# The kinds of posting: how a file uses a term.
 READS = 0
 DEFINES = 1
 POINTS_AT = 2

@@ -43,7 +43,7 @@ class Document(NamedTuple):
     """A file as it is indexed. Words are as `model.terms` gives them."""
 
     path: str
-    #: Changes whenever the rest does.
+    #: Changes whenever another field does.
     version: str
     kind: str
     path_words: str
@@ -172,7 +172,7 @@ def _rows(
 
 
 def _fts_rarity(found: int, total: int) -> float:
-    """FTS5's own factor. It all but ignores a word that half the rows hold, so it is taken out."""
+    """Return FTS5's IDF, to divide it out: it nearly ignores words in half of the rows."""
     rarity = log((total - found + 0.5) / (found + 0.5))
     return rarity if rarity > 0 else 1e-6
 

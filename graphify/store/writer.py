@@ -20,7 +20,7 @@ from graphify.store.sources import Sources, published_key
 
 _CHECKSUM = ":checksum"
 _PER_FILE = ("sources", "published", "graphs", "externals", "rendered")
-# Enough for sorted inserts to pay, and few enough to go in while the workers still link.
+# A batch is large enough to gain from sorted inserts, and small enough to overlap with linking.
 _PENDING_POSTINGS = 40_000
 
 
@@ -94,7 +94,7 @@ class Writer(Sources):
         self._checksum = 0
 
     def unlink_all(self) -> list[str]:
-        """Forget all that linking made, and return the files that it made it of."""
+        """Delete all results of linking, and return the files that were linked."""
         paths = [path for (path,) in self._db.rows("SELECT path FROM files WHERE nodes")]
         for table in ("graphs", "postings", "externals", "rendered"):
             self._db.rows(f"DELETE FROM {table}")
@@ -115,7 +115,7 @@ class Writer(Sources):
         return int(self._db.value(f"SELECT (SELECT count(*) FROM files) - ({unreadable})"))
 
     def put_files(self, changes: Iterable[tuple[FileInfo | None, FileInfo]]) -> None:
-        """Record files, each after its previous record. What was linked stays as it is."""
+        """Store pairs of a file's previous and new record. Linked graphs are left unchanged."""
         rows = []
         for old, new in changes:
             self._checksum ^= _file_hash(new) ^ (_file_hash(old) if old else 0)
@@ -129,7 +129,7 @@ class Writer(Sources):
         )
 
     def remove(self, file: FileInfo) -> None:
-        """Forget a file and all that came of it."""
+        """Delete a file and everything derived from it."""
         self._checksum ^= _file_hash(file)
         self._flush()
         number = self._number(file.path)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from graphify.model import ids
 from graphify.model.roles import is_test
-from graphify.query.cycles import imports_at_load, tangles
+from graphify.query.cycles import imports_at_load, strong_components
 from graphify.query.graph import Graph
 from graphify.query.network import is_prose
 
@@ -176,5 +176,5 @@ class _Cycles:
         for path in region:
             self.tangle_of.pop(path, None)
         within = {path: self._imports.get(path, set()) & region for path in region}
-        for found in map(frozenset, tangles(within)):
+        for found in map(frozenset, strong_components(within)):
             self.tangle_of.update(dict.fromkeys(found, found))

@@ -24,7 +24,7 @@ from graphify.snapshot import timeline
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.timeline import Commit
-from graphify.store.ledger import Ledger
+from graphify.store.figures import FigureCache
 
 FOLDER = "history"
 
@@ -107,8 +107,8 @@ def _figures(
     """Return each tree's figures, how many blobs were parsed, and the trees that were replayed."""
     key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
     effort = effort._replace(workers=effort.workers or workers_from_environment())
-    with _caches(project) as (facts, ledger):
-        figures = {tree: ledger.get(f"{key} {tree}") for tree in trees}
+    with _caches(project) as (facts, cached):
+        figures = {tree: cached.get(f"{key} {tree}") for tree in trees}
         missing = [tree for tree in trees if figures[tree] is None]
         if not missing:
             return figures, 0, set()
@@ -117,20 +117,20 @@ def _figures(
         with closing(replay(repo, str(facts), recipe, missing, effort.workers)) as results:
             for done, (tree, found) in enumerate(results, 1):
                 figures[tree] = found
-                ledger.put(f"{key} {tree}", found)
+                cached.put(f"{key} {tree}", found)
                 if effort.progress:
                     effort.progress("replay", done, len(missing))
     return figures, parsed, set(missing)
 
 
 @contextmanager
-def _caches(project: Project) -> Iterator[tuple[Path, Ledger]]:
-    """Yield the fact cache and the ledger. Workers need a file even if the clone is read-only."""
+def _caches(project: Project) -> Iterator[tuple[Path, FigureCache]]:
+    """Yield the caches of facts and figures. Workers need a file even in a read-only clone."""
     with TemporaryDirectory() as spare:
         facts = project.facts_file or Path(spare, "facts.db")
         code = f"{fingerprint()} {growth.REVISION}"
-        with closing(Ledger(facts.with_name("history.db"), code)) as ledger:
-            yield facts, ledger
+        with closing(FigureCache(facts.with_name("history.db"), code)) as cached:
+            yield facts, cached
 
 
 def _from_root(project: Project, path: str) -> str:

@@ -1,4 +1,4 @@
-"""Where the graph knows least."""
+"""The report's knowledge gaps: unused symbols, isolated files and unknown references."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Gaps(NamedTuple):
     unused: list[Node]
     #: Files that declare functions or types, yet have no edge to or from another file.
     isolated: list[str]
-    #: Path -> how many of its references lead nobody knows where, the most first.
+    #: Path -> how many of its references are unknown, the most first.
     blind_files: list[tuple[str, int]]
     #: The same by name, for the names that the project declares.
     blind_names: list[tuple[str, int]]
@@ -37,7 +37,7 @@ def gaps(network: Network) -> Gaps:
         for edge in file.edges:
             if edge.relation not in OWNERSHIP and edge.source != edge.target:
                 used.add(edge.target)
-                if edge.context == "decorator":  # Which may well register it somewhere.
+                if edge.context == "decorator":  # A decorator may register it.
                     used.add(edge.source)
                 if (other := network.paths[edge.target]) and other != file.path:
                     joined.update((file.path, other))
@@ -68,7 +68,7 @@ def gaps(network: Network) -> Gaps:
 
 
 def ambiguous_edges(network: Network) -> list[tuple[str, Edge]]:
-    """Return the edges to one of several candidates, each after its file, those of tests last."""
+    """Return (path, edge) for each edge to one of several candidates, those of tests last."""
     found = [(f.path, edge) for f in network.files for edge in f.edges if edge.score <= AMBIGUOUS]
     return sorted(found, key=lambda item: item[0] in network.tests)
 

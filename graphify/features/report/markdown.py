@@ -20,7 +20,7 @@ from graphify.query.coverage import coverage
 from graphify.query.cycles import Cycle, import_cycles
 from graphify.query.hubs import Hub, god_nodes
 from graphify.query.network import Network
-from graphify.query.outline import key_symbols, main_files, traffic
+from graphify.query.outline import edges_between, key_symbols, main_files
 from graphify.query.resolution import by_language
 
 _LISTED = 10
@@ -161,7 +161,7 @@ def _hyperedges(network: Network, groups: list[hyperedges.Group]) -> Iterator[st
 
 def _communities(subject: Subject, ranked: list[Community]) -> Iterator[str]:
     network, partition = subject.network, subject.partition
-    uses = traffic(network, partition)
+    uses = edges_between(network, partition)
     if ranked:
         yield "Cohesion is the share of a community's edges that stay inside it."
     for each in ranked[:_DESCRIBED]:

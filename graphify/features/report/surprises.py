@@ -1,4 +1,4 @@
-"""Uses that join parts of the project which otherwise keep apart."""
+"""Surprising connections: uses between parts of the project that are otherwise separate."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from graphify.model.graph import AMBIGUOUS, EXTRACTED, IMPORTING, OWNERSHIP, Edg
 from graphify.query.communities import Partition
 from graphify.query.network import Network, folder_of
 
-#: Two communities with more uses than this between them are simply neighbours.
+#: With more uses than this between two communities, none of them is surprising.
 _RARE = 3
-#: Code that is there to use the rest.
+#: Code whose purpose is to use the rest of the project, so its uses are expected.
 _ILLUSTRATION = re.compile(r"(?i)(^|/)(examples?|samples?|demos?|docs?|bench(es|marks?)?)/")
 
 

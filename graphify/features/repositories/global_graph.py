@@ -35,7 +35,7 @@ from graphify.store.lock import FileLock
 
 _GRAPH = "global-graph.json"
 _BACKUP = "global-graph.before-graphify-git.json"
-# A folder for each repository. The facts are a cache, which only this very extractor can read.
+# A folder for each repository. The facts are a cache, valid only for the same extractor.
 _MEMBERS, _ABOUT, _OWN_GRAPH, _FACTS = "global", "about.json", "member.json", "facts"
 
 
@@ -129,7 +129,7 @@ def _save(member: Member, source: str) -> None:
         {
             _FACTS: fingerprint().encode() + marshal.dumps(tables),
             _OWN_GRAPH: graph_json(files),
-            _ABOUT: orjson.dumps(about),  # Last, since it is what makes the folder count.
+            _ABOUT: orjson.dumps(about),  # Last: `entries` ignores a folder without it.
         },
     )
 

@@ -31,7 +31,7 @@ class Merged(NamedTuple):
     edges: int
     #: (from, to) -> the number of edges between two repositories.
     crossing: dict[tuple[str, str], int]
-    #: The repositories whose facts are not at hand, so that imports reach only their packages.
+    #: The repositories that have no cached facts, so that imports reach only their packages.
     coarse: list[str]
 
 

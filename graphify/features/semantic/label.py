@@ -13,7 +13,7 @@ from graphify.features.semantic.consent import allowed_paths
 from graphify.features.semantic.model_run import Limits, Notice, Result, running
 from graphify.project import clusters
 from graphify.project.project import Project
-from graphify.query.given_names import GivenName, bearers
+from graphify.query.given_names import GivenName, assign_names
 from graphify.query.network import load
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Labelling:
         self.resolution = found.resolution
         self._communities = found.communities
         known = clusters.read_names(project)
-        self._given = bearers(found, known)
+        self._given = assign_names(found, known)
         # Keep unused names: another branch or resolution may bring their communities back.
         self._absent = [given for given in known if given not in self._given.values()]
         self._lines = {

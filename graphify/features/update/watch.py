@@ -87,7 +87,7 @@ class Watcher:
         return [now, *notes] if is_news else notes
 
     def _wait_for_git(self) -> list[Event]:
-        """Say nothing the first time: most locks last a moment."""
+        """Wait for git's lock, silently the first time: most locks last a moment."""
         if not self._due:
             self._due = time.monotonic() + _RETRY_SECONDS
             return []
@@ -104,7 +104,7 @@ def watch(project: Project) -> Iterator[Event]:
         try:
             with closing(_ticks(project)) as ticks:
                 for changed in ticks:
-                    # The first look comes once events are collected, so that no edit is missed.
+                    # The first refresh runs after watching has started, so that no edit is missed.
                     yield from watcher.tick(changed or not started)
                     started = True
         # A folder that vanishes, or a name that is not UTF-8, can end the stream of events.
@@ -118,7 +118,7 @@ def watch(project: Project) -> Iterator[Event]:
 
 
 def may_matter(project: Project) -> Callable[[str], bool]:
-    """Return the test that a changed path is neither output nor git's own business."""
+    """Return a filter that rejects changes to the output and to git's internal files."""
     # The index says which ignored files are tracked all the same, and whether the graph is.
     index = project.repo.git_dir / "index" if project.repo else None
 

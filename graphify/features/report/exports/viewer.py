@@ -1,4 +1,4 @@
-"""The writers that `render.exports` names."""
+"""The exports that are pages of the viewer."""
 
 from __future__ import annotations
 

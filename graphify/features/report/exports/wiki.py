@@ -11,7 +11,7 @@ from graphify.pages import markup
 from graphify.pages.markup import bullets, code, located, table
 from graphify.query.communities import Community
 from graphify.query.hubs import god_nodes
-from graphify.query.outline import key_symbols, main_files, traffic
+from graphify.query.outline import edges_between, key_symbols, main_files
 
 _SYMBOLS = 30
 _NEIGHBOURS = 10
@@ -21,7 +21,7 @@ def wiki(subject: Subject) -> dict[str, bytes]:
     found = subject.partition.communities
     pages = [f"{stem}.md" for stem in markup.file_names((c.name for c in found), ["index"])]
     links = [f"[{code(each.name)}]({page})" for each, page in zip(found, pages, strict=True)]
-    uses = traffic(subject.network, subject.partition)
+    uses = edges_between(subject.network, subject.partition)
     users: list[Counter[int]] = [Counter() for _ in found]
     for user, targets in enumerate(uses):
         for target, number in targets.items():

@@ -1,4 +1,4 @@
-"""The figures of the trees that a history has been through, so that none is replayed twice."""
+"""The cached figures of each tree that `history` has replayed, so that none is replayed twice."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from graphify.store.database import Database, StoreDamaged, seal
 _SCHEMA = "CREATE TABLE figures (code TEXT, key TEXT PRIMARY KEY, value BLOB)"
 
 
-class Ledger:
-    """Plain values by key, as one version of the `code` made them. Damage is a miss."""
+class FigureCache:
+    """Values by key, valid for one version of the `code`. A damaged entry is a cache miss."""
 
     def __init__(self, path: str | os.PathLike[str] | None, code: str) -> None:
         self._db, self._code = Database(path, _SCHEMA), code
