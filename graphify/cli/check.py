@@ -9,6 +9,7 @@ from graphify.cli.arguments import Argument
 from graphify.cli.options import Json
 from graphify.cli.progress import progress
 from graphify.features.hooks.check import check
+from graphify.features.hooks.installation import MEND_COMMAND
 from graphify.model.text import one_line
 from graphify.project.project import Project
 
@@ -30,7 +31,7 @@ def command(
         terminal.say(f"The graph in {rev} is stale:")
         for file in stale:
             terminal.say(f"  {file.problem:<8}  {one_line(file.path)}")
-        terminal.say("The next commit with hooks mends it. Or run `graphify resolve`, and commit.")
+        terminal.say(f"Run `{MEND_COMMAND}`; without hooks, `graphify resolve` first.")
     else:
         terminal.say(f"The graph in {rev} is current.")
     return 1 if stale else 0

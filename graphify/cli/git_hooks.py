@@ -10,15 +10,15 @@ from graphify.cli import terminal
 from graphify.cli.arguments import Argument
 from graphify.model.errors import UsageError, describe_os_error
 
-_HOOKS = ("pre-commit", "post-commit", "post-checkout", "post-merge", "post-rewrite")
-
 
 def hook_run(
     arguments: Annotated[list[str], Argument("HOOK [ARGUMENT]...", verbatim=True)],
 ) -> None:
     """Do one hook's work. The installed hooks call this, and so can a hook manager."""
-    if not arguments or arguments[0] not in _HOOKS:
-        raise UsageError(f"`hook run` takes the name of a hook: {', '.join(_HOOKS)}.")
+    from graphify.features.hooks.files import HOOKS
+
+    if not arguments or arguments[0] not in HOOKS:
+        raise UsageError(f"`hook run` takes the name of a hook: {', '.join(HOOKS)}.")
     if os.environ.get("GRAPHIFY_SKIP_HOOK", "") not in ("", "0"):
         return
     # The process is about to end, and searching for cycles would take a tenth of its time.

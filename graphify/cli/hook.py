@@ -40,7 +40,7 @@ def status(path: options.Root = None, as_json: Json = False) -> None:
         "merge driver": "installed" if hooks.merge_driver else "missing",
         "graphs": ", ".join(hooks.roots) or "none",
     }
-    table = "".join(f"\n  {name + ':':<15}{state}" for name, state in rows.items())
+    table = "".join(f"\n  {name + ':':<23}{state}" for name, state in rows.items())
     _say(f"Hooks: {summary.hooks_line(hooks)}.{table}", hooks)
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from graphify.cli import terminal
 from graphify.cli.progress import progress
 from graphify.features.ask import records, text
+from graphify.features.hooks.managers import restore_hooks
 from graphify.model.errors import GraphifyError
 from graphify.model.text import one_line
 from graphify.project.project import Project
@@ -28,6 +29,8 @@ def open_reader(
         progress() as show,
         read_graph(".", graph_file, at, show) as reader,
     ):
+        if reader.project and reader.project.repo and (note := restore_hooks(reader.project.repo)):
+            terminal.warn(note)
         yield reader
 
 

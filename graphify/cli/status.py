@@ -8,9 +8,11 @@ from graphify.cli import options, summary, terminal
 from graphify.cli.hook import hooks_json
 from graphify.cli.options import Json
 from graphify.cli.progress import progress
+from graphify.features.hooks.installation import MEND_COMMAND
 from graphify.features.hooks.status import Status, status
 from graphify.model.settings import unknown_key_lines
 from graphify.model.text import count, json_path, one_line
+from graphify.project import layout
 
 _LOCAL = {
     "missing": "not written yet; run `graphify update`",
@@ -21,7 +23,7 @@ _LOCAL = {
 _TRACKED = {
     "uncommitted": "not committed yet",
     "current": "current in HEAD",
-    "stale": "stale in HEAD; the next commit mends it, and `graphify check` names the files",
+    "stale": f"stale in HEAD; run `{MEND_COMMAND}`",
 }
 
 
@@ -50,6 +52,8 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     yield from (("Settings", one_line(line)) for line in unknown_key_lines(settings))
     words = _TRACKED if settings.track and found.hooks else _LOCAL
     yield "Output", f"{summary.shown(found.out)}/ is {words[found.output]}"
+    if found.report == "stale":
+        yield "Report", f"{layout.REPORT} is stale; run `graphify report`"
     if found.conflicts:
         files = count(len(found.conflicts), "generated file")
         yield "Conflicts", f"{files}; run `graphify resolve`"
@@ -75,6 +79,7 @@ def _json(found: Status) -> dict[str, object]:
         },
         "output": found.output,
         "stale": [file._asdict() for file in found.stale],
+        "report": found.report,
         "conflicts": found.conflicts,
         "hooks": found.hooks and hooks_json(found.hooks),
         "files": counts.files,

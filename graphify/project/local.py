@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 #: Holds the `GraphStore.state` that the files were written from.
 _STATE = ".state"
+#: The same for the report, which no hook writes.
+REPORT_STATE = ".report-state"
 
 
 def write(

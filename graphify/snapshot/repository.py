@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,6 +28,9 @@ _LOCATION = (
 #: `git --literal-pathspecs commit` and its like export these, which would change our own commands.
 _PATHSPEC_MODES = tuple(f"GIT_{mode}_PATHSPECS" for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
 _INDEX = "GIT_INDEX_FILE"
+
+OLDEST_GIT = (2, 30)
+_OLD_GIT = "graphify needs git {}.{} or later. Upgrade git.".format(*OLDEST_GIT)
 
 
 def blob_id(content: bytes, object_format: str = "sha1") -> str:
@@ -168,6 +172,29 @@ class Repository(NamedTuple):
         value = git.output(check=False)
         return None if git.failed else os.fsdecode(value[:-1])
 
+    def config_values(self, key: str) -> list[str]:
+        """Return every value of a key that may be repeated, escaped as paths are."""
+        values = self.run("config", "-z", "--get-all", key, check=False).split(b"\0")[:-1]
+        return [*map(escape_path, values)]
+
+    def set_config_values(self, key: str, values: Iterable[str]) -> None:
+        """Give a key of this clone's own configuration these `config_values`."""
+        self.unset_config(key)
+        for value in values:
+            self.run("config", "--local", "--add", "--", key, native(value))
+
+    def shares_hooks(self) -> bool:
+        """Whether other repositories may run these hooks: their folder was not chosen here."""
+        query = ("--path", "--get", "core.hooksPath")
+        path = self.text("config", *query, check=False)
+        return os.path.isabs(path) and path != self.text("config", "--local", *query, check=False)
+
+    def require_supported_git(self) -> None:
+        """Raise if git is older than `OLDEST_GIT`."""
+        found = re.search(r"(\d+)\.(\d+)", self.text("version"))
+        if found and (int(found[1]), int(found[2])) < OLDEST_GIT:
+            raise GraphifyError(_OLD_GIT)
+
     def set_config(self, key: str, value: str) -> None:
         """Set a key in this clone's own configuration."""
         self.run("config", "--local", "--replace-all", "--", key, value)
@@ -208,6 +235,8 @@ def _locate(folder: Path, env: Mapping[str, str]) -> Repository | None:
     if len(lines) > len(questions) + 1:
         raise GraphifyError(f"The path {str(folder)!r} holds a line break. Rename the folder.")
     object_format, git_dir, common_dir, prefix, *top = lines
+    if object_format == questions[0]:  # git echoes an option that it does not know.
+        raise GraphifyError(_OLD_GIT)
     return Repository(
         top=Path(top[0] if top else git_dir),
         git_dir=Path(git_dir),

@@ -14,7 +14,8 @@ from graphify.model.errors import GraphifyError
 from graphify.project import shipped
 from graphify.project.folder import replace_file
 
-HOOKS = ("pre-commit", "post-commit", "post-merge", "post-checkout", "post-rewrite")
+REF_HOOK = "reference-transaction"
+HOOKS = ("pre-commit", "post-commit", "post-merge", "post-checkout", "post-rewrite", REF_HOOK)
 
 START = b"# >>> graphify >>>\n"
 END = b"# <<< graphify <<<\n"
@@ -44,7 +45,7 @@ def without_block(text: bytes, path: Path) -> bytes:
 
 
 class HookFile:
-    """The place of one hook. `sourced` says that sh reads it whatever its mode, as husky does."""
+    """One hook's file. `sourced` means that it runs even if not executable, as under husky."""
 
     def __init__(self, folder: Path, name: str, sourced: bool = False) -> None:
         self.name = name
@@ -130,7 +131,7 @@ class HookFile:
         return self._runs() and (not text.startswith(b"#!") or bool(_SHELL.match(text)))
 
     def _move_aside(self, text: bytes) -> str:
-        """Move the hook, keeping its name if it seems to act on that, and else its folder."""
+        """Rename the hook. One that seems to read its own name goes to a subfolder instead."""
         suffix, number = _ASIDE, 1
         while True:
             by_name = _READS_ITS_NAME.search(text)

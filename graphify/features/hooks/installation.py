@@ -13,10 +13,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.features.hooks.files import END, HOOKS, START, HookFile, without_block
+from graphify.features.hooks.files import END, HOOKS, REF_HOOK, START, HookFile, without_block
 from graphify.model import inputs
 from graphify.model.errors import GraphifyError
-from graphify.model.ids import escape_path
 from graphify.project import layout
 from graphify.project.folder import replace_file
 from graphify.snapshot.paths import native
@@ -26,6 +25,9 @@ ROOT_KEY = "graphify.root"
 PYTHON_KEY = "graphify.python"
 DRIVER_KEY = "merge.graphify.driver"
 _DRIVER_NAME_KEY = "merge.graphify.name"
+
+#: Has the hooks mend a stale HEAD. Without the option, git finds nothing to commit.
+MEND_COMMAND = 'git commit --allow-empty -m "Update the graph"'
 
 
 class HookStatus(NamedTuple):
@@ -52,7 +54,8 @@ class HookStatus(NamedTuple):
 
 def install(repo: Repository, prefix: str) -> HookStatus:
     """Make the hooks and the merge driver serve the graph whose root is `prefix` from the top."""
-    folder, files = _hook_files(repo)
+    repo.require_supported_git()
+    folder, files = hook_files(repo)
     root = _root(prefix)
     if "\n" in root:
         raise GraphifyError("hooks cannot serve a folder with a line break in its name: rename it")
@@ -70,28 +73,27 @@ def install(repo: Repository, prefix: str) -> HookStatus:
     repo.set_config(_DRIVER_NAME_KEY, "graphify: three-way union of graph records")
     repo.set_config(DRIVER_KEY, _driver_command())
     if root not in roots(repo):
-        repo.run("config", "--local", "--add", "--", ROOT_KEY, native(root))
-    if _is_shared(repo):
+        repo.set_config_values(ROOT_KEY, served)
+    if repo.shares_hooks():
         notes.append(f"other repositories share {folder}; the hooks do nothing in those")
     return _with_notes(status(repo, prefix), notes)
 
 
 def uninstall(repo: Repository, prefix: str) -> HookStatus:
     """Stop serving a graph. With the clone's last one, the hooks and the driver go too."""
-    folder, files = _hook_files(repo)
+    folder, files = hook_files(repo)
     for file in files:
         file.check()
     served = [root for root in roots(repo) if root != _root(prefix)]
     _write_attributes(repo, served)
     notes = []
     if served:
-        if (root := _root(prefix)) in roots(repo):
-            repo.run("config", "--local", "--fixed-value", "--unset-all", ROOT_KEY, native(root))
+        repo.set_config_values(ROOT_KEY, served)
         notes.append(f"the hooks stay, for the graph of {', '.join(served)}")
     else:
         for key in (ROOT_KEY, PYTHON_KEY, DRIVER_KEY, _DRIVER_NAME_KEY):
             repo.unset_config(key)
-        if _is_shared(repo):
+        if repo.shares_hooks():
             notes.append(f"the hooks stay in {folder} for other repositories, and do nothing here")
         else:
             for file in files:
@@ -101,7 +103,7 @@ def uninstall(repo: Repository, prefix: str) -> HookStatus:
 
 def status(repo: Repository, prefix: str) -> HookStatus:
     """Report on the clone, and on the graph whose root is `prefix`. Changes nothing."""
-    folder, files = _hook_files(repo)
+    folder, files = hook_files(repo)
     served = roots(repo)
     python = repo.get_config(PYTHON_KEY) or ""
     notes = []
@@ -127,9 +129,7 @@ def serves(repo: Repository, prefix: str) -> bool:
 
 def roots(repo: Repository) -> list[str]:
     """Return the folders whose graphs the hooks serve; "." is the top."""
-    # The config spells them as git does, since the hooks' sh reads them too.
-    values = repo.run("config", "-z", "--get-all", ROOT_KEY, check=False).split(b"\0")[:-1]
-    return [*dict.fromkeys(map(escape_path, values))]
+    return [*dict.fromkeys(repo.config_values(ROOT_KEY))]
 
 
 def _root(prefix: str) -> str:
@@ -140,20 +140,16 @@ def _with_notes(found: HookStatus, notes: list[str]) -> HookStatus:
     return found._replace(notes=[*notes, *found.notes])
 
 
-def _hook_files(repo: Repository) -> tuple[Path, list[HookFile]]:
+def hook_files(repo: Repository) -> tuple[Path, list[HookFile]]:
+    """Return the folder that holds our hooks, and their files."""
     folder = Path(os.path.normpath(repo.git_path("hooks")))
-    # husky regenerates `.husky/_`, whose scripts hand each hook's namesake in `.husky/` to sh.
     husky = folder.name == "_" and (folder.parent.name == ".husky" or (folder / "h").is_file())
-    if husky:
-        folder = folder.parent
-    return folder, [HookFile(folder, name, sourced=husky) for name in HOOKS]
-
-
-def _is_shared(repo: Repository) -> bool:
-    """Whether the user's or the system's config points every repository at one hooks folder."""
-    found = repo.text("config", "--show-scope", "--type=path", "core.hooksPath", check=False)
-    scope, _, path = found.partition("\t")
-    return scope in ("global", "system") and os.path.isabs(path)
+    if not husky:
+        return folder, [HookFile(folder, name) for name in HOOKS]
+    # husky regenerates the scripts in `.husky/_`, which run those of the same name in `.husky/`.
+    # It has none for `REF_HOOK`, and leaves ours in place.
+    files = [HookFile(folder.parent, name, sourced=True) for name in HOOKS if name != REF_HOOK]
+    return folder.parent, [*files, HookFile(folder, REF_HOOK)]
 
 
 def _interpreter() -> str:
@@ -163,7 +159,7 @@ def _interpreter() -> str:
 
 def _driver_command() -> str:
     python = shlex.quote(_interpreter()).replace("%", "%%")
-    # Without the last resort, a missing tool would turn every merge into a conflict.
+    # Without the fallback on a union, a missing tool would turn every merge into a conflict.
     return (
         f"{python} -P -m graphify merge-driver %O %A %B"
         " || graphify merge-driver %O %A %B || git merge-file --union %A %O %B"

@@ -11,6 +11,7 @@ from graphify.features.semantic import readings
 from graphify.index import Progress
 from graphify.model.settings import Settings
 from graphify.project import layout, local
+from graphify.project.folder import read_file
 from graphify.project.project import Project
 from graphify.project.tracked import root_of
 from graphify.snapshot.staging import unmerged
@@ -25,6 +26,8 @@ class Status(NamedTuple):
     #: Tracked, as HEAD holds it: `uncommitted`, `current` or `stale`.
     output: str
     stale: list[Stale]
+    #: GRAPH_REPORT.md: `missing`, `current` (of the work tree) or `stale`.
+    report: str
     #: Generated files in conflict.
     conflicts: list[str]
     #: None outside a repository.
@@ -62,4 +65,13 @@ def status(project: Project, progress: Progress | None = None) -> Status:
         output = "head" if head and written == project.at_revision(head).state else "stale"
     conflicts = [path for path in unmerged(repo) if root_of(path) == project.prefix] if repo else []
     hooks = installation.status(repo, project.prefix) if repo else None
-    return Status(project.root, out, settings, output, stale or [], conflicts, hooks, *contents)
+    report = _report_status(project.out, state)
+    return Status(
+        project.root, out, settings, output, stale or [], report, conflicts, hooks, *contents
+    )
+
+
+def _report_status(out: Path, state: str) -> str:
+    if not (out / layout.REPORT).exists():
+        return "missing"
+    return "current" if read_file(out, local.REPORT_STATE) == state.encode() else "stale"

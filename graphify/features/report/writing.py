@@ -10,6 +10,7 @@ from graphify.features.report.exports import FORMATS
 from graphify.model.errors import GraphifyError
 from graphify.project import layout
 from graphify.project.folder import write_files
+from graphify.project.local import REPORT_STATE
 from graphify.snapshot.paths import escaped
 
 if TYPE_CHECKING:
@@ -62,7 +63,10 @@ def write_reports(out: Path, subject: Subject, how: Clustering) -> list[str]:
         page = viewer.render(subject)
         assert isinstance(page, bytes)
         files[viewer.name] = page
-    return write_files(out, files)
+    written = write_files(out, files)
+    if not subject.from_file:
+        write_files(out, {REPORT_STATE: subject.graph.state.encode()})
+    return written
 
 
 def output_folder(reader: Reader) -> Path:

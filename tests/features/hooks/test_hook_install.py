@@ -9,6 +9,7 @@ from support.repo import Repo
 
 from graphify.features.hooks import installation
 from graphify.features.hooks.files import HOOKS
+from graphify.features.hooks.managers import restore_hooks
 from graphify.model.errors import GraphifyError
 from graphify.project import shipped
 from graphify.snapshot.repository import Repository
@@ -249,12 +250,67 @@ def test_linked_worktrees_share_one_install(repo, calls, tmp_path):
     assert calls() == ["pre-commit", "post-commit"]
 
 
-def test_husky(repo, calls):
-    for name in HOOKS:
+def test_a_git_too_old_cannot_install_and_leaves_shared_hooks(repo, tmp_path, monkeypatch):
+    repo.git("config", "--global", "core.hooksPath", str(tmp_path / "shared"))
+    install(repo)
+    old = f"""#!/bin/sh
+case "$*" in version) exec echo git version 2.25.1 ;; *--show-scope* | *--fixed-value*) exit 129 ;; esac
+exec {shutil.which("git")} "$@"
+"""  # noqa: E501
+    monkeypatch.setenv("PATH", str(script(tmp_path / "bin/git", old).parent), os.pathsep)
+    assert set(uninstall(repo).hooks.values()) == {"installed"}
+    with pytest.raises(GraphifyError, match=r"git 2\.30 or later"):
+        install(repo)
+
+
+def test_only_reset_and_am_start_python_from_the_ref_hook_which_passes_its_input_on(repo, calls):
+    repo.commit({"a": ""})
+    own = '#!/bin/sh -eu\n[ "$1" != committed ] || grep -o refs/tags/v1 >>"$LOG" || :\n'
+    script(repo.path / ".git/hooks/reference-transaction", own)
+    install(repo)
+    repo.git("reset", "--hard")
+    assert calls() == ["reference-transaction"]
+    repo.git("branch", "other")
+    repo.git("pack-refs", "--all")
+    repo.git("tag", "v1")
+    assert calls() == ["refs/tags/v1"]
+
+
+def restore(repo):
+    return restore_hooks(Repository.discover(repo.path))
+
+
+def test_hooks_that_simple_git_hooks_deleted_come_back_beside_its_own(repo, calls):
+    install(repo)
+    (repo.path / ".git/hooks/reference-transaction").unlink()
+    assert restore(repo) == ""
+    shutil.rmtree(repo.path / ".git/hooks")
+    assert "no longer runs" in restore(repo)
+    theirs = '#!/bin/sh\n[ "$SKIP_SIMPLE_GIT_HOOKS" = 1 ] || echo theirs >>"$LOG"\n'
+    script(repo.path / ".git/hooks/pre-commit", theirs)
+    assert "simple-git-hooks" in restore(repo)
+    repo.commit(TRACKED)
+    assert calls() == ["theirs", "pre-commit", "post-commit"]
+
+
+def install_husky(repo):
+    for name in set(HOOKS) - {"reference-transaction"}:
         runner = f'#!/bin/sh\n[ -f .husky/{name} ] || exit 0\nsh -e .husky/{name} "$@"\n'
         script(repo.path / ".husky/_" / name, runner)
-    repo.write({".husky/pre-commit": 'echo old >>"$LOG"\n'})
     repo.git("config", "core.hooksPath", ".husky/_")
+
+
+def test_an_answer_says_that_a_later_husky_has_stopped_the_hooks(repo):
+    repo.commit({"a.py": "def f(): ...\n"})
+    install(repo)
+    install_husky(repo)
+    assert "graphify hook install" in repo.graphify("affected", "f").stderr
+    assert not (repo.path / ".husky/post-commit").exists()
+
+
+def test_husky(repo, calls):
+    install_husky(repo)
+    repo.write({".husky/pre-commit": 'echo old >>"$LOG"\n'})
     before = contents(repo.path / ".husky")
     assert install(repo).folder == repo.path / ".husky"
     repo.commit(TRACKED)
