@@ -69,7 +69,7 @@ def _harmless_words(value: str, is_command: bool) -> str:
 
     def word(found: re.Match[str]) -> str:
         nonlocal expects_program
-        is_program = expects_program and _PROGRAM.fullmatch(found[0])
+        is_program = found[0] == "run" or (expects_program and _PROGRAM.fullmatch(found[0]))
         start = _HARMLESS_START.match(found[0])
         expects_program = is_command and (
             found[0] in _BEFORE_PROGRAM
