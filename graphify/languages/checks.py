@@ -89,7 +89,8 @@ class Program(Linker, Protocol):
     def subtypes(self, type: Symbol) -> list[Symbol]:
         """All that derive from a type, at any distance."""
 
-    def text(self, path: str) -> str: ...
+    def text(self, id: str) -> str:
+        """The source of a file, or of one node in it."""
 
 
 class Checks:

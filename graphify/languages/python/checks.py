@@ -34,7 +34,9 @@ _KNOWN_BASES = {
     "NamedTuple": ("count", "index", "_asdict", "_field_defaults", "_fields", "_make", "_replace"),
     "Enum": ("name", "value"),
 }
-_MAKES_MEMBERS = re.compile(r"setattr(?:__)?\((?:self|cls)\b|\.__dict__\b|\bvars\(self|__slots__")
+_MAKES_MEMBERS = re.compile(
+    r"setattr(?:__)?\((?:self|cls)\b|(?:__dict__|vars\(self\))(?:\.up|\[| =)"
+)
 _MAKES_GLOBALS = re.compile(r"\b(?:globals|locals|vars)\(\)|\bsys\.modules\b|\bexec\(|import \*")
 _GUARDED = re.compile(
     r"(?:except|suppress|raises)\b.*(?:Import|ModuleNotFound|Attribute|Name)Error"
@@ -96,7 +98,7 @@ class Python(Checks):
     def is_open(self, program: Program, type: Symbol) -> bool:
         own = [each.symbol for each in program.ancestors(type) if _is_ours(each.symbol)]
         return super().is_open(program, type) or any(
-            _MAKES_MEMBERS.search(program.text(each.path)) for each in own
+            _MAKES_MEMBERS.search(program.text(each.id)) for each in own
         )
 
     def is_concrete(self, program: Program, type: Symbol) -> bool:
@@ -206,8 +208,8 @@ def _module_lacks(program: Program, path: str, name: str) -> bool:
 
 
 def _is_guarded(program: Program, site: Site, name: str) -> bool:
-    """Whether the file may expect the name to be missing, or supply it by `setattr` or a patch."""
-    text, word = program.text(site.path), re.escape(name)
+    """Whether the code may expect the name to be missing, or supply it by `setattr` or a patch."""
+    text, word = program.text(site.source), re.escape(name)
     return bool(_GUARDED.search(text) or re.search(rf"[\"'.]{word}[\"']|\.{word}\s*=[^=]", text))
 
 

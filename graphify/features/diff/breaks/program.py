@@ -59,11 +59,15 @@ class Program(Evaluator):
         file = self.graph.file(path)
         return file is None or file.status == "parsed"
 
-    def text(self, path: str) -> str:
+    def text(self, id: str) -> str:
+        path = ids.split_id(id)[0]
         if path not in self._texts:
             contents = self._tree.read([path] if path in self._tree.files else [])
             self._texts[path] = "".join(decode(content or b"") for _, content in contents)
-        return self._texts[path]
+        if id not in self._texts:
+            node, rows = self.graph.node(id), self._texts[path].split("\n")
+            self._texts[id] = "\n".join(rows[node.line - 1 : node.end_line] if node else rows)
+        return self._texts[id]
 
     def interface(self, path: str) -> Interface:
         if path not in self._interfaces:
