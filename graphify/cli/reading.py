@@ -35,7 +35,7 @@ def open_reader(
 
 
 def _refuse_home() -> None:
-    """A question in a new terminal must not start reading all that its user owns."""
+    """Keep a query that is run in the home folder from indexing all of it."""
     if os.getcwd() == os.path.realpath(os.path.expanduser("~")):
         with Project.find() as project:
             if project.repo is None and not project.out.exists():
@@ -47,7 +47,7 @@ def _refuse_home() -> None:
 
 @contextmanager
 def offering_names(as_json: bool) -> Iterator[None]:
-    """End the command with offers if a name is not one node."""
+    """List the candidates if a name matches several nodes or none."""
     try:
         yield
     except NameNotResolved as error:
