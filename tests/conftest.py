@@ -7,7 +7,7 @@ import sys
 import pytest
 from support.repo import Repo
 
-from graphify.index import parsing
+from graphify.index import extraction, parsing
 from graphify.store import PackedFacts
 
 GIT_CONFIG = """\
@@ -60,7 +60,7 @@ def without_workers(monkeypatch):
     """Parse in this process. Starting a worker is most of the time of a small update."""
 
     def extract_here(items, *_):
-        handle = parsing.extraction(0)
+        handle = extraction.extraction(0)
         return ((path, PackedFacts(*handle(item))) for path, item, _ in items)
 
     monkeypatch.setattr(parsing, "extract_locally", extract_here)

@@ -4,13 +4,14 @@ Imports `model` and `languages` only. A grammar can crash or hang, so call this 
 
     source         bytes -> text that is safe to parse
     grammar        parser and queries
+    work           the limit on what they may spend on a file
     captures       the vocabulary of the queries
     declarations   first phase: scopes and names
     conversion     second phase: syntax -> expressions, without locals
     scopes         which assignments reach a use
     conventions    routes, SQL in strings, models and environment variables
     output         the finished facts
-    sealed         the functions that can be read apart from their file
+    standalone     the functions that can be read apart from their file
     reuse          not reading those again in the file's next version
 """
 

@@ -10,7 +10,7 @@ from typing import cast
 from tree_sitter import Node
 
 from graphify.extract.declarations import Declarations
-from graphify.extract.scopes import Binding, Draft, Scope, reaching
+from graphify.extract.scopes import Binding, Draft, Scope, Variable
 from graphify.languages.syntax import Converter, Lazy, Syntax, name_value
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -34,7 +34,7 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 
 
 class FileBuilder(Declarations):
-    __slots__ = ("_chains", "_followed", "_size", "_types", "_values")
+    __slots__ = ("_chains", "_followed", "_size", "_types", "_values", "_variables")
 
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
@@ -44,6 +44,12 @@ class FileBuilder(Declarations):
         self._followed = 0
         #: `a.b.c` -> its first name and the others.
         self._chains: dict[str, tuple[str, list[str]]] = {}
+        #: By the id of a list of bindings.
+        self._variables: dict[int, Variable] = {}
+
+    def release(self) -> None:
+        self._variables.clear()
+        super().release()
 
     def begin(self, scope: Scope) -> None:
         """Start on a new expression."""
@@ -156,28 +162,28 @@ class FileBuilder(Declarations):
         return (ex.NAME, text, self.scope.search)
 
     def local(self, text: str, position: int) -> Expr:
-        home = self._home(text, position)
-        bindings = home.names[text] if home else []
+        scope = self._declaring_scope(text, position)
+        bindings = scope.names[text] if scope else []
         if text in self.narrowings and (narrower := self._narrower(text, position, bindings)):
             return narrower
-        if home is None:
+        if scope is None:
             return None
-        if home.level == "container":
+        if scope.level == "container":
             hidden = bindings[0].start < 0  # A type parameter.
-            return self._held(bindings[0]) if hidden else ex.declared(f"{home.prefix}.{text}")
-        if home.level == "file" and (
+            return self._held(bindings[0]) if hidden else ex.declared(f"{scope.prefix}.{text}")
+        if scope.level == "file" and (
             # A file's variables are the linker's to find, unless a script reuses one.
-            len(bindings) == 1 or self.scope.routine or any(b.fixed for b in bindings)
+            len(bindings) == 1 or self.scope.routine or self._indexed(bindings).has_fixed
         ):
             return None
-        return self._variable(home, bindings, position) or ex.local(text)
+        return self._variable(scope, bindings, position) or ex.local(text)
 
     def mention(self, text: str, start: int) -> Expr:
         """What an identifier refers to as a name; None if that is a local variable."""
-        home = self._home(text, start) if text in self.inner_names else None
-        if home is None or home is self.top:
+        scope = self._declaring_scope(text, start) if text in self.inner_names else None
+        if scope is None or scope is self.top:
             return (ex.NAME, text, self.scope.search)
-        if home.level != "container" and not home.names[text][-1].fixed:
+        if scope.level != "container" and not scope.names[text][-1].fixed:
             return None
         return self.local(text, start)
 
@@ -230,7 +236,7 @@ class FileBuilder(Declarations):
         direct = self.scope is scope or self.scope.parent is scope
         return direct and draft is not None and draft.kind == "class"
 
-    def _home(self, text: str, position: int) -> Scope | None:
+    def _declaring_scope(self, text: str, position: int) -> Scope | None:
         """The scope whose bindings a name at this position means."""
         scope: Scope | None = self.scope
         direct = True  # No function's body lies between the position and the scope.
@@ -256,23 +262,28 @@ class FileBuilder(Declarations):
             scope = scope.parent
         return None
 
-    def _variable(self, home: Scope, bindings: list[Binding], position: int) -> Expr:
+    def _indexed(self, bindings: list[Binding]) -> Variable:
+        if id(bindings) not in self._variables:
+            self._variables[id(bindings)] = Variable(bindings)
+        return self._variables[id(bindings)]
+
+    def _variable(self, scope: Scope, bindings: list[Binding], position: int) -> Expr:
         if len(bindings) == 1:
             return self._held(bindings[0])
-        earlier = [binding for binding in bindings if binding.start <= position]
-        declaration = next((b for b in reversed(earlier) if b.type is not None), None)
+        variable = self._indexed(bindings)
+        earlier, declaration = variable.all.last(position), variable.typed.last(position)
         if not self.syntax.assignment_narrows:
-            latest = next((b for b in reversed(earlier) if b.declares), None)
+            latest = variable.declaring.last(position)
             if declaration is not None and declaration is latest:
                 return self._held(declaration)
         found: list[Binding | None]
-        if not earlier or (self.syntax.hoists and home.routine is not self.scope.routine):
+        if not earlier or (self.syntax.hoists and scope.routine is not self.scope.routine):
             found = list(bindings[-MAX_RESULTS:])  # A closure may run after any of them.
         else:
-            found = reaching(bindings, position, self.syntax)
+            found = variable.reaching(position, self.syntax)
         # A declaration without a value only waits for the assignments.
         valued = [
-            b for b in found if b is None or b.value is not None or b.start <= home.body_start
+            b for b in found if b is None or b.value is not None or b.start <= scope.body_start
         ]
         held = ex.either([self._held(binding) if binding else None for binding in valued or found])
         if declaration is None or found == [declaration] or not self.syntax.assignment_narrows:
@@ -302,7 +313,9 @@ class FileBuilder(Declarations):
     def _narrower(self, text: str, position: int, bindings: list[Binding]) -> Expr:
         for end, narrowing in reversed(self.narrowings[text]):
             if narrowing.start <= position < end:
-                assigned = any(narrowing.start < b.start <= position for b in bindings)
+                assigned = bindings and self._indexed(bindings).is_assigned(
+                    narrowing.start, position
+                )
                 return None if assigned else self._held(narrowing)
         return None
 

@@ -35,7 +35,8 @@ class _Decoded:
 class Declarations:
     # With this many attributes, an instance's dictionary is measurably slower.
     __slots__ = (
-        *("_assignments", "_homes", "_qualified", "_taken", "annotations", "blocks", "borders"),
+        *("_assignments", "_ordinals", "_qualified", "_taken", "annotations", "blocks"),
+        "borders",
         *("characters", "drafts", "entities", "implied", "inner_names", "line_starts", "memory"),
         *("mentions", "narrowed_members", "narrowings", "notes", "regions", "scope", "skipped"),
         *("source", "stores", "syntax", "top", "uses"),
@@ -72,7 +73,8 @@ class Declarations:
         #: (scope, target, type, value) of assignments to something other than a name.
         self.stores: list[tuple[Scope, Node, Lazy, Lazy]] = []
         self._assignments: list[tuple[str, Binding]] = []
-        self._homes: dict[str, list[Scope]] = {}
+        #: For each key, the number of each block that declares it.
+        self._ordinals: dict[str, dict[object, int]] = {}
         self._qualified: dict[str, str] = {}
         self._taken: dict[str, int] = {}
 
@@ -312,17 +314,17 @@ class Declarations:
         """Hand each assignment to the scope that declares its name, now that all are known."""
         changed: dict[int, list[Binding]] = {}
         for name, binding in self._assignments:
-            home: Scope | None = binding.scope
-            while home and name not in home.names:
-                home = home.parent
-            if home is None and not self.syntax.assignment_declares:
+            scope: Scope | None = binding.scope
+            while scope and name not in scope.names:
+                scope = scope.parent
+            if scope is None and not self.syntax.assignment_declares:
                 continue
-            if home is None or home.level in ("file", "container"):
-                self.scope = home or binding.scope
+            if scope is None or scope.level in ("file", "container"):
+                self.scope = scope or binding.scope
                 if self.scope.level in ("file", "container") and binding.node is not None:
                     draft = self._declare(name, "field" if self._in_type() else "variable")
                     draft.values.append((binding.scope, binding.value))
-            bindings = (home or binding.scope).names.setdefault(name, [])
+            bindings = (scope or binding.scope).names.setdefault(name, [])
             bindings.append(binding)
             self.inner_names.add(name)
             changed[id(bindings)] = bindings
@@ -380,10 +382,8 @@ class Declarations:
         key = f"{prefix}.{name}" if prefix else name
         if name == "#" or (scope.level in ("block", "lambda") and not owner):
             # Nothing outside can name it, and namesakes in other blocks are different things.
-            homes = self._homes.setdefault(key, [])
-            if name == "#" or scope not in homes:
-                homes.append(scope)
-            ordinal = len(homes) if name == "#" else homes.index(scope) + 1
+            ordinals = self._ordinals.setdefault(key, {})
+            ordinal = ordinals.setdefault(object() if name == "#" else scope, len(ordinals) + 1)
             key = f"{prefix}.#{ordinal}.{name}"
         draft = Draft(key, name, kind, prefix, scope)
         self.drafts.append(draft)

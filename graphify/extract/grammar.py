@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import tree_sitter
 
@@ -17,14 +17,13 @@ from graphify.extract import conventions
 from graphify.extract.captures import Vocabulary
 from graphify.extract.conversion import FileBuilder
 from graphify.extract.output import convert, facts_of
+from graphify.extract.reuse import Earlier
 from graphify.extract.source import check_shape, decode
+from graphify.extract.work import Work
 from graphify.languages.conventions import CONVENTIONS
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.languages.syntax import Syntax
 from graphify.model.facts import Facts, skipped
-
-if TYPE_CHECKING:
-    from graphify.extract.reuse import Earlier
 
 #: Expressions are cut off well before this, so it only has to be the same everywhere.
 _RECURSION_LIMIT = 5000
@@ -61,9 +60,9 @@ class Grammar:
         if earlier and self.syntax.has_outline and (facts := earlier.read(self, source, problem)):
             return facts
         builder, line = self.fill(source)
-        return facts_of(
-            builder, convert(builder), f"syntax error: line {line}" if line else problem
-        )
+        if line:
+            problem = "; ".join(filter(None, (problem, f"syntax error: line {line}")))
+        return facts_of(builder, convert(builder), problem)
 
     def fill(self, source: bytes) -> tuple[FileBuilder, int]:
         """Run the first phase. Return the builder, and the line of the first error or 0."""
@@ -77,11 +76,12 @@ class Grammar:
         return 0 if error is None else source.count(b"\n", 0, error) + 1
 
     def _parse(self, builder: FileBuilder, source: bytes) -> int:
-        root = self.parser.parse(source).root_node
+        work = Work()
+        root = work.parse(self.parser, source)
         if self.query is None:
             self.syntax.walk(builder, root)
         else:
-            self.vocabulary.apply(builder, tree_sitter.QueryCursor(self.query).matches(root))
+            self.vocabulary.apply(builder, work.matches(self.query, root))
         if self.conventions is not None:
             conventions.apply(self.conventions, builder, root)
         return _first_error(root) if root.has_error else 0
@@ -95,8 +95,8 @@ def load(language: Language) -> Grammar:
 def _compiled(name: str) -> tree_sitter.Language:
     """Load a grammar's library by itself: importing the pack takes a tenth of a hook's time."""
     pack = find_spec("tree_sitter_language_pack")
-    homes = pack.submodule_search_locations if pack else None
-    spec = PathFinder.find_spec(name, [os.path.join(home, "bindings") for home in homes or ()])
+    folders = pack.submodule_search_locations if pack else None
+    spec = PathFinder.find_spec(name, [os.path.join(top, "bindings") for top in folders or ()])
     if spec is not None:
         with suppress(ImportError):
             return tree_sitter.Language(module_from_spec(spec).language())

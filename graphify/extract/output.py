@@ -81,12 +81,12 @@ def _declare_stored_fields(b: FileBuilder) -> None:
 def _interface(
     declarations: list[tuple[str, Declaration]], notes: list[tuple[str, Any]]
 ) -> Interface:
-    rows: Interface = {}
+    grouped: dict[str, list[Declaration]] = {}
     for key, declaration in declarations:
-        if key not in rows:
-            rows[key] = (declaration,)
-        elif declaration not in rows[key]:
-            rows[key] += (declaration,)
+        grouped.setdefault(key, []).append(declaration)
+    rows: Interface = {
+        key: tuple(dict.fromkeys(row) if len(row) > 1 else row) for key, row in grouped.items()
+    }
     noted: dict[str, list[Declaration]] = {}
     for name, value in notes:
         noted.setdefault(f"#{name}", []).append(Declaration("note", value=value))

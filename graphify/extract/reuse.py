@@ -1,32 +1,42 @@
 """Reads a file's next version without reading again the functions that did not change.
 
-Each of those that is sealed is replaced by a stub on the same lines. The rest is read as ever, and
+Each standalone one is replaced by a stub on the same lines. The rest is read as usual, and
 the function's earlier rows take the place of the stub's. The facts equal those of the whole text,
 but for the order of their rows. A file with a syntax error is read the plain way, and so is one
 that follows a convention, since those look across functions.
+
+This saves a quarter of the CPU time of Sphinx's history.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from graphify.extract import conventions
 from graphify.extract.conventions import queries
+from graphify.extract.conversion import FileBuilder
 from graphify.extract.output import facts_of
-from graphify.extract.sealed import Function, Functions, Outline, Span
+from graphify.extract.standalone import Function, Functions, Outline, Span
+from graphify.languages.conventions import Conventions
 from graphify.model.facts import Facts
-
-if TYPE_CHECKING:
-    from graphify.extract.grammar import Grammar
 
 #: How often to try again without the stubs that turned out not to fit.
 _ATTEMPTS = 3
 
 
+class Grammar(Protocol):
+    """What is needed here of a language's grammar."""
+
+    folder: str
+    conventions: Conventions | None
+
+    def fill(self, source: bytes) -> tuple[FileBuilder, int]: ...
+
+
 class Earlier:
-    """The sealed functions of the last file that was read."""
+    """The standalone functions of the last file that was read."""
 
     def __init__(self) -> None:
         self._functions: dict[bytes, list[Function]] = {}
@@ -53,9 +63,9 @@ class Earlier:
                 for span in misfits:
                     del unchanged[starts[span]]
                 continue
-            converted, sealed = functions.finish(stubs)
+            converted, standalone = functions.finish(stubs)
             self.reused += len(stubs)
-            self._keep(source, heads, sealed)
+            self._keep(source, heads, standalone)
             return facts_of(b, converted, problem)
         return None
 
@@ -72,8 +82,10 @@ class Earlier:
                     end = stop
                     break
 
-    def _keep(self, source: bytes, heads: list[tuple[int, bytes]], sealed: list[Function]) -> None:
-        by_line = {function.line: function for function in sealed}
+    def _keep(
+        self, source: bytes, heads: list[tuple[int, bytes]], standalone: list[Function]
+    ) -> None:
+        by_line = {function.line: function for function in standalone}
         self._functions = {}
         line, last = 1, 0
         for start, head in heads:

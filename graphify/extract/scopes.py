@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphify.languages.syntax import Lazy, Syntax, operands
+from graphify.languages.syntax import Lazy, Syntax
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
@@ -105,26 +108,55 @@ class Scope:
             self.routine = draft
 
 
-def reaching(bindings: list[Binding], position: int, syntax: Syntax) -> list[Binding | None]:
-    """The assignments whose value a variable may have at a position, latest first.
+class Timeline:
+    """Bindings in the order in which they were made, to be searched by position."""
 
-    This follows the nesting of blocks, not a flow graph: loops are not followed back. None stands
-    for assignments too far back to count.
-    """
-    found: list[Binding | None] = []
-    seen = 0
-    for binding in reversed(bindings):
-        if binding.start > position:
-            continue
-        seen += 1
-        if len(found) == MAX_REACHING or seen > 4 * MAX_REACHING:
-            return [*found, None]
-        block = None if binding is bindings[0] else _block_around(binding.node, syntax)
-        if block is None or block.start_byte <= position < block.end_byte:
-            return [*found, binding]
-        if not _cut_off(block, position, syntax):
-            found.append(binding)
-    return found
+    def __init__(self, bindings: Iterable[Binding]) -> None:
+        self._bindings = [*bindings]
+        # A hoisted binding starts before earlier ones, so the starts themselves are not sorted.
+        self._earliest = [*accumulate((b.start for b in reversed(self._bindings)), min)][::-1]
+
+    def before(self, position: int) -> Iterator[Binding]:
+        """Yield those that are in force at a position, latest first."""
+        for index in reversed(range(bisect_right(self._earliest, position))):
+            if self._bindings[index].start <= position:
+                yield self._bindings[index]
+
+    def last(self, position: int) -> Binding | None:
+        index = bisect_right(self._earliest, position)
+        return self._bindings[index - 1] if index else None
+
+
+class Variable:
+    """A name with several bindings in one scope, indexed so that no use has to go through all."""
+
+    def __init__(self, bindings: list[Binding]) -> None:
+        self.bindings = bindings
+        self.all = Timeline(bindings)
+        self.typed = Timeline(b for b in bindings if b.type is not None)
+        self.declaring = Timeline(b for b in bindings if b.declares)
+        self.has_fixed = any(b.fixed for b in bindings)
+        self._starts = sorted(b.start for b in bindings)
+
+    def is_assigned(self, after: int, until: int) -> bool:
+        return bisect_right(self._starts, after) < bisect_right(self._starts, until)
+
+    def reaching(self, position: int, syntax: Syntax) -> list[Binding | None]:
+        """The assignments whose value it may have at a position, latest first.
+
+        This follows the nesting of blocks, not a flow graph: loops are not followed back. None
+        stands for assignments too far back to count.
+        """
+        found: list[Binding | None] = []
+        for seen, binding in enumerate(self.all.before(position)):
+            if len(found) == MAX_REACHING or seen == 4 * MAX_REACHING:
+                return [*found, None]
+            block = None if binding is self.bindings[0] else _block_around(binding.node, syntax)
+            if block is None or block.start_byte <= position < block.end_byte:
+                return [*found, binding]
+            if not _cut_off(block, position, syntax):
+                found.append(binding)
+        return found
 
 
 def _block_around(node: Node | None, syntax: Syntax) -> Node | None:
@@ -135,8 +167,9 @@ def _block_around(node: Node | None, syntax: Syntax) -> Node | None:
 
 def _cut_off(block: Node, position: int, syntax: Syntax) -> bool:
     """Whether control never goes from the end of a block to a later position."""
-    statements = operands(block)
-    if statements and statements[-1].type in syntax.exits:
+    statements = map(block.named_child, reversed(range(block.named_child_count)))
+    last = next((node for node in statements if node and not node.is_extra), None)
+    if last is not None and last.type in syntax.exits:
         return True
     parent = block.parent
     if parent is not None and parent.type not in syntax.choices | syntax.blocks:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from itertools import accumulate
 
@@ -16,11 +15,10 @@ MAX_BRACKETS = 1000
 #: Source that is mostly lines this long was written by a program.
 MINIFIED_LINE = 1000
 
-_DEEP = re.compile(rb"^[ \t]{%d}" % MAX_INDENT, re.MULTILINE)
+_INDENT = re.compile(rb"^[ \t]+", re.MULTILINE)
 _NO_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 #: Turns brackets into the signed bytes 1 and -1.
 _STEPS = bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff")
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 class Unreadable(Exception):
@@ -28,7 +26,7 @@ class Unreadable(Exception):
 
 
 def decode(source: bytes, declared: str | None = None) -> tuple[str, str]:
-    """Return a file's text with LF line ends, and a problem if its encoding had to be guessed."""
+    """Return a file's text with LF line ends, and a problem if some of it could not be decoded."""
     if source.startswith(LFS_POINTER):
         raise Unreadable("Git LFS pointer")
     problem = ""
@@ -38,14 +36,11 @@ def decode(source: bytes, declared: str | None = None) -> tuple[str, str]:
         except (LookupError, ValueError):
             problem = f"unknown encoding: it is not {declared}, as it says"
     text = saved.decode(source)
-    if "\0" in text[:8000]:
+    if saved.is_binary(text):
         raise Unreadable("binary")
-    if not problem and not source.isascii() and not source.startswith(_WIDE_MARKS):
-        try:
-            source.decode()
-        except UnicodeDecodeError:
-            problem = "unknown encoding: read as Windows-1252"
-    return text, problem
+    if not problem and "\ufffd" in text and "\ufffd".encode() not in source:
+        problem = "unknown encoding: some bytes are not UTF-8"
+    return text.replace("\0", "\ufffd"), problem  # Many grammars take a NUL for the file's end.
 
 
 def check_shape(source: bytes) -> None:
@@ -56,8 +51,9 @@ def check_shape(source: bytes) -> None:
         statements = sum(line.count(b";") + line.count(b"{") for line in long_lines)
         if statements * 200 > len(source) and sum(map(len, long_lines)) * 2 > len(source):
             raise Unreadable("minified")
-    if (b" " * MAX_INDENT in source or b"\t" * 50 in source) and _DEEP.search(source):
-        raise Unreadable(f"nested too deeply: indented by {MAX_INDENT} columns")
+    is_wide = b" " * MAX_INDENT in source or b"\t" * (MAX_INDENT // 8) in source
+    if is_wide and len(set(_INDENT.findall(source))) >= MAX_INDENT:
+        raise Unreadable(f"nested too deeply: {MAX_INDENT} levels of indentation")
     if _bracket_depth(source) > MAX_BRACKETS:
         raise Unreadable(f"nested too deeply: over {MAX_BRACKETS:,} brackets")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from graphify.index.parsing import TIMED_OUT
 from graphify.languages.registry import Language
 from graphify.model.facts import FILES, SYMBOLS, Interface, Key, named
 from graphify.store import FileInfo, GraphStore, PackedFacts
@@ -38,11 +37,6 @@ class Changes:
 
         file = FileInfo(path, blob, language.name, facts.status, facts.problem)
         old = self._replace(path, file)
-        if old and old.status != "skipped" and facts.problem == TIMED_OUT:
-            # Slowness depends on the machine, and must not take symbols out of a shared graph.
-            problem = f"{TIMED_OUT}: an earlier version of the file is shown"
-            self._records.append((old, file._replace(status="partial", problem=problem)))
-            return
         self._records.append((old, file))
         interface = unpack_interface(facts.interface)
         rows: dict[Key, set[Any]] = {}

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from graphify.index.extraction import Item, Weighed, extract_locally
 from graphify.index.fingerprint import fingerprint
-from graphify.index.parsing import Item, Weighed, extract_locally
 from graphify.index.pool import batched
 from graphify.languages.registry import LANGUAGES
 from graphify.model.errors import GraphifyError
 from graphify.model.extras import install_command
 from graphify.store import PackedFacts
 
-# Each task starts a process that a parser may crash, so it must be worth a start.
+# Each task starts a child process, so tasks are large enough to outweigh that cost.
 _TASK_BYTES = 4 * 1024 * 1024
 _CONNECT_SECONDS = 10
 

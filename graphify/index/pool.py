@@ -31,6 +31,8 @@ class Death(NamedTuple):
     """The result of an item that ended its worker."""
 
     timed_out: bool
+    #: The system killed the worker, or limits its memory. The item may do well another time.
+    lacked_memory: bool = False
 
 
 def cores() -> int:
@@ -42,6 +44,16 @@ def cores() -> int:
 def can_fork() -> bool:
     """Forking saves starting Python, but macOS and any second thread make it unsafe."""
     return sys.platform == "linux" and threading.active_count() == 1
+
+
+def _is_memory_limited() -> bool:
+    """Under such a limit an allocation can fail, and native code then crashes."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    limits = (resource.RLIMIT_AS, resource.RLIMIT_DATA)
+    return any(resource.getrlimit(limit)[0] != resource.RLIM_INFINITY for limit in limits)
 
 
 def _pipe() -> tuple[int, int]:
@@ -226,10 +238,11 @@ class Pool:
             results += child.run(items[len(results) :])
             if len(results) == len(items) or self._closing:
                 break
-            timed_out = child.wait() in worker.TIMED_OUT_CODES
-            # A crash may be an earlier item's doing, or the system's. Only a second one convicts.
-            if timed_out or suspect == len(results):
-                results.append(Death(timed_out))
+            code = child.wait()
+            if code in worker.TIMED_OUT_CODES:
+                results.append(Death(True))
+            elif suspect == len(results):  # An earlier item may have caused the first crash.
+                results.append(Death(False, code == -_SIGKILL or _is_memory_limited()))
             else:
                 suspect = len(results)
             self._children[slot] = self._start()

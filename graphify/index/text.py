@@ -12,7 +12,7 @@ from graphify.model.graph import FileGraph, Node
 from graphify.model.inputs import has_text, joined
 from graphify.model.snapshot import Snapshot
 from graphify.model.terms import terms
-from graphify.model.text import decode
+from graphify.model.text import decode, is_binary
 from graphify.store import GraphStore
 from graphify.store.text import Document, TextStore
 
@@ -55,7 +55,7 @@ def update_text(
                 progress("Indexing text", done, len(read))
             nodes = _nodes(graph, path)
             text = decode((content or b"")[: None if nodes else _PLAIN_BYTES])
-            yield document(path, wanted[path], nodes, "" if "\0" in text else shown(path, text))
+            yield document(path, wanted[path], nodes, "" if is_binary(text) else shown(path, text))
 
     index.replace(gone, documents(), "" if moved else graph.state)
     return fresh

@@ -12,7 +12,7 @@ from graphify.index import base
 from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
 from graphify.index.linking import link
-from graphify.index.parsing import TIMED_OUT, cache_key, parse
+from graphify.index.parsing import cache_key, parse
 from graphify.index.scripts import is_decided, languages_of_scripts
 from graphify.languages.registry import LANGUAGES, Language, language_of
 from graphify.model.graph import FileGraph
@@ -44,7 +44,6 @@ class Update(NamedTuple):
     removed: list[str]
     #: Path -> (`partial` or `skipped`, reason).
     problems: dict[str, tuple[str, str]]
-    timed_out: list[str]
     #: Extension -> number of files without a language.
     unsupported: dict[str, int]
 
@@ -222,8 +221,7 @@ class Index:
             store.settle()
         self._left = ("", {}) if part else (store.state, after)
         reused = total - sum(unsupported.values()) - len(parsed)
-        timed_out = [path for path, (_, why) in problems.items() if why.startswith(TIMED_OUT)]
-        return Update(parsed, reused, relinked, removed, problems, timed_out, unsupported)
+        return Update(parsed, reused, relinked, removed, problems, unsupported)
 
     def _drop_foreign(self, writer: Writer) -> None:
         """Empty the store if other code has filled it."""

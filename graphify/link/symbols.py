@@ -113,8 +113,8 @@ class Symbols(Memo):
     def _external(self, language: str, package: str, name: str) -> Values:
         if name and (not package or package.startswith(rules_of(language).standard)):
             key = _library(LANGUAGES[language].folder).canonical(name)
-            home = LIBRARY + LANGUAGES[language].folder
-            symbol = key and (self.symbol(home, key, AS_TYPE) or self.symbol(home, key, AS_CALLEE))
+            path = LIBRARY + LANGUAGES[language].folder
+            symbol = key and (self.symbol(path, key, AS_TYPE) or self.symbol(path, key, AS_CALLEE))
             if symbol:
                 return (Value(symbol),)
         return self.interned("external", package, name)

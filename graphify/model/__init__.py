@@ -1,1 +1,1 @@
-"""Plain values that every layer shares: ids, facts and edges. Imports the standard library only."""
+"""Plain values that every layer shares: ids, facts and edges. Imports nothing heavy."""

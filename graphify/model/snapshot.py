@@ -8,8 +8,14 @@ from typing import NamedTuple, Protocol
 
 #: A larger file is skipped without being read.
 MAX_FILE_BYTES = 2 * 1024 * 1024
+#: Most of a notebook is its outputs. Its code is held to `MAX_FILE_BYTES` once it is cut out.
+MAX_NOTEBOOK_BYTES = 100 * 1024 * 1024
 #: How the blob starts that stands for a file which Git LFS keeps.
 LFS_POINTER = b"version https://git-lfs"
+
+
+def max_bytes(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if path[-6:].lower() == ".ipynb" else MAX_FILE_BYTES
 
 
 class Snapshot(Protocol):
@@ -24,7 +30,7 @@ class Snapshot(Protocol):
         """Path -> reason, for what is in scope but is no readable file: a symlink, a submodule."""
 
     def read(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
-        """Yield (path, content) lazily, in order; None if it exceeds `MAX_FILE_BYTES`."""
+        """Yield (path, content) lazily, in order; None if it exceeds `max_bytes`."""
 
 
 class Part(NamedTuple):

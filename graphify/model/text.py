@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+import webencodings
+
+_NOT_TEXT = ("\ufffd", *map(chr, range(9)))
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -30,24 +24,22 @@ def json_path(path: os.PathLike[str]) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def decode(raw: bytes) -> str:
-    """Return a file's text however it was saved, with `\\n` for every line break. Never fails."""
-    return _characters(raw).replace("\r\n", "\n").replace("\r", "\n")
+def decode(raw: bytes, encoding: str = "utf-8") -> str:
+    """Return a file's text, with `\\n` for every line break and U+FFFD for each stray byte.
+
+    A byte order mark overrides the encoding.
+    """
+    text: str = webencodings.decode(raw, encoding)[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _characters(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw[len(mark) :].decode(encoding, "replace")
-    if b"\0" in raw:
-        # Without a mark, UTF-16 shows in the zero half of each ASCII character. Binary data has
-        # zeros at odd and even places alike.
-        even, odd = raw[::2].count(0), raw[1::2].count(0)
-        if max(even, odd) * 8 > len(raw) and max(even, odd) > 4 * min(even, odd):
-            return raw.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return raw.decode("latin-1")
+def decode_settings(raw: bytes) -> str:
+    """Settings may be in Windows-1252 too. A misread `exclude` would let its files in."""
+    text = decode(raw)
+    return decode(raw, "windows-1252") if "\ufffd" in text else text
+
+
+def is_binary(text: str) -> bool:
+    """Whether decoded bytes were no text. A NUL alone does not say so: a string may hold one."""
+    head = text[:8000]
+    return "\0" in head and 5 * sum(map(head.count, _NOT_TEXT)) > len(head)

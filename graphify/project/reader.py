@@ -53,12 +53,12 @@ class Reader(NamedTuple):
             yield from ((path, None) for path in paths)
             return
         from graphify.snapshot.disk import Disk
-        from graphify.snapshot.objects import read_blobs
+        from graphify.snapshot.objects import read_files
 
         places = [self._place(self.project, path) for path in paths]
         sources, out = Disk(self.root), Disk(self.project.out)
-        wanted = [blob for _, _, blob in places if blob]
-        blobs = read_blobs(self.project.repository(), wanted) if wanted else None
+        wanted = [(path, blob) for path, _, blob in places if blob]
+        blobs = read_files(self.project.repository(), wanted) if wanted else None
         with closing(blobs) if blobs else nullcontext():
             for path, place, blob in places:
                 if blobs and blob:

@@ -16,7 +16,6 @@ from graphify.snapshot import staging
 from graphify.snapshot.pending import Pending, pending, staged_changes, start_pending
 
 if TYPE_CHECKING:
-    from graphify.index import Update
     from graphify.store import GraphStore
 
 #: Name under graphify-out/ -> content, or None for a file that is to go.
@@ -146,25 +145,17 @@ class Difference:
     """A store's graph, set against the one that a tree holds. Use it before the store moves on."""
 
     def __init__(
-        self, project: Project, store: GraphStore, update: Update, track: str, held: dict[str, str]
+        self, project: Project, store: GraphStore, track: str, held: dict[str, str]
     ) -> None:
         from graphify.project.output import generated
 
         self._wanted: dict[str, tuple[str, Callable[[], bytes]]] = generated(
             store, track, project.blob_id
         )
-        # A slow machine must not take out of the repository what a faster one could parse.
-        self._kept = {
-            name
-            for path in update.timed_out
-            if update.problems[path][0] == "skipped" and (name := layout.shard_name(path)) in held
-        }
         self.ids = ids = {name: id for name, (id, _) in self._wanted.items()}
         self.missing = sorted(ids.keys() - held.keys())
-        self.obsolete = sorted(held.keys() - ids.keys() - self._kept)
-        self.outdated = sorted(
-            name for name, id in ids.items() if held.get(name, id) != id and name not in self._kept
-        )
+        self.obsolete = sorted(held.keys() - ids.keys())
+        self.outdated = sorted(name for name, id in ids.items() if held.get(name, id) != id)
 
     @property
     def names(self) -> list[str]:
@@ -174,7 +165,7 @@ class Difference:
         """Return the right content of the names that differ, and of some more."""
         return {
             name: self._wanted[name][1]() if name in self._wanted else None
-            for name in {*self.names, *also} - self._kept
+            for name in {*self.names, *also}
         }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -103,17 +103,41 @@ def strong_components(imports: Mapping[str, Iterable[str]]) -> Iterator[set[str]
 
 
 def _shortest_loop(imports: Imports, component: set[str]) -> tuple[str, ...]:
-    best: tuple[str, ...] = ()
+    """Search from each file in turn, and then drop it: no shorter loop can pass through it.
+
+    Files that nothing else imports go with it, so one search does for a long ring.
+    """
+    left, best = set(component), (*component, "")
+    importers = Counter(target for path in component for target in imports[path])
     for start in sorted(component):
-        queue: deque[tuple[str, ...]] = deque([(start,)])
-        seen = {start}
-        while queue and not (best and len(queue[0]) >= len(best)):
-            way = queue.popleft()
-            if start in imports[way[-1]]:
-                best = way
-            fresh = sorted(imports[way[-1]].keys() & component - seen)
-            seen.update(fresh)
-            queue.extend((*way, path) for path in fresh)
-        if len(best) == 2:
-            break
+        if start not in left or len(best) == 2:
+            continue
+        best = _loop_through(start, imports, left, len(best) - 1) or best
+        left.remove(start)
+        dropped = [start]
+        for path in dropped:
+            for target in imports[path]:
+                importers[target] -= 1
+                if target in left and not importers[target]:
+                    left.remove(target)
+                    dropped.append(target)
     return best
+
+
+def _loop_through(start: str, imports: Imports, files: set[str], longest: int) -> tuple[str, ...]:
+    """Return a shortest loop from `start` among these files, or () if all are too long."""
+    reached_from, level = {start: ""}, [start]
+    for _ in range(longest):
+        following = []
+        for path in level:
+            if start in imports[path]:
+                loop = [path]
+                while loop[-1] != start:
+                    loop.append(reached_from[loop[-1]])
+                return tuple(reversed(loop))
+            fresh = sorted(p for p in imports[path] if p in files and p not in reached_from)
+            reached_from.update(dict.fromkeys(fresh, path))
+            following += fresh
+        if not (level := following):
+            break
+    return ()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from graphify.model.media import is_media
+from graphify.model.text import decode, is_binary
 from graphify.query.graph import Graph
 
 #: From paths to (path, content), where None stands for a file that cannot be read.
@@ -46,7 +47,7 @@ def mentions(graph: Graph, name: str, read: Read) -> Mentions:
             unread.append(path)
             continue
         searched += 1
-        if word in content and b"\0" not in content:
+        if word in content and not is_binary(decode(content)):
             rows = enumerate(content.split(b"\n"), 1)
             if lines := tuple(n for n, row in rows if word in row and pattern.search(row)):
                 found.append(Mention(path, lines))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError
 from graphify.model.media import is_media
-from graphify.model.snapshot import MAX_FILE_BYTES
+from graphify.model.snapshot import max_bytes
 from graphify.snapshot.listing import SPECIAL, SYMLINK, UNREADABLE
 from graphify.snapshot.paths import escaped, parent, to_bytes
 from graphify.snapshot.repository import blob_id
@@ -43,7 +43,7 @@ def fingerprint(status: os.stat_result) -> str:
 
 def is_large_media(path: str, status: os.stat_result) -> bool:
     """Whether a file is never read, but needs its true id to be found by its stored inputs."""
-    return status.st_size > MAX_FILE_BYTES and stat.S_ISREG(status.st_mode) and is_media(path)
+    return status.st_size > max_bytes(path) and stat.S_ISREG(status.st_mode) and is_media(path)
 
 
 def too_large(id: str) -> DiskFile:
@@ -89,16 +89,16 @@ class Disk:
     def content(self, path: str) -> bytes | None:
         """Return a regular file's content; None for anything else, unreadable or too large."""
         status = self.status(path)
-        if not status or not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+        if not status or not stat.S_ISREG(status.st_mode) or status.st_size > max_bytes(path):
             return None
         try:
             with open(os.open(self.locate(path), _OPEN), "rb") as file:
                 content = file.read(status.st_size + 1)
                 if len(content) > status.st_size:
-                    content += file.read(MAX_FILE_BYTES)
+                    content += file.read(max_bytes(path))
         except OSError:
             return None
-        return content if len(content) <= MAX_FILE_BYTES else None
+        return content if len(content) <= max_bytes(path) else None
 
     def examine(self, path: str, status: os.stat_result) -> DiskFile | str:
         """Return the file, or the reason why it is skipped."""
@@ -109,7 +109,7 @@ class Disk:
         if is_large_media(path, status):
             id = self.hash(path)
             return too_large(id) if id else UNREADABLE
-        if status.st_size > MAX_FILE_BYTES:
+        if status.st_size > max_bytes(path):
             # It is never read, so it gets a stand-in for an id, which changes when it does.
             stand_in = to_bytes(f"\0too large\0{path}\0{fingerprint(status)}")
             return too_large(blob_id(stand_in, self._format))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from graphify.snapshot.disk import DiskFile
-from graphify.snapshot.objects import read_blobs
+from graphify.snapshot.objects import read_files
 from graphify.snapshot.paths import to_bytes
 from graphify.snapshot.repository import Repository
 
@@ -34,7 +34,7 @@ def _run_filters(repo: Repository, paths: Sequence[str]) -> dict[str, DiskFile]:
     with tempfile.TemporaryDirectory(prefix="graphify-") as folder:
         scratch = repo._replace(env={**repo.env, "GIT_OBJECT_DIRECTORY": folder})
         ids = stored_ids(scratch, paths, "-w")
-        contents = zip(ids, read_blobs(scratch, [*ids.values()]), strict=True)
+        contents = zip(ids, read_files(scratch, [*ids.items()]), strict=True)
         return {path: _held(ids[path], content) for path, content in contents}
 
 

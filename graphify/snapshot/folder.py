@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from graphify.model.errors import GraphifyError
-from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.model.snapshot import Snapshot, max_bytes
 from graphify.model.text import decode
 from graphify.snapshot.disk import Disk, DiskFile, is_link, too_large
 from graphify.snapshot.listing import NESTED_REPOSITORY, UNREADABLE, Listing
@@ -33,7 +33,7 @@ def folder_snapshot(root: Path, scope: Scope, stat_cache: Path | None = None) ->
     listing = Listing(None, "")
     known = StatCache(stat_cache)
     for path, status in _walk(disk, scope, listing):
-        small = status.st_size <= MAX_FILE_BYTES
+        small = status.st_size <= max_bytes(path)
         file: DiskFile | str
         if id := known.get(path, status):
             file = disk.expect(path, id) if small else too_large(id)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Protocol
 
-from graphify.snapshot.objects import read_blobs
+from graphify.snapshot.objects import read_files
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository
 
@@ -63,7 +63,7 @@ class Listing:
         if self._repo is None:
             yield from ((path, self._loose[path].read()) for path in paths)
             return
-        stored = [self.files[path] for path in paths if path not in self._loose]
-        with closing(read_blobs(self._repo, stored)) as blobs:
+        stored = [(path, self.files[path]) for path in paths if path not in self._loose]
+        with closing(read_files(self._repo, stored)) as blobs:
             for path in paths:
                 yield path, self._loose[path].read() if path in self._loose else next(blobs)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
-from graphify.model.snapshot import MAX_FILE_BYTES
+from graphify.model.snapshot import MAX_FILE_BYTES, max_bytes
 from graphify.snapshot.process import GitError
 from graphify.snapshot.repository import Repository
 
@@ -21,16 +21,29 @@ def read_blobs(
     repo: Repository, ids: Sequence[str], limit: int | None = MAX_FILE_BYTES
 ) -> Generator[bytes | None, None, None]:
     """Yield each blob's content lazily, in order; None for one above the limit."""
+    return _read(repo, ids, [limit] * len(ids))
+
+
+def read_files(
+    repo: Repository, files: Sequence[tuple[str, str]]
+) -> Generator[bytes | None, None, None]:
+    """Like `read_blobs` for (path, id), with the limit that each path's kind of file has."""
+    return _read(repo, [id for _, id in files], [max_bytes(path) for path, _ in files])
+
+
+def _read(
+    repo: Repository, ids: Sequence[str], limits: Sequence[int | None]
+) -> Generator[bytes | None, None, None]:
     if not repo.libgit2:
-        yield from _cat_file(repo, ids, limit)
+        yield from _cat_file(repo, ids, limits)
         return
-    for id in ids:
+    for id, limit in zip(ids, limits, strict=True):
         content = repo.libgit2.blob(id, limit)
-        yield from _cat_file(repo, [id], limit) if content is None else [content]
+        yield from _cat_file(repo, [id], [limit]) if content is None else [content]
 
 
 def _cat_file(
-    repo: Repository, ids: Sequence[str], limit: int | None
+    repo: Repository, ids: Sequence[str], limits: Sequence[int | None]
 ) -> Generator[bytes | None, None, None]:
     if not ids:
         return
@@ -45,7 +58,7 @@ def _cat_file(
                 batch = "".join(f"{id}\n" for id in ids[position : position + _BATCH])
                 with suppress(OSError):  # If git has ended, the missing reply says so.
                     os.write(requests.fileno(), batch.encode())
-            yield _reply(replies, id, limit)
+            yield _reply(replies, id, limits[position])
     finally:
         # Worker processes forked meanwhile hold the pipes open: git would never see their end.
         git.process.kill()

@@ -8,7 +8,7 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from graphify.model.snapshot import MAX_FILE_BYTES, Snapshot
+from graphify.model.snapshot import Snapshot, max_bytes
 from graphify.snapshot.disk import Disk, DiskFile, fingerprint, is_large_media, too_large
 from graphify.snapshot.filters import as_stored, stored_ids
 from graphify.snapshot.listing import GITLINK, NESTED_REPOSITORY, SUBMODULE, UNREADABLE, Listing
@@ -61,7 +61,7 @@ def work_tree_snapshot(
             listing.skip(path, file)
         elif file.id == id:
             clean.append((path, mode, id))
-        elif status.st_size > MAX_FILE_BYTES:
+        elif status.st_size > max_bytes(path):
             listing.add_loose(path, file)
         else:
             edited[path] = file

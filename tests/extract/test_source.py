@@ -3,6 +3,8 @@
 import pytest
 from support.memory import Project
 
+from graphify.extract import work
+
 SOURCE = "def durée():\n    pass\n\ndurée()\n"
 
 
@@ -29,8 +31,8 @@ def test_a_coding_line_is_obeyed():
 
 
 @pytest.mark.parametrize("header", ["", "# coding: no-such-codec\n", "# coding: rot13\n"])
-def test_an_unknown_encoding_is_guessed_and_reported(header):
-    read = facts((header + SOURCE).encode("latin-1"))
+def test_an_unknown_encoding_is_reported_and_spares_the_names(header):
+    read = facts((header + SOURCE).encode() + b"# \xa9 1999\n")
     assert (read.status, list(read.interface)) == ("partial", ["durée"])
     assert read.problem.startswith("unknown encoding")
 
@@ -54,6 +56,18 @@ def test_a_syntax_error_costs_only_what_it_touches():
 def test_what_is_not_source_is_skipped(content, cause):
     read = facts(content)
     assert (read.status, read.problem.partition(":")[0]) == ("skipped", cause)
+
+
+@pytest.mark.parametrize("filler", ["\0", "\n" + " " * 5000], ids=["NUL", "spaces"])
+def test_a_string_may_hold_anything(filler):
+    read = facts(f'text = """{filler}."""\n{SOURCE}')
+    assert (read.status, list(read.interface)) == ("parsed", ["text", "durée"])
+
+
+def test_parsing_is_limited_by_its_steps(monkeypatch):
+    monkeypatch.setattr(work, "MAX_STEPS", 50)
+    assert facts(SOURCE * 500).problem == "too complex: over 50 steps to parse"
+    assert facts(SOURCE).status == "parsed"
 
 
 def test_a_long_line_of_data_is_not_minified():

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from graphify.index.parsing import extraction
+from graphify.index.extraction import extraction
 from graphify.index.worker import deadline
 from graphify.model.errors import GraphifyError
 
@@ -24,6 +24,8 @@ def misbehave(text):
         if not marker.exists():
             marker.touch()
             os._exit(9)
+    if "KILLED" in text:
+        os.kill(os.getpid(), 9)
     if text == "REFUSE":
         raise GraphifyError("not this one")
     if text == "BUG":

@@ -5,8 +5,9 @@ from index import jobs
 from index.harness import Tree, assert_equals_cold, dump, targets
 
 import graphify.link
-from graphify.index import Index, linking, parsing, update
+from graphify.index import Index, extraction, linking, parsing, update
 from graphify.languages.registry import LANGUAGES
+from graphify.model.errors import GraphifyError
 from graphify.model.graph import FileGraph, Node
 from graphify.model.snapshot import MAX_FILE_BYTES
 
@@ -182,7 +183,7 @@ def test_workers_give_the_same_graph(index, monkeypatch, start_method):
 class TestBadFiles:
     @pytest.fixture(autouse=True)
     def fragile(self, monkeypatch):
-        monkeypatch.setattr(parsing, "extraction", jobs.fragile_extraction)
+        monkeypatch.setattr(extraction, "extraction", jobs.fragile_extraction)
 
     def test_they_are_skipped_and_the_rest_is_built(self, index):
         result = index.update(Tree({**PROJECT, "crash.py": "CRASH", "hang.py": "HANG"}))
@@ -190,20 +191,26 @@ class TestBadFiles:
             "crash.py": ("skipped", "crashed the parser"),
             "hang.py": ("skipped", "timed out"),
         }
-        assert result.timed_out == ["hang.py"]
         assert index.store.node("crash.py") and index.store.node("hang.py")
         assert targets(index, "uses_one.py") == ["lib.py::one"]
 
-    def test_a_timeout_keeps_the_earlier_facts_until_force(self, index, monkeypatch):
+    def test_no_earlier_version_stands_in_for_them(self, index):
         slow = Tree({**PROJECT, "lib.py": "# HANG"})
         index.update(Tree(PROJECT))
-        result = index.update(slow)
-        assert (result.timed_out, result.relinked) == (["lib.py"], [])
-        assert targets(index, "uses_one.py") == ["lib.py::one"]
-
-        monkeypatch.setattr(parsing, "extraction", jobs.extraction)
-        assert index.update(Tree(PROJECT)).timed_out == []
-        result = index.update(slow)
-        assert (result.parsed, result.timed_out) == ([], ["lib.py"])
-        assert index.update(slow, force=True).timed_out == []
+        assert index.update(slow).problems == {"lib.py": ("skipped", "timed out")}
+        assert targets(index, "uses_one.py") == []
         assert_equals_cold(index, slow)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_lack_of_memory_is_not_remembered(index, monkeypatch, killed):
+    tree = Tree({**PROJECT, "lib.py": PROJECT["lib.py"] + "\n# KILLED"})
+    with monkeypatch.context() as short:
+        if killed:
+            short.setattr(extraction, "extraction", jobs.fragile_extraction)
+        else:
+            short.setattr("graphify.extract.extract", lambda *_: bytes(1 << 60))
+        with pytest.raises(GraphifyError, match=r"parsing .+ lack of memory"):
+            index.update(tree)
+    assert index.update(tree).problems == {}
+    assert targets(index, "uses_one.py") == ["lib.py::one"]

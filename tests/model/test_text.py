@@ -1,30 +1,29 @@
 import pytest
 
-from graphify.model.text import decode
+from graphify.model.text import decode, decode_settings, is_binary
 
 TEXT = "exclude=caf\u00e9/\n# \u20ac\n"
-WIDE = ["utf-16-le", "utf-16-be"]
 
 
 @pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", *WIDE])
-def test_without_a_mark(encoding, line_break):
-    assert decode(TEXT.replace("\n", line_break).encode(encoding)) == TEXT
+def test_line_breaks(line_break):
+    assert decode(TEXT.replace("\n", line_break).encode()) == TEXT
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", *WIDE, "utf-32-le", "utf-32-be"])
-def test_with_a_mark(encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_is_obeyed(encoding):
     assert decode(f"\ufeff{TEXT}".encode(encoding)) == TEXT
 
 
-@pytest.mark.parametrize(
-    ("raw", "text"),
-    [
-        (b"", ""),
-        (b"\x81\xe9", "\x81\xe9"),
-        (b"\xff\xfea\0b", "a\ufffd"),
-        (b"one stray \0 in a line", "one stray \0 in a line"),
-    ],
-)
-def test_anything_decodes(raw, text):
-    assert decode(raw) == text
+def test_a_stray_byte_costs_only_itself():
+    assert decode(TEXT.encode() + b"\xa9") == f"{TEXT}\ufffd"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_settings(encoding):
+    assert decode_settings(TEXT.encode(encoding)) == TEXT
+
+
+def test_a_nul_alone_does_not_make_text_binary():
+    assert not is_binary('end = "\0"\n')
+    assert is_binary(decode(bytes(range(256))))

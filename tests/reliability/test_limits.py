@@ -64,6 +64,18 @@ def test_a_file_past_the_size_limit_is_never_read(tmp_path):
     assert capped(project, "query", "small").returncode == 0
 
 
+def test_a_notebooks_outputs_do_not_count_towards_its_size(repo):
+    def notebook(code, output=""):
+        cell = {"cell_type": "code", "source": [code], "outputs": [{"text": output}]}
+        return json.dumps({"cells": [cell]})
+
+    filler = "x" * MAX_FILE_BYTES
+    repo.commit({"stored.ipynb": notebook("def stored(): ...", filler)})
+    repo.write({"new.ipynb": notebook("def new(): ...", filler), "long.ipynb": notebook(filler)})
+    assert "Skipped (too large): long.ipynb\n" in repo.graphify("update", "--no-cluster").stdout
+    assert {"stored()", "new()"} <= labels(repo)
+
+
 def test_nesting_past_the_limits_costs_only_that_file_in_any_language(tmp_path):
     project = Repo(tmp_path)
     names = {

@@ -12,8 +12,6 @@ FORMS = {
     "BOM": lambda text: codecs.BOM_UTF8 + text.encode(),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-16 from PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
-    "Latin-1": lambda text: text.encode("latin-1"),
     "no last line break": lambda text: text.removesuffix("\n").encode(),
 }
 PROJECT = FILES | {

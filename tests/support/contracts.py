@@ -16,7 +16,7 @@ class StandardLibraryOnly(Contract):
             f"{module} -> {imported}"
             for module in own
             for imported in graph.find_modules_directly_imported_by(module) - own
-            if imported not in sys.stdlib_module_names
+            if imported not in {*sys.stdlib_module_names, "webencodings"}
         )
         return ContractCheck(kept=not strays, metadata={"strays": strays})
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
 from graphify.features.history.growth import Tally
-from graphify.index import Index, Update
+from graphify.index import Index
+from graphify.index.consecutive import map_consecutive
 from graphify.index.pool import Death, cores
-from graphify.index.sticky_pool import in_lanes
 from graphify.model.errors import GraphifyError
 from graphify.project.project import Effort
 from graphify.snapshot.moving import MovingTree, stored_files
@@ -65,7 +65,7 @@ def replay(
 ) -> Generator[tuple[str, dict[str, Any]], None, None]:
     """Yield (tree, figures) in any order. `facts` is the path of the fact cache."""
     common = (str(repo.top), facts, tuple(recipe))
-    with closing(in_lanes(replaying, common, trees, workers or cores())) as results:
+    with closing(map_consecutive(replaying, common, trees, workers or cores())) as results:
         for tree, figures in results:
             if isinstance(figures, Death):
                 raise GraphifyError(
@@ -83,20 +83,10 @@ def replaying(common: tuple[str, str, tuple[Any, ...]]) -> Callable[[str], dict[
     index, tree, tally = Index(facts, None), recipe.tree(repo.for_many_reads()), Tally(recipe.only)
     languages = dict(recipe.languages)
 
-    def catch_up(changed: Iterable[str]) -> Update:
+    def handle(id: str) -> dict[str, Any]:
+        changed = tree.move(id)
         update = index.update(tree, languages=languages, code_only=recipe.code_only, workers=1)
         tally.update(index.store, {*changed, *update.relinked})
-        return update
-
-    def handle(id: str) -> dict[str, Any]:
-        update = catch_up(tree.move(id))
-        # The index keeps the earlier version of a file that timed out. Drop it, as a cold
-        # build would not have it.
-        if stale := [path for path in update.timed_out if update.problems[path][0] == "partial"]:
-            blobs = {path: tree.files.pop(path) for path in stale}
-            catch_up(stale)
-            tree.files.update(blobs)
-            update = catch_up(stale)
         statuses = [status for status, _ in update.problems.values()]
         not_parsed = {
             "partial": statuses.count("partial"),

@@ -50,7 +50,7 @@ def stale_files(
     held = tracked.held_by(tree)
 
     def compare(store: GraphStore, update: Update) -> list[Stale]:
-        found = Difference(project, store, update, settings.track, held)
+        found = Difference(project, store, settings.track, held)
         kinds = {"outdated": found.outdated, "missing": found.missing, "obsolete": found.obsolete}
         return sorted(Stale(tracked.path(n), kind) for kind, names in kinds.items() for n in names)
 

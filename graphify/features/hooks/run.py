@@ -82,7 +82,7 @@ def _before_commit(project: Project) -> _Served:
     write = not index_is_provisional(repo) or bool(os.environ.get("PRE_COMMIT"))
 
     def publish(store: GraphStore, update: Update) -> bool:
-        difference = Difference(project, store, update, settings.track, held)
+        difference = Difference(project, store, settings.track, held)
         if write:
             tracked.write_and_stage(difference)
         else:

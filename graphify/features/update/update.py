@@ -118,7 +118,7 @@ def write_tracked(
     held = tracked.held_by(tree)
 
     def publish(store: GraphStore, update: Update) -> Outcome:
-        difference = Difference(project, store, update, settings.track, held)
+        difference = Difference(project, store, settings.track, held)
         if stage:
             written = tracked.write_and_stage(difference)
         else:
@@ -213,7 +213,7 @@ def _update_copy(
     stamp.check(read_file(project.out, layout.STAMP))
 
     def publish(store: GraphStore, update: Update) -> Outcome:
-        difference = Difference(project, store, update, settings.track, {})
+        difference = Difference(project, store, settings.track, {})
         files = difference.files(also=shards_on_disk(project.out))
         files[layout.GRAPH] = output.graph_json(store, output.TRACKED)
         written = write_files(project.out, files)

@@ -11,12 +11,13 @@ from graphify.languages.embedded.program import Parse, Program
 from graphify.languages.shared.located import Lines, json_items, json_members
 from graphify.languages.shared.manifests import strings, table
 from graphify.model.facts import Facts, skipped
+from graphify.model.snapshot import MAX_FILE_BYTES
 
 #: Cell magics whose body is Python still.
 _PYTHON_CELLS = re.compile(r"%%(?:time|timeit|capture|prun|debug|python3?)\b")
 _TIMED = re.compile(r"%(?:time|timeit|prun)\s+(?:-[nrpsl]\s*\w+\s+|-\w\s+)*")
 _MAGIC = re.compile(
-    r"(\s*(?:[\w., ]+=\s*)?)(?:%%?[A-Za-z].*|!(?!=).*|\?.*|[\w.]+\?\??\s*"
+    r"(\s*+(?:[\w., ]++=\s*+)?)(?:%%?[A-Za-z].*|!(?!=).*|\?.*|[\w.]+\?\??\s*"
     r"|(?:pip|conda|cd|ls) +[\w./~-].*)"
 )
 
@@ -32,10 +33,12 @@ def read(text: str, parse: Parse) -> Facts:
     )
     if named and "python" not in named[0].lower():
         return skipped(f"unsupported language: a notebook in {named[0]}")
+    code = [row for kind, rows in _cells(text) if kind == "code" for row in _python(rows)]
+    if sum(len(row) + 1 for row, _ in code) > MAX_FILE_BYTES:
+        return skipped(f"too large: over {MAX_FILE_BYTES >> 20} MiB of code")
     program = Program(Lines(text))
-    for kind, rows in _cells(text):
-        for code, at in _python(rows) if kind == "code" else ():
-            program.add(code, at)
+    for row, at in code:
+        program.add(row, at)
     return program.read(parse, "python")
 
 

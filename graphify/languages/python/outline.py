@@ -1,4 +1,4 @@
-"""Python's functions as text. See `extract.sealed.Outline`."""
+"""Python's functions as text. See `extract.standalone.Outline`."""
 
 from __future__ import annotations
 

@@ -13,7 +13,8 @@ from support.repo import Repo
 
 from graphify.features.history.history import Request, history, write_history
 from graphify.index import Index
-from graphify.index.parsing import TIMED_OUT, cache_key
+from graphify.index.extraction import TIMED_OUT
+from graphify.index.parsing import cache_key
 from graphify.languages.registry import LANGUAGES
 from graphify.model.facts import skipped
 from graphify.project.project import Effort, Project

@@ -1,6 +1,6 @@
 """Which functions of a file can be read apart from it, and what came of each.
 
-A function is *sealed* if all of this holds:
+A function is *standalone* if all of this holds:
 
 - It stands directly in the file or in a class, holds no class, and shares its key with nothing.
 - It binds no name outside itself, and no test outside it narrows a type within it.
@@ -55,7 +55,7 @@ class Setting(NamedTuple):
 
 
 class Function(NamedTuple):
-    """A sealed function: its lines as text, and what came of them when they began at `line`."""
+    """A standalone function: its lines as text, and what came of them when they began at `line`."""
 
     text: bytes
     name: str
@@ -89,18 +89,18 @@ class Functions:
                 is_first = outer is b.top and scope.level != "container"
                 self._outermost[scope] = scope if is_first else outer
         self._types: dict[Scope, tuple[tuple[str, str], ...]] = {b.top: ()}
-        self._sealed = dict(self._find_sealed())
+        self._standalone = dict(self._find_standalone())
 
     def fits(self, stub: Span, function: Function) -> bool:
         """Whether a stub was read as one, in the setting that its function had."""
-        draft = self._sealed.get(stub)
+        draft = self._standalone.get(stub)
         return draft is not None and self._setting(draft, function.words) == function.setting
 
     def finish(self, stubs: dict[Span, Function]) -> tuple[Converted, list[Function]]:
-        """Run the second phase. Return the whole file's rows, and its sealed functions."""
+        """Run the second phase. Return the whole file's rows, and its standalone functions."""
         old: dict[Scope, Function] = {}
         new: dict[Scope, Function] = {}
-        for span, draft in self._sealed.items():
+        for span, draft in self._standalone.items():
             line = bisect_right(self._b.line_starts, span[0])
             if span in stubs:
                 old[draft.scope] = stubs[span].moved(line)
@@ -139,8 +139,8 @@ class Functions:
             whole.references.extend(function.rows.references)
         return whole
 
-    def _find_sealed(self) -> Iterator[tuple[Span, Draft]]:
-        """Yield the functions that are sealed as far as their syntax tells."""
+    def _find_standalone(self) -> Iterator[tuple[Span, Draft]]:
+        """Yield the functions that are standalone as far as their syntax tells."""
         b, outermost = self._b, self._outermost
         keys = Counter([draft.key for draft in b.drafts])
         holders = {outermost[d.scope] for d in b.drafts if d.kind in kinds.CONTAINERS}
@@ -164,7 +164,7 @@ class Functions:
                 yield (b.source.rfind(b"\n", 0, start) + 1, end), draft
 
     def _without_rows(self, draft: Draft, span: Span, line: int) -> Function | None:
-        """Return a function whose rows are yet to come, if its text is sealed too."""
+        """Return a function whose rows are yet to come, if its text is standalone too."""
         b, text = self._b, self._b.source[span[0] : span[1]]
         if not (self._outline.is_closed(text) and self._outline.ends(b.source, *span)):
             return None

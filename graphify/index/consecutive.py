@@ -1,4 +1,4 @@
-"""Runs a job whose workers keep state, and do least work on items that are neighbours."""
+"""Gives each worker consecutive items, so that it can build on its state from the item before."""
 
 from __future__ import annotations
 
@@ -11,16 +11,16 @@ from typing import Any
 from graphify.index.pool import Pool
 from graphify.index.worker import Job
 
-#: Starting somewhere new costs as much as several steps, so no shorter stretch is handed over.
+#: A worker needs a cold start to begin a stretch, so a shorter one is not worth handing over.
 SHORTEST_STRETCH = 8
 
 
-def in_lanes(
+def map_consecutive(
     job: Job, common: Any, items: Sequence[Any], workers: int
 ) -> Generator[tuple[Any, Any], None, None]:
     """Yield (item, result or `Death`) in any order. Each worker goes through a stretch of items.
 
-    One that runs out takes the far half of the longest stretch that is left.
+    A worker that runs out takes the second half of the longest stretch that is left.
     """
     size = max(1, min(workers, len(items) // SHORTEST_STRETCH))
     stretches: list[deque[Any]] = [deque(items), *(deque() for _ in range(size - 1))]
