@@ -18,8 +18,10 @@ from graphify.model.expressions import Expr
 #: The most syntax nodes that go into one expression; the rest are unknown. Replacing locals by
 #: their values could otherwise double an expression's size with every line.
 MAX_SIZE = 120
-#: The longest chain of locals that is followed.
+#: The longest chain of locals that is converted at once.
 MAX_CHAIN = 24
+#: The longest chain of locals in one expression. Each `x = x.next()` holds all those before it.
+MAX_LINKS = 256
 #: A function that returns more different expressions than this has an unknown result.
 MAX_RESULTS = 6
 #: In bytes. Longer text is rarely just names, and looking costs as much as it is long.
@@ -34,7 +36,7 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 
 
 class FileBuilder(Declarations):
-    __slots__ = ("_chains", "_followed", "_size", "_types", "_values", "_variables")
+    __slots__ = ("_chains", "_followed", "_links", "_size", "_types", "_values", "_variables")
 
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
@@ -42,6 +44,8 @@ class FileBuilder(Declarations):
         self._types = syntax.types
         self._size = 0
         self._followed = 0
+        #: The longest chain among the locals in the value that is being converted.
+        self._links = 0
         #: `a.b.c` -> its first name and the others.
         self._chains: dict[str, tuple[str, list[str]]] = {}
         #: By the id of a list of bindings.
@@ -297,17 +301,23 @@ class FileBuilder(Declarations):
             if binding.value is None and binding.type is None:
                 binding.cost = 0
                 return None
-            scope, size = self.scope, self._size
-            self.scope, self._size, binding.cost = binding.scope, 0, -2
+            scope, size, links = self.scope, self._size, self._links
+            self.scope, self._size, self._links, binding.cost = binding.scope, 0, 0, -2
             self._followed += 1
             known = self.type(binding.type) if binding.type is not None else None
             binding.known = known or self.value(binding.value)
             self._followed -= 1
+            if self._links < MAX_LINKS:
+                binding.links = self._links + 1
+            else:
+                binding.known = None
             binding.cost = min(self._size, MAX_SIZE) if binding.known else 0
-            self.scope, self._size = scope, size
+            self.scope, self._size, self._links = scope, size, links
         if binding.cost < 0 or self._size + binding.cost > 2 * MAX_SIZE:
             return None
         self._size += binding.cost
+        if binding.links > self._links:
+            self._links = binding.links
         return binding.known
 
     def _narrower(self, text: str, position: int, bindings: list[Binding]) -> Expr:

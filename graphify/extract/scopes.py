@@ -60,7 +60,9 @@ class Draft:
 class Binding:
     """One declaration of a name, or assignment to it."""
 
-    __slots__ = ("cost", "declares", "fixed", "known", "node", "scope", "start", "type", "value")
+    __slots__ = (
+        *("cost", "declares", "fixed", "known", "links", "node", "scope", "start", "type", "value"),
+    )
 
     def __init__(
         self, scope: Scope, start: int, node: Node | None, type: Lazy, value: Lazy, fixed: bool
@@ -77,6 +79,8 @@ class Binding:
         #: Its expression and that expression's size; -1 until converted, -2 meanwhile.
         self.known: Expr = None
         self.cost = -1
+        #: The length of the chain of locals that its expression holds, itself included.
+        self.links = 0
 
 
 class Scope:

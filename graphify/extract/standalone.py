@@ -3,7 +3,8 @@
 A function is *standalone* if all of this holds:
 
 - It stands directly in the file or in a class, holds no class, and shares its key with nothing.
-- It binds no name outside itself, and no test outside it narrows a type within it.
+- It binds no name outside itself, and declares no field by assigning to it.
+- No test outside it narrows a type within it.
 
 The file's own names are the linker's to find, so all that such a function sees is its `Setting`.
 """
@@ -14,14 +15,12 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from graphify.extract.conversion import FileBuilder
 from graphify.extract.output import Converted, convert
 from graphify.extract.scopes import Draft, Scope
 from graphify.model import kinds
-from graphify.model.facts import Declaration
 
 #: From the start of a function's first line to its end.
 Span = tuple[int, int]
@@ -64,8 +63,6 @@ class Function(NamedTuple):
     setting: Setting
     line: int
     rows: Converted
-    #: The declarations that its assignments to fields make.
-    fields: list[tuple[str, Declaration]]
 
     def moved(self, line: int) -> Function:
         if not (by := line - self.line):
@@ -109,32 +106,30 @@ class Functions:
         return self._merged(old, new), [*old.values(), *new.values()]
 
     def _merged(self, old: dict[Scope, Function], new: dict[Scope, Function]) -> Converted:
-        """Put the rows of the `old` in place of their stubs', and hand the `new` their own."""
+        """Put the rows of the `old` in place of their stubs', and hand the `new` their own.
+
+        Those of the `new` that turn out to declare a field are removed from it.
+        """
         b, declared = self._b, len(self._b.drafts)
         read = convert(b)
+        # A field is defined where it is first assigned, which depends on the other methods.
+        for field in b.drafts[declared:]:
+            new.pop(self._outermost[field.scope], None)
         whole = Converted([], [], [*read.references])
-        homes = {d.qualified: self._outermost[d.scope] for d in b.drafts if d.qualified}
-        # Fields come after all other declarations, in the order of the functions that assign them.
-        fields = [(home.end, row) for home, function in old.items() for row in function.fields]
-        for number, (draft, row) in enumerate(zip(b.drafts, read.declarations, strict=True)):
-            home = self._outermost[draft.scope]
-            if number >= declared:
-                fields.append((home.end, row))
-            else:
-                whole.declarations.extend(old[home].rows.declarations if home in old else [row])
-            if home in new:
-                (new[home].fields if number >= declared else new[home].rows.declarations).append(
-                    row
-                )
-        whole.declarations.extend([row for _, row in sorted(fields, key=itemgetter(0))])
+        scopes = {d.qualified: self._outermost[d.scope] for d in b.drafts if d.qualified}
+        for draft, row in zip(b.drafts, read.declarations, strict=True):
+            scope = self._outermost[draft.scope]
+            whole.declarations.extend(old[scope].rows.declarations if scope in old else [row])
+            if scope in new:
+                new[scope].rows.declarations.append(row)
         for definition in read.definitions:
-            home = homes.get(definition.qualified, b.top)
-            whole.definitions.extend(old[home].rows.definitions if home in old else [definition])
-            if home in new:
-                new[home].rows.definitions.append(definition)
+            scope = scopes.get(definition.qualified, b.top)
+            whole.definitions.extend(old[scope].rows.definitions if scope in old else [definition])
+            if scope in new:
+                new[scope].rows.definitions.append(definition)
         for reference in read.references:
-            if (home := homes.get(str(reference.source), b.top)) in new:
-                new[home].rows.references.append(reference)
+            if (scope := scopes.get(str(reference.source), b.top)) in new:
+                new[scope].rows.references.append(reference)
         for function in old.values():
             whole.references.extend(function.rows.references)
         return whole
@@ -157,6 +152,7 @@ class Functions:
             start, end = draft.node.byte_range
             if (
                 draft.kind in kinds.ROUTINES
+                and draft.kind != "property"  # It hides a field of its name, and a stub would not.
                 and keys[draft.key] == 1
                 and scope not in holders
                 and not (narrowed and any(low < end and start < high for low, high in narrowed))
@@ -170,7 +166,7 @@ class Functions:
             return None
         words = frozenset(_WORD.findall(b.characters[span[0] : draft.scope.body_start]))
         setting = self._setting(draft, words)
-        return Function(text, draft.name, words, setting, line, Converted([], [], []), [])
+        return Function(text, draft.name, words, setting, line, Converted([], [], []))
 
     def _setting(self, draft: Draft, words: frozenset[str]) -> Setting:
         around, end = draft.scope.parent or self._b.top, draft.scope.end

@@ -31,7 +31,7 @@ def read_in_turn(*versions):
 def test_unchanged_functions_are_reused_wherever_they_move():
     before = f"{F}class A:\n    @cached\n{METHOD}    def n(self):\n        self.x = B()\n"
     after = "import g\n\n" + before.replace("class A:\n", "class A(Base):\n    x = C()\n")
-    assert read_in_turn(before, after, before) == 6
+    assert read_in_turn(before, after, before) == 4
 
 
 CHANGES = {
