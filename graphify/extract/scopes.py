@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphify.languages.syntax import Lazy, Syntax
+from graphify.languages.syntax import Lazy, Syntax, operands
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
@@ -141,6 +141,8 @@ class Variable:
         self.declaring = Timeline(b for b in bindings if b.declares)
         self.has_fixed = any(b.fixed for b in bindings)
         self._starts = sorted(b.start for b in bindings)
+        #: A block's id -> whether it ends in a `return` or the like.
+        self._exiting: dict[int, bool] = {}
 
     def is_assigned(self, after: int, until: int) -> bool:
         return bisect_right(self._starts, after) < bisect_right(self._starts, until)
@@ -158,9 +160,15 @@ class Variable:
             block = None if binding is self.bindings[0] else _block_around(binding.node, syntax)
             if block is None or block.start_byte <= position < block.end_byte:
                 return [*found, binding]
-            if not _cut_off(block, position, syntax):
+            if not (self._exits(block, syntax) or _in_other_branch(block, position, syntax)):
                 found.append(binding)
         return found
+
+    def _exits(self, block: Node, syntax: Syntax) -> bool:
+        if block.id not in self._exiting:
+            statements = operands(block)
+            self._exiting[block.id] = bool(statements) and statements[-1].type in syntax.exits
+        return self._exiting[block.id]
 
 
 def _block_around(node: Node | None, syntax: Syntax) -> Node | None:
@@ -169,12 +177,8 @@ def _block_around(node: Node | None, syntax: Syntax) -> Node | None:
     return node
 
 
-def _cut_off(block: Node, position: int, syntax: Syntax) -> bool:
-    """Whether control never goes from the end of a block to a later position."""
-    statements = map(block.named_child, reversed(range(block.named_child_count)))
-    last = next((node for node in statements if node and not node.is_extra), None)
-    if last is not None and last.type in syntax.exits:
-        return True
+def _in_other_branch(block: Node, position: int, syntax: Syntax) -> bool:
+    """Whether a later position is in another branch of the choice that holds a block."""
     parent = block.parent
     if parent is not None and parent.type not in syntax.choices | syntax.blocks:
         parent = parent.parent  # The block may be wrapped in a clause.

@@ -38,7 +38,7 @@ def decode(source: bytes, declared: str | None = None) -> tuple[str, str]:
     text = saved.decode(source)
     if saved.is_binary(text):
         raise Unreadable("binary")
-    if not problem and "\ufffd" in text and "\ufffd".encode() not in source:
+    if not problem and saved.has_stray_bytes(source, text):
         problem = "unknown encoding: some bytes are not UTF-8"
     return text.replace("\0", "\ufffd"), problem  # Many grammars take a NUL for the file's end.
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError
-from graphify.model.text import decode_settings
+from graphify.model.text import decode_edited
 
 SETTINGS_FILE = ".graphifyrc"
 MAX_SETTINGS_BYTES = 1024 * 1024
@@ -79,7 +79,7 @@ def parse_settings(raw: bytes) -> Settings:
         raise GraphifyError(f"{SETTINGS_FILE} is over 1 MiB. Check that it holds settings.")
     settings = Settings()
     values: dict[str, tuple[str, ...]] = {}
-    for number, line in enumerate(decode_settings(raw).split("\n"), 1):
+    for number, line in enumerate(decode_edited(raw).split("\n"), 1):
         try:
             if entry := _entry(line):
                 key, value = entry

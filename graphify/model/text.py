@@ -33,10 +33,15 @@ def decode(raw: bytes, encoding: str = "utf-8") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode_settings(raw: bytes) -> str:
-    """Settings may be in Windows-1252 too. A misread `exclude` would let its files in."""
+def decode_edited(raw: bytes) -> str:
+    """Decode settings or a saved result, whose formats allow Windows-1252 as well."""
     text = decode(raw)
-    return decode(raw, "windows-1252") if "\ufffd" in text else text
+    return decode(raw, "windows-1252") if has_stray_bytes(raw, text) else text
+
+
+def has_stray_bytes(raw: bytes, text: str) -> bool:
+    """Whether decoding put U+FFFD into a text that had none."""
+    return "\ufffd" in text and "\ufffd".encode() not in raw
 
 
 def is_binary(text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from graphify.model import inputs
-from graphify.model.text import decode_settings
+from graphify.model.text import decode_edited
 from graphify.snapshot.paths import parent, parents, plain_folder
 from graphify.snapshot.patterns import Matcher, Pattern, parse
 
@@ -58,7 +58,7 @@ class Rules:
 
     def add(self, folder: str, content: bytes) -> None:
         """Take in a folder's ignore file, before any question about what the folder holds."""
-        self._patterns[folder] = parse(decode_settings(content).split("\n"), folder)
+        self._patterns[folder] = parse(decode_edited(content).split("\n"), folder)
 
     def patterns(self) -> list[Pattern]:
         """Return all patterns, in rising order of precedence."""

@@ -1,6 +1,6 @@
 import pytest
 
-from graphify.model.text import decode, decode_settings, is_binary
+from graphify.model.text import decode, decode_edited, is_binary
 
 TEXT = "exclude=caf\u00e9/\n# \u20ac\n"
 
@@ -21,7 +21,7 @@ def test_a_stray_byte_costs_only_itself():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_settings(encoding):
-    assert decode_settings(TEXT.encode(encoding)) == TEXT
+    assert decode_edited(TEXT.encode(encoding)) == TEXT
 
 
 def test_a_nul_alone_does_not_make_text_binary():

@@ -10,7 +10,7 @@ import orjson
 
 from graphify.features.memory import front_matter
 from graphify.features.memory.front_matter import Malformed, Value
-from graphify.model.text import decode
+from graphify.model.text import decode_edited
 
 USEFUL, DEAD_END, CORRECTED = OUTCOMES = ("useful", "dead_end", "corrected")
 
@@ -82,7 +82,7 @@ def document(result: Result, answer: str) -> bytes:
 
 def parse(content: bytes, file: str = "") -> Result:
     """Read a memory file, ours or Graphify's, or raise `Malformed`. Only its head counts."""
-    fields = front_matter.read(decode(content), _FIELDS)
+    fields = front_matter.read(decode_edited(content), _FIELDS)
     outcome = _text(fields, "outcome")
     if outcome and outcome not in OUTCOMES:
         raise Malformed(f"its outcome is none of {', '.join(OUTCOMES)}")
