@@ -37,7 +37,7 @@ def hook_run(
 
 def merge_driver(
     arguments: Annotated[list[str], Argument("BASE OURS THEIRS", verbatim=True)],
-) -> int:
+) -> None:
     """Merge two versions of a generated file. git calls this.
 
     The result replaces OURS. `graphify hook install` sets it up.
@@ -46,4 +46,5 @@ def merge_driver(
         raise UsageError("`merge-driver` takes three files, as git's %O %A %B.")
     from graphify.features.hooks.merge import merge_files
 
-    return merge_files(*arguments[:3])  # A fourth word, such as git's %P, is not needed.
+    if remark := merge_files(*arguments[:3]):  # A fourth word, such as git's %P, is not needed.
+        terminal.warn(remark)

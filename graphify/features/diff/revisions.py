@@ -15,9 +15,9 @@ from graphify.model.settings import Settings
 from graphify.model.snapshot import Snapshot
 from graphify.project.project import Effort, Project
 from graphify.query.graph import Graph
-from graphify.snapshot import grep
+from graphify.snapshot import grep, refs
 from graphify.snapshot.listing import SUBMODULE, Listing
-from graphify.snapshot.paths import pathspec, records, to_plain
+from graphify.snapshot.paths import to_plain
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.trees import staged_snapshot
 from graphify.store import GraphStore, StoreDamaged
@@ -122,12 +122,10 @@ def _changed_submodules(
     }
     if not known:
         return []
-    if new.id:
-        command = ["diff-tree", "-r", old.id, new.id]
-    else:
-        command = ["diff-index", *(["--cached"] if new.name == STAGED else []), old.id]
-    options = ("--name-only", "-z", "--ignore-submodules=none", *pathspec(*known))
-    return [known[p] for p in records(project.repository().run(*command, *options)) if p in known]
+    paths = refs.changed_among(
+        project.repository(), known, old.id, new.id, staged=new.name == STAGED
+    )
+    return [known[path] for path in paths if path in known]
 
 
 def _snapshot(project: Project, settings: Settings, revision: Revision) -> Snapshot:
@@ -169,7 +167,7 @@ def _named(repo: Repository, name: str) -> Revision:
 
 
 def _merge_base(repo: Repository, old: Revision, new: Revision) -> Revision:
-    if id := repo.text("merge-base", old.id, new.id, check=False):
+    if id := refs.merge_base(repo, old.id, new.id):
         return Revision(old.name, id)
     problem = f"`{old.name}` and `{new.name}` have no common ancestor"
     if _is_shallow(repo):
@@ -185,6 +183,6 @@ def _fetch_advice(repo: Repository, name: str) -> str:
     """A shallow clone usually follows one branch, so deepening it does not bring another."""
     remote, _, branch = name.partition("/")
     command = "git fetch --unshallow"
-    if branch and remote in repo.text("remote").split("\n") and not {*branch} & {*"~^@:"}:
+    if branch and remote in dict(refs.remotes(repo)) and not {*branch} & {*"~^@:"}:
         command += f" {remote} +{branch}:refs/remotes/{name}"
     return f"Fetch it with `{command}`, or in GitHub Actions check out with `fetch-depth: 0`."

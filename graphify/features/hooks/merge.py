@@ -24,8 +24,8 @@ _Path = str | os.PathLike[str]
 _COUPLED = (("confidence", "confidence_score"), ("label", "node_kind"))
 
 
-def merge_files(base: _Path, ours: _Path, theirs: _Path) -> int:
-    """Merge git's `%O %A %B` into the file `ours`, and return the driver's exit code."""
+def merge_files(base: _Path, ours: _Path, theirs: _Path) -> str:
+    """Merge git's `%O %A %B` into the file `ours`. Return what to tell the user, or ""."""
     texts = []
     for path in (base, ours, theirs):
         with open(path, "rb") as file:
@@ -36,7 +36,9 @@ def merge_files(base: _Path, ours: _Path, theirs: _Path) -> int:
         with open(ours, "r+b") as file:
             file.write(merged)
             file.truncate()
-    return 0
+    if all(records.is_foreign(text) and b'"graphify_' not in text[:200] for text in texts[1:]):
+        return "Graphify wrote both versions of graph.json, so yours is kept and theirs left out"
+    return ""
 
 
 def merge(base: bytes, ours: bytes, theirs: bytes) -> bytes:

@@ -122,7 +122,7 @@ def test_what_a_text_merge_left_is_mended(repo, render, option):
     repo.write({name: render(project) for name, project in sides.items()})
     repo.git("merge-file", option, "ours", "base", "theirs", check=False)
     repo.write({"theirs": render(calling("f", "K.m"))})
-    assert merge_files(*(repo.path / name for name in sides)) == 0
+    assert merge_files(*(repo.path / name for name in sides)) == ""
     assert (repo.path / "ours").read_bytes() == render(calling("g", "K", "K.m"))
 
 
@@ -146,9 +146,11 @@ def graphifys(key, nodes, pairs):
     return json.dumps({"directed": False, "graph": {}, "nodes": nodes, key: links}).encode()
 
 
-def test_of_two_graphs_by_graphify_ours_is_kept_whole():
+def test_of_two_graphs_by_graphify_ours_is_kept_whole(repo):
     base, ours, theirs = (graphifys("links", nodes, []) for nodes in ("a", "ab", "ac"))
-    assert merge(base, ours, theirs) == ours
+    repo.write({"base": base, "ours": ours, "theirs": theirs})
+    assert "yours is kept" in repo.graphify("merge-driver", "base", "ours", "theirs").stderr
+    assert (repo.path / "ours").read_bytes() == ours
 
 
 def test_the_side_that_moved_over_from_graphify_wins():

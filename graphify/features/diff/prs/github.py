@@ -15,6 +15,7 @@ import orjson
 
 from graphify.features.diff.prs.triage import Proposal
 from graphify.model.errors import GraphifyError
+from graphify.snapshot.refs import fetch_commits, remotes
 from graphify.snapshot.repository import Repository
 
 _FIELDS = (
@@ -49,22 +50,18 @@ def request(repo: Repository, number: int, slug: str) -> Proposal:
 def remote_of(repo: Repository, url: str) -> str:
     """Return the remote that holds the pull request at this address; "" if none is known to."""
     slug = "/".join(url.lower().split("/")[3:5])
-    for line in repo.text("config", "--get-regexp", r"^remote\..*\.url$", check=False).split("\n"):
-        key, _, address = line.partition(" ")
+    for name, address in remotes(repo):
         if slug and re.search(rf"[:/]{re.escape(slug)}(\.git)?/?$", address.lower()):
-            return key.removeprefix("remote.").removesuffix(".url")
+            return name
     return ""
 
 
 def fetch(repo: Repository, remote: str, refs: Sequence[str]) -> str:
     """Bring the commits of these refs, and change no ref here. Return git's complaint, if any."""
-    quiet = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
-    command = ["git", "fetch", *quiet, "--no-auto-gc", "--no-prune", "--refmap=", "--", remote]
     try:
-        done = _run(repo, [*command, *refs], {"GIT_TERMINAL_PROMPT": "0"})
-    except GraphifyError as error:
+        return " ".join(fetch_commits(repo, remote, refs, _SECONDS).split())
+    except (GraphifyError, ValueError) as error:  # The second is for a zero byte in a name.
         return str(error)
-    return _complaint(done) if done.returncode else ""
 
 
 def _ask(repo: Repository, slug: str, *words: str) -> list[Proposal]:

@@ -9,6 +9,7 @@ from graphify.features.diff.prs.triage import Entry, Proposal, Queue, ranked
 from graphify.features.diff.revisions import diff
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.project.project import Project
+from graphify.snapshot.refs import default_branch, subject, unmerged_branches
 from graphify.snapshot.repository import Repository
 
 LIMIT = 30
@@ -57,7 +58,7 @@ def pull_request(project: Project, number: int, slug: str = "") -> Entry:
 def branch(project: Project, name: str, base: str = "") -> Entry:
     repo = project.repository()
     base, head = base or _trunk(repo), repo.resolve(name)
-    title = _text(repo, "log", "-1", "--no-show-signature", "--format=%s", head)
+    title = subject(repo, head)
     proposal = Proposal(0, title, name, base, head, repo.resolve(base))
     return _compared(project, proposal, proposal.base_id)
 
@@ -108,22 +109,15 @@ def _branches(repo: Repository, base: str) -> list[Proposal]:
     """Return the local branches that the base does not hold, the newest first."""
     base = base or _trunk(repo)
     base_id = repo.resolve(base)
-    form = "--format=%(refname:lstrip=2)%00%(objectname)%00%(authorname)%00%(subject)"
-    options = form, f"--no-merged={base_id}", "--sort=-committerdate"
-    lines = filter(None, _text(repo, "for-each-ref", *options, "refs/heads").split("\n"))
     return [
         Proposal(0, title, name, base, id, base_id, author)
-        for name, id, author, title in (line.split("\0", 3) for line in lines)
+        for name, id, author, title in unmerged_branches(repo, base_id)
     ]
 
 
 def _trunk(repo: Repository) -> str:
-    default = repo.text("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", check=False)
+    default = default_branch(repo)
     names = default.removeprefix("origin/"), default, "main", "master", "trunk", "develop"
     if found := next(filter(repo.try_resolve, names), None):
         return found
     raise GraphifyError("There is no `main` or `master` to compare with. Name the base branch.")
-
-
-def _text(repo: Repository, *words: str) -> str:
-    return repo.run(*words).decode(errors="replace").removesuffix("\n")
