@@ -5,7 +5,10 @@ functions     functions and their signatures
 definitions   classes, interfaces and object literals
 prototypes    members that are assigned from outside their owner
 modules       imports and exports, of both module systems
+modifiers     visibility, keywords and decorators
+erasure       imports that are used as types alone
 expressions   values
+literals      values that are written out
 type_syntax   TypeScript's types
 jsdoc         JSDoc's types
 narrowing     `instanceof` and type guards
@@ -13,6 +16,7 @@ state         what is remembered of the file being read
 bundlers      the aliases in a bundler's configuration
 manifest      package.json and tsconfig.json
 rules         exports and globals
+checks        what TypeScript or a runtime would reject
 components    the names in templates, and the scripts of pages
 specifiers    which file a specifier means
 tsconfig      which tsconfig applies, and its settings

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.javascript import expressions, functions, jsdoc
+from graphify.languages.javascript import expressions, functions, jsdoc, modifiers
 from graphify.languages.javascript.state import (
+    AUGMENTS,
     FUNCTIONS,
     GLOBAL,
+    INDEXED,
+    LOOSE_BASE,
     WRAPPERS,
     Owner,
     bare,
@@ -21,6 +25,8 @@ from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_UTILITY_TYPE = re.compile(r"(?:Partial|Omit|Pick|Exclude|Extract)\s*<")
 
 
 def define_value(
@@ -43,6 +49,7 @@ def define_object(
     b: Builder, node: Node, literal: Node, name: str, owner: Owner | None = None
 ) -> None:
     entity = _container(b, node, literal, "object", name, owner)
+    modifiers.note_retyping(entity, node, literal)
     if type := node.child_by_field_name("type"):
         entity.bases.append(("implements", type))
     for part in operands(literal) if literal.type == "object" else ():
@@ -77,7 +84,7 @@ def do_pair(b: Builder, node: Node, captures: Captures) -> None:
     if owner:
         b.alias(name, value, owner=owner.key)
     else:
-        b.field(name, value=value)
+        b.field(name, node, value=value)
 
 
 def do_class(b: Builder, node: Node, captures: Captures) -> None:
@@ -91,21 +98,28 @@ def do_field(b: Builder, node: Node, captures: Captures) -> None:
     key = node.child_by_field_name("name") or node.child_by_field_name("property")
     name, value = property_name(b, key), node.child_by_field_name("value")
     if value is not None and bare(value).type in FUNCTIONS:
-        this = functions.receiver(b, functions.modifiers(b, node, key))
-        functions.define(b, node, bare(value), name, this=this)
+        this = functions.receiver(b, functions.keywords(b, node, key))
+        modifiers.describe(b, functions.define(b, node, bare(value), name, this=this), node)
         return
-    type = node.child_by_field_name("type") or jsdoc.tagged(b, jsdoc.tags_before(b, node), "type")
-    if type is not None:
-        state(b).typed.add(f"{b.container.key}.{name}")
-    b.bind(name, node, type=type, value=value)
+    written = first(node.child_by_field_name("type"))
+    type = written or jsdoc.tagged(b, jsdoc.tags_before(b, node), "type")
+    state(b).fields[f"{b.container.key}.{name}"] = type is not None
+    modifiers.describe(b, b.bind(name, node, type=type, value=value), node)
+
+
+def do_index_signature(b: Builder, node: Node, captures: Captures) -> None:
+    if b.container and functions.is_member(b, node):
+        b.container.flags.append(INDEXED)
 
 
 def do_interface(b: Builder, node: Node, captures: Captures) -> None:
-    _container(b, node, node, "interface", _name(b, node))
+    entity = _container(b, node, node, "interface", _name(b, node))
+    if entity.key.startswith("#"):
+        b.note(AUGMENTS, entity.name)
     for clause in node.named_children:
         if clause.type == "extends_type_clause":
             for base in operands(clause):
-                b.base("inherits", base)
+                _add_type_base(b, "inherits", base)
 
 
 def do_type_alias(b: Builder, node: Node, captures: Captures) -> None:
@@ -133,7 +147,8 @@ def do_type_variable(b: Builder, node: Node, captures: Captures) -> None:
 def do_enum(b: Builder, node: Node, captures: Captures) -> None:
     _container(b, node, node, "enum", _name(b, node))
     for member in operands(node.child_by_field_name("body")):
-        b.field(property_name(b, member.child_by_field_name("name") or member), value=ex.OUTSIDE)
+        name = property_name(b, member.child_by_field_name("name") or member)
+        b.field(name, member, value=ex.OUTSIDE)
 
 
 def do_namespace(b: Builder, node: Node, captures: Captures) -> None:
@@ -191,18 +206,24 @@ def _class(b: Builder, node: Node, class_: Node, name: str, owner: Owner | None)
     if own_name and (owner or own_name != name):
         b.block(node)  # In which the class is known by its own name as well.
         b.alias(own_name, partial(b.entity, class_))
-    _container(b, node, class_, "class", name, owner)
+    modifiers.describe(b, _container(b, node, class_, "class", name, owner), class_)
     jsdoc.declare_type_parameters(b, tags)
     heritage = next((part for part in class_.children if part.type == "class_heritage"), None)
     for clause in operands(heritage):
         if clause.type == "implements_clause":
             for base in operands(clause):
-                b.base("implements", base)
+                _add_type_base(b, "implements", base)
         else:
             parent = (
                 clause.child_by_field_name("value") if clause.type == "extends_clause" else None
             )
             _extend(b, parent or clause, clause)
+
+
+def _add_type_base(b: Builder, relation: str, base: Node) -> None:
+    b.base(relation, base)
+    if b.container and _UTILITY_TYPE.search(b.text(base)):
+        b.container.flags.append(LOOSE_BASE)
 
 
 def _extend(b: Builder, parent: Node, clause: Node) -> None:

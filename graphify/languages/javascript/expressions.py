@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.javascript import jsdoc
+from graphify.languages.javascript import jsdoc, literals
 from graphify.languages.javascript.state import (
     FROM,
     FUNCTIONS,
@@ -17,7 +17,6 @@ from graphify.languages.javascript.state import (
     string,
     this,
 )
-from graphify.languages.javascript.type_syntax import PRIMITIVES
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -36,9 +35,6 @@ from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-#: The items of an array literal that are looked at for the type of its elements.
-_SAMPLE = 4
 
 
 def unpack(b: Builder, target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]:
@@ -123,10 +119,24 @@ def callee_of(call: Node) -> Node | None:
     return callee
 
 
-def _arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:
-    arguments = node.child_by_field_name("arguments")
-    listed = arguments is not None and arguments.type == "arguments"
-    return b.values(arguments.named_children) if arguments and listed else None
+def arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:
+    """What a call or a `new` passes; None for a tagged template."""
+    written = node.child_by_field_name("arguments")
+    if written is not None and written.type != "arguments":
+        return None
+    return tuple([literals.item(b, each) for each in operands(written)])
+
+
+def attributes(b: Builder, element: Node) -> tuple[Expr, ...]:
+    """What a JSX element passes, as keywords."""
+    return tuple([_attribute(b, each) for each in element.children_by_field_name("attribute")])
+
+
+def _attribute(b: Builder, node: Node) -> Expr:
+    if node.type != "jsx_attribute":
+        return ex.spread(b.value(first(first(node))), of_keywords=True)
+    name, *value = operands(node)
+    return ex.keyword(b.text(name), b.value(value[0]) if value else None)
 
 
 def type_arguments(b: Builder, node: Node) -> tuple[Expr, ...]:
@@ -145,7 +155,7 @@ def call(b: Builder, node: Node) -> Expr:
     callee = called(b, function)
     if callee is None:
         return None
-    return ex.call(callee, _arguments(b, node), type_arguments(b, node))
+    return ex.call(callee, arguments(b, node), type_arguments(b, node))
 
 
 def _imported(b: Builder, node: Node) -> Expr:
@@ -181,38 +191,14 @@ def constructed(b: Builder, node: Node) -> Expr:
 
 def _new(b: Builder, node: Node) -> Expr:
     callee = constructed(b, node)
-    return callee and ex.call(callee, _arguments(b, node))
-
-
-def _object(b: Builder, node: Node) -> Expr:
-    if defined := b.entity(node):
-        return defined
-    fields: list[tuple[str, Expr]] = []
-    spread = []
-    for part in node.named_children:
-        if part.type == "pair":
-            if value := b.value(part.child_by_field_name("value")):
-                fields.append((property_name(b, part.child_by_field_name("key")), value))
-        elif part.type == "shorthand_property_identifier":
-            fields.append((b.text(part), b.value(part)))
-        elif part.type == "spread_element":
-            spread.append(inner_value(b, part))
-    return ex.either([ex.record(fields), *spread])
-
-
-def _array(b: Builder, node: Node) -> Expr:
-    items = [
-        ex.element(inner_value(b, item)) if item.type == "spread_element" else b.value(item)
-        for item in operands(node)[:_SAMPLE]
-    ]
-    if 1 < len(set(items)) == node.named_child_count and b"..." not in (node.text or b""):
-        return ex.tuple_(items)
-    return ex.library("list", ex.either(items) if items else None)
+    return callee and ex.call(callee, arguments(b, node))
 
 
 def _binary(b: Builder, node: Node) -> Expr:
     operator = node.child_by_field_name("operator")
     kind = operator.type if operator else ""
+    if kind == "+":
+        return literals.added(b, node)
     if kind == "&&":
         return b.value(node.child_by_field_name("right"))
     return ex.either(b.values(node.named_children)) if kind in ("||", "??") else ex.OUTSIDE
@@ -247,8 +233,8 @@ VALUES: dict[str, Converter] = {
     "call_expression": _result,
     "new_expression": _new,
     "await_expression": lambda b, node: ex.awaited(inner_value(b, node)),
-    "object": _object,
-    "array": _array,
+    **literals.VALUES,
+    "jsx_expression": inner_value,
     "binary_expression": _binary,
     "ternary_expression": lambda b, node: ex.either(b.values(operands(node)[1:])),
     "parenthesized_expression": _parenthesized,
@@ -261,11 +247,6 @@ VALUES: dict[str, Converter] = {
         ("sequence_expression", "assignment_expression", "augmented_assignment_expression"), _last
     ),
     **dict.fromkeys((*FUNCTIONS, "class"), entity_value),
-    **dict.fromkeys(("string", "template_string"), constant(PRIMITIVES["string"])),
-    **dict.fromkeys(("true", "false"), constant(PRIMITIVES["boolean"])),
-    **dict.fromkeys(("null", "undefined"), constant(ex.NOTHING)),
-    "number": constant(PRIMITIVES["number"]),
-    "regex": constant(ex.library("RegExp")),
     "meta_property": constant(ex.OUTSIDE),
 }
 

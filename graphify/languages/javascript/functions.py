@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from graphify.languages.javascript import expressions, jsdoc
+from graphify.languages.javascript import expressions, jsdoc, modifiers
 from graphify.languages.javascript.state import CALL_SIGNATURE, Owner, property_name, state
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, first, line_of, operands
 from graphify.model import expressions as ex
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "override_modifier", "readonly")
+#: A parameter of such a type may be left out.
+_TAKES_VOID = re.compile(r":(?:[\w\s|.]*\|)?\s*void\s*(?:\||$)")
 
 
 def define(
@@ -46,6 +49,7 @@ def define(
     )
     if body is None:
         entity.flags.append("overload")
+    modifiers.note_retyping(entity, node, function)
     if owner:
         this = owner.this
     elif entity.kind == "function":
@@ -79,10 +83,11 @@ def do_method(b: Builder, node: Node, captures: Captures) -> None:
         do_function_type(b, node, captures)
         return
     name = node.child_by_field_name("name")
-    words = modifiers(b, node, name)
+    words = keywords(b, node, name)
     kind = "property" if "get" in words or "set" in words else "function"
     text = property_name(b, name) if name else CALL_SIGNATURE
-    define(b, node, node, text, kind=kind, owner=owner, this=receiver(b, words))
+    method = define(b, node, node, text, kind=kind, owner=owner, this=receiver(b, words))
+    modifiers.describe(b, method, node)
 
 
 def do_function_type(b: Builder, node: Node, captures: Captures) -> None:
@@ -112,7 +117,7 @@ def is_member(b: Builder, node: Node) -> bool:
     return body is not None and (body.type != "object_type" or body.id in state(b).done)
 
 
-def modifiers(b: Builder, node: Node, name: Node | None) -> list[str]:
+def keywords(b: Builder, node: Node, name: Node | None) -> list[str]:
     end = (name or node).start_byte
     return state(b).source[node.start_byte : end].decode(errors="replace").split()[-4:]
 
@@ -174,7 +179,10 @@ def _parameters(
     position = 0
     for node in nodes:
         pattern, default, arity = _parts(node)
-        type: Lazy = node.child_by_field_name("type")
+        written = node.child_by_field_name("type")
+        type: Lazy = written
+        if written and not arity and _TAKES_VOID.match(b.text(written)):
+            arity = "?"
         if pattern.type == "this":
             state(b).this[entity] = partial(b.type, type)
             continue
@@ -195,8 +203,8 @@ def _parameters(
             ):
                 b.bind(b.text(target), target, value=part)
         elif entity.kind == "constructor" and _is_property(node) and b.container:
-            b.field(name, type=type, value=default)
-            state(b).typed.add(f"{b.container.key}.{name}")
+            modifiers.describe(b, b.field(name, node, type=first(written), value=default), node)
+            state(b).fields[f"{b.container.key}.{name}"] = True
         b.skip(pattern)
         position += 1
 

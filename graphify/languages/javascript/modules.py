@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import bundlers, definitions, expressions, prototypes
+from graphify.languages.javascript.erasure import is_erased
 from graphify.languages.javascript.state import (
     EXPORTS,
     FROM,
@@ -57,18 +58,22 @@ def do_import(b: Builder, node: Node, captures: Captures) -> None:
     if not specifier:
         return
     names: list[tuple[Node, str, Expr]] = []
+    namespace = ""
     for part in operands(clause) if clause.type != "string" else ():
         if part.type == "identifier":
             whole = clause.type == "import_require_clause"
             target = (REQUIRED, specifier) if whole else (FROM, "default", specifier)
             names.append((part, b.text(part), target))
         elif part.type == "namespace_import":
-            b.alias(b.text(first(part) or part), (REQUIRED, specifier))
+            namespace = b.text(first(part) or part)
+            b.alias(namespace, (REQUIRED, specifier))
         elif part.type == "named_imports":
             for item in operands(part):
                 name, alias = _renaming(b, item)
                 names.append((item, alias, (FROM, name, specifier)))
-    contexts = [_context(b, node, item) for item, _, _ in names] or [_context(b, node, node)]
+    contexts = [_context(b, node, item, alias) for item, alias, _ in names]
+    if namespace or not names:
+        contexts.append(_context(b, node, node, namespace))
     b.use("imports_from", ex.module(specifier), node, min(contexts))
     for (item, alias, imported), context in zip(names, contexts, strict=False):
         b.alias(alias, imported)
@@ -186,7 +191,8 @@ def _renaming(b: Builder, item: Node) -> tuple[str, str]:
     return name, property_name(b, item.child_by_field_name("alias")) or name
 
 
-def _context(b: Builder, statement: Node, item: Node) -> str:
+def _context(b: Builder, statement: Node, item: Node, name: str = "") -> str:
     start = statement.start_byte
     head = state(b).source[start : start + 40].decode(errors="replace")
-    return "type_import" if _TYPE_ONLY.match(head) or _TYPE_ONLY.match(b.text(item)) else "import"
+    is_marked = _TYPE_ONLY.match(head) or _TYPE_ONLY.match(b.text(item))
+    return "type_import" if is_marked or is_erased(b, statement, name) else "import"

@@ -47,7 +47,7 @@ def assign(b: Builder, node: Node, target: Node, value: Node) -> bool:
     if value.type in NAMING and b.routine is None:
         b.alias(b.text(name), value, owner=owner.key)
     else:
-        b.field(b.text(name), value=value, owner=owner.key)
+        b.field(b.text(name), node, value=value, owner=owner.key)
     return False
 
 

@@ -17,6 +17,7 @@
 (for_in_statement) @do.loop
 (catch_clause) @do.catch
 [(assignment_expression) (augmented_assignment_expression)] @do.assignment
+(update_expression) @do.update
 [(if_statement) (while_statement) (ternary_expression) (binary_expression)] @do.condition
 
 (import_statement) @do.import

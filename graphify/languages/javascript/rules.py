@@ -8,6 +8,7 @@ from typing import Any
 from graphify.languages.javascript import components, patterns, specifiers
 from graphify.languages.javascript.names import BUILTINS
 from graphify.languages.javascript.state import (
+    AUGMENTS,
     CALL_SIGNATURE,
     COMPONENT,
     EXPORTS,
@@ -34,6 +35,8 @@ from graphify.model.graph import AMBIGUOUS, FAIR
 
 #: A global name -> the (path, key) of each script or `declare global` that declares it.
 GLOBALS = ":javascript:globals"
+#: The name of an interface -> the files that add members to one of that name.
+AUGMENTED = ":javascript:augmented"
 
 _MAX_NAMESAKES = 4
 _DECLARATIONS = {"js": ".d.ts", "jsx": ".d.ts", "mjs": ".d.mts", "cjs": ".d.cts"}
@@ -57,6 +60,8 @@ class JavaScript(Rules):
                 yield (specifiers.ALIASES, name.removesuffix("$").partition("/")[0]), path
         for name in components.global_names(path) if path.endswith(".vue") else ():
             yield (components.COMPONENTS, name), path
+        for name in noted(interface, AUGMENTS):
+            yield (AUGMENTED, name), path
         is_script = "#module" not in interface
         for key in interface if is_script or GLOBAL in interface else ():
             owner, _, name = key.rpartition(".")

@@ -30,6 +30,18 @@ CALL_SIGNATURE = "()"
 #: The key of `declare global`.
 GLOBAL = "#global"
 
+# Flags of declarations.
+#: A member with `?`.
+OPTIONAL = "optional"
+#: A function or an object that an annotation or a cast gives another type.
+RETYPED = "retyped"
+#: A type with an index signature, which allows any member.
+INDEXED = "indexed"
+#: A type with a base such as `Partial<T>` or `Omit<T, K>`, which is taken for `T` itself.
+LOOSE_BASE = "loose base"
+#: The note of the interfaces that a file adds members to, in `declare module` or `declare global`.
+AUGMENTS = "augments"
+
 FUNCTIONS = frozenset({"function_expression", "generator_function", "arrow_function"})
 #: Values that only pass on something that is declared elsewhere.
 NAMING = frozenset({"identifier", "member_expression", "assignment_expression"})
@@ -60,8 +72,10 @@ class State:
         self.owners: dict[int, Owner] = {}
         #: Ids of the pairs in the object literals that are declared as objects.
         self.pairs: set[int] = set()
-        #: The keys of the fields whose type is declared.
-        self.typed: set[str] = set()
+        #: The key of each declared field -> whether its type is declared too.
+        self.fields: dict[str, bool] = {}
+        #: The id of a class or a method -> the decorators that stand before its node.
+        self.decorators: dict[int, list[Node]] = {}
         #: Ids of the declarators of `var`, which no block confines.
         self.var_declarators: set[int] = set()
         #: The names that are given methods by assignment; None until asked for.
@@ -70,7 +84,10 @@ class State:
         self.comment = ("", -1)
         #: The byte offset of a parenthesis -> the JSDoc type that it casts to.
         self.casts: dict[int, str] = {}
+        #: None until asked for.
+        self.has_decorated_class: bool | None = None
         self.is_module = False
+        self.is_typescript = False
 
 
 def state(b: Builder) -> State:

@@ -78,6 +78,7 @@ class JavaScript(Syntax):
     do_type_alias = staticmethod(definitions.do_type_alias)
     do_type_literal = staticmethod(definitions.do_type_literal)
     do_type_variable = staticmethod(definitions.do_type_variable)
+    do_index_signature = staticmethod(definitions.do_index_signature)
     do_enum = staticmethod(definitions.do_enum)
     do_namespace = staticmethod(definitions.do_namespace)
     do_program = staticmethod(modules.do_program)
@@ -99,6 +100,9 @@ class JavaScript(Syntax):
 
     def expected(self, b: Builder, function: Node) -> Expr:
         return expressions.expected(b, function)
+
+    def do_typescript(self, b: Builder, node: Node, captures: Captures) -> None:
+        state(b).is_typescript = True
 
     def do_block(self, b: Builder, node: Node, captures: Captures) -> None:
         if node.id not in state(b).done:
@@ -148,7 +152,10 @@ class JavaScript(Syntax):
     def do_assignment(self, b: Builder, node: Node, captures: Captures) -> None:
         left, value = node.child_by_field_name("left"), node.child_by_field_name("right")
         operator = node.child_by_field_name("operator")
-        if left is None or value is None or (operator and operator.type not in _GIVES_VALUE):
+        if left is None or value is None:
+            return
+        if operator and operator.type not in _GIVES_VALUE:
+            _write(b, left)
             return
         if left.type == "member_expression" and (
             modules.assign(b, node, left, value) or prototypes.assign(b, node, left, value)
@@ -158,9 +165,15 @@ class JavaScript(Syntax):
         for target, part in expressions.unpack(b, left, value):
             if target.type in self.identifiers:
                 b.assign(b.text(target), node, part)
-            elif (first(target) or target).type == "this" and not _is_typed(b, target):
+                continue
+            if _write(b, target) and not operator:
+                b.skip(target)  # It is not read.
+            if (first(target) or target).type == "this" and _declares_field(b, target):
                 type = jsdoc.tagged(b, jsdoc.tags_before(b, node), "type")
                 b.store(target, type=type, value=part)
+
+    def do_update(self, b: Builder, node: Node, captures: Captures) -> None:
+        _write(b, first(node) or node)
 
     def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
         callee = expressions.callee_of(node)
@@ -175,7 +188,7 @@ class JavaScript(Syntax):
             modules.mark(b)
             b.use("imports_from", ex.module(specifier), node, "import")
         elif kind != "parenthesized_expression" or bare(callee).type not in FUNCTIONS:
-            _call(b, callee, "call")
+            _call(b, node, callee, "call")
             if callee.end_byte - callee.start_byte < 24 and b.text(callee) in prototypes.HELPERS:
                 arguments = operands(node.child_by_field_name("arguments"))
                 prototypes.helper(b, b.text(callee), arguments)
@@ -183,14 +196,14 @@ class JavaScript(Syntax):
     def do_new(self, b: Builder, node: Node, captures: Captures) -> None:
         if class_ := node.child_by_field_name("constructor"):
             b.skip(class_)
-            b.use("instantiates", lambda: ex.call(expressions.constructed(b, node)), class_)
+            b.use("instantiates", partial(_new, b, node), class_)
 
     def do_element(self, b: Builder, node: Node, captures: Captures) -> None:
         """A JSX element calls its component. A lower-case name is the platform's."""
         name = node.child_by_field_name("name")
         if name and (name.type == "member_expression" or b.text(name)[:1].isupper()):
             b.skip(name)
-            _call(b, name, "jsx")
+            _call(b, node, name, "jsx")
 
     def do_decorator(self, b: Builder, node: Node, captures: Captures) -> None:
         # TypeScript's grammar puts it before a method or an `export`, not inside the definition.
@@ -198,14 +211,17 @@ class JavaScript(Syntax):
         while decorated is not None and decorated.type in ("decorator", "comment"):
             decorated = decorated.next_named_sibling
         beside = decorated and decorated.type.endswith(("method_definition", "class_declaration"))
-        source = partial(b.entity, decorated) if decorated and beside else None
+        source = None
+        if decorated and beside:
+            source = partial(b.entity, decorated)
+            state(b).decorators.setdefault(decorated.id, []).append(node)
         written = first(node)
         if written is None:
             return
         if written.type == "call_expression" and (callee := expressions.callee_of(written)):
             state(b).done.add(written.id)
             b.skip(callee)
-            _call(b, callee, "decorator", source)
+            _call(b, written, callee, "decorator", source)
         else:
             b.skip(written)
             b.use("references", written, written, "decorator", source=source)
@@ -245,15 +261,37 @@ def _define(b: Builder, declarator: Node, name: str, value: Node) -> bool:
     return False
 
 
-def _call(b: Builder, callee: Node, context: str, source: Lazy = None) -> None:
+def _call(b: Builder, node: Node, callee: Node, context: str, source: Lazy = None) -> None:
+    passed = expressions.attributes if context == "jsx" else expressions.arguments
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     place = callee.child_by_field_name("property") or callee
-    b.use("calls", lambda: ex.call(called(b, callee)), place, context, source=source)
+    b.use(
+        "calls", lambda: ex.call(called(b, callee), passed(b, node)), place, context, source=source
+    )
 
 
-def _is_typed(b: Builder, target: Node) -> bool:
+def _new(b: Builder, node: Node) -> Expr:
+    return ex.call(expressions.constructed(b, node), expressions.arguments(b, node))
+
+
+def _write(b: Builder, target: Node) -> bool:
+    """Record an assignment, if it is to a member."""
+    name = target.child_by_field_name("property")
+    if name is None or b.text(name) in ("prototype", "constructor"):
+        return False
+    owner = target.child_by_field_name("object")
+    b.use("references", lambda: expressions.member(b.value(owner), b.text(name)), name, "write")
+    return True
+
+
+def _declares_field(b: Builder, target: Node) -> bool:
+    """Whether `this.x = ...` says something of a field. In a TypeScript class it makes none."""
+    file, container = state(b), b.container
+    if container is None:
+        return True
+    must_be_declared = file.is_typescript and container.kind == "class"
     name = b.text(target).rpartition(".")[2]
-    return b.container is not None and f"{b.container.key}.{name}" in state(b).typed
+    return not file.fields.get(f"{container.key}.{name}", must_be_declared)
 
 
 SYNTAX = JavaScript()

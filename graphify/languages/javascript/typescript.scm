@@ -1,7 +1,9 @@
+(program) @do.typescript
 (function_signature) @do.function
 (abstract_class_declaration) @do.class
 [(method_signature) (abstract_method_signature) (call_signature) (construct_signature)] @do.method
 [(public_field_definition) (property_signature)] @do.field
+(index_signature) @do.index_signature
 (interface_declaration) @do.interface
 (type_alias_declaration) @do.type_alias
 (object_type) @do.type_literal
