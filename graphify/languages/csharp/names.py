@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from graphify.languages.csharp import projects
 from graphify.languages.csharp.tags import Using, qualify
 from graphify.languages.rules import Linker
+from graphify.languages.shared.homes import below
 from graphify.languages.values import AS_CALLEE, AS_TYPE, Symbol, Values, capped
 from graphify.model import kinds
 from graphify.model.graph import AMBIGUOUS
@@ -55,8 +56,11 @@ def in_namespace(linker: Linker, path: str, namespace: str, name: str) -> Values
 
 
 def top_level_type(linker: Linker, path: str, key: str) -> Values:
-    homes = linker.rows(TYPES, key)
-    declared = tuple(v for home in homes for v in _types(linker.declared(home, key, AS_TYPE)))
+    files: Sequence[str] = linker.rows(TYPES, key)
+    if len(files) > 1:  # A project's own type hides its namesakes, so they need not be read.
+        own = projects.project_of(linker, path)
+        files = [f for f in below(own, files) if projects.project_of(linker, f) == own] or files
+    declared = tuple(v for file in files for v in _types(linker.declared(file, key, AS_TYPE)))
     found = projects.visible(linker, path, declared)
     if len(found) < 2:
         return found

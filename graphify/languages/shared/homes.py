@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from operator import eq
@@ -18,6 +19,13 @@ def nearest(path: str, rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]
     shared = [sum(takewhile(bool, map(eq, parts, row[0].split("/")))) for row in rows]
     most = max(shared, default=0)
     return [row for row, count in zip(rows, shared, strict=True) if count == most]
+
+
+def below(folder: str, paths: Sequence[str]) -> Sequence[str]:
+    """Those of some sorted paths that lie below a folder, without going through the others."""
+    if not folder:
+        return paths
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "/" + 1
 
 
 def one_of(options: Iterable[Values]) -> Values:

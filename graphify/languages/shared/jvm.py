@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphify.languages.rules import Linker, Rules, folder_of, noted, receivers_around
 from graphify.languages.shared import jvm_modules
+from graphify.languages.shared.homes import below
 from graphify.languages.syntax import Builder, Entity
 from graphify.languages.values import (
     AS_CALLEE,
@@ -204,8 +205,13 @@ class JvmRules(Rules):
     def top_level(self, linker: Linker, viewer: str, package: str, name: str, want: int) -> Values:
         """A package's declaration, from the source set that code in the folder `viewer` sees."""
         full_name = _joined(package, name)
-        homes = linker.rows(DECLARATIONS, full_name)
-        found = [value for home in homes for value in linker.declared(home, name, want)]
+        files = linker.rows(DECLARATIONS, full_name)
+        folder = viewer if len(files) > 1 else ""
+        while True:  # From the viewer outwards, so that distant namesakes are never read.
+            found = [v for file in below(folder, files) for v in linker.declared(file, name, want)]
+            if not folder or jvm_modules.any_in_module(linker, viewer, found):
+                break
+            folder = folder_of(folder)
         if not found and name.endswith("Kt"):
             found = [
                 value for home in linker.rows(FACADES, full_name) for value in linker.file(home)

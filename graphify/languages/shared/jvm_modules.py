@@ -63,6 +63,12 @@ def on_class_path(linker: Linker, viewer: str, namesakes: list[Value]) -> list[V
     return namesakes
 
 
+def any_in_module(linker: Linker, viewer: str, namesakes: list[Value]) -> bool:
+    """Whether one of these is in the module of the folder `viewer`. Without a build, all are."""
+    own = _module(linker, viewer)
+    return any(not own or _module(linker, folder_of(v.symbol.path)) == own for v in namesakes)
+
+
 def _module(linker: Linker, folder: str) -> str:
     """The nearest build file, or ""."""
     return linker.memo((GRADLE_PROJECTS, "module", folder), _nearest, linker, folder)[0]

@@ -9,6 +9,7 @@ import pytest
 from graphify.features.report.gaps import gaps
 from graphify.features.report.surprises import surprises
 from graphify.model.errors import UsageError
+from graphify.query import cycles
 from graphify.query.communities import communities
 from graphify.query.cycles import import_cycles
 from graphify.query.hubs import god_nodes
@@ -80,6 +81,14 @@ def test_cycles_agree_with_networkx(network_of, seed):
     for files, loop, _ in found:
         assert networkx.is_path(graph, [*loop, loop[0]])
         assert len(loop) == min(map(len, networkx.simple_cycles(graph.subgraph(files))))
+
+
+def test_a_long_ring_is_searched_once(network_of, monkeypatch):
+    starts, search = [], cycles._loop_through
+    monkeypatch.setattr(cycles, "_loop_through", lambda *a: starts.append(a[0]) or search(*a))
+    ring = network_of(f"{n}.py imports_from {(n + 1) % 200}.py" for n in range(200))
+    assert [len(cycle.loop) for cycle in import_cycles(ring)] == [200]
+    assert starts == ["0.py"]
 
 
 def test_a_test_or_an_example_that_calls_its_subject_is_no_surprise(network_of):
