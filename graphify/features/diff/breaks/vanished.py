@@ -36,7 +36,7 @@ def vanished(sides: Sides, base: Program, head: Program) -> Iterator[Finding]:
     for file in sides.head.files.values():
         changes = _FileChanges(sides, file, gone)
         for use in changes.fresh_uses():
-            target = changes.former_target(use) or changes.namesake(use)
+            target = changes.former_target(use) or changes.namesake(use, members)
             if target is None or members.is_still_answered(use, target):
                 continue
             moved_to = sides.moves.get(target.id, "")
@@ -84,7 +84,7 @@ class _FileChanges:
             targets = [node for node in targets if (node.kind == "file") == _names_module(use)]
         return next((node for node in targets if self._is_broken(use, node)), None)
 
-    def namesake(self, use: Unresolved) -> Node | None:
+    def namesake(self, use: Unresolved, members: LostMembers) -> Node | None:
         """Return what a new use means, if that has just gone: two branches' changes have met."""
         if use.reason not in MISSING:
             return None
@@ -92,7 +92,7 @@ class _FileChanges:
         for node in self._gone.get(name, ()):
             is_member = "." in ids.split_id(node.id)[1]
             if (node.kind == "file") == _names_module(use) and (
-                use.reason == graph.MISSING_MEMBER or not is_member
+                not is_member or members.is_sought_in_owner(self._file.path, use, node)
             ):
                 return node
         return None
