@@ -27,17 +27,18 @@ class LostMembers:
         leaves = [heir for heir in heirs if not self._head.subtypes(heir)]
         return bool(leaves) and all(self._has(leaf, member.name) for leaf in leaves)
 
-    def is_sought_in_owner(self, path: str, use: Unresolved, member: Node) -> bool:
-        """Whether a use reads a member of the class that has lost it, or of a subclass."""
+    def lines_seeking(self, path: str, use: Unresolved, member: Node) -> tuple[int, ...]:
+        """Return the lines of a use that read from the member's former class, or a subclass."""
         owner, head = self._owner(member), self._head
+        lines: set[int] = set()
         for site in head.sites(path) if owner else ():
             named = site.named
             if site.source == use.source and named and named[0] == ex.MEMBER:
                 is_read = named[2] == use.name and site.context != "write"
                 for receiver in head.resolve(path, named[1]) if is_read else ():
                     if any(each.symbol is owner for each in head.ancestors(receiver.symbol)):
-                        return True
-        return False
+                        lines.update(site.lines)
+        return tuple(sorted(lines))
 
     def doubt(self, path: str, use: Unresolved, target: Node) -> str:
         """Return why a use of something that is gone may still work; "" if it cannot."""

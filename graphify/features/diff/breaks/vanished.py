@@ -41,7 +41,8 @@ def vanished(sides: Sides, base: Program, head: Program) -> Iterator[Finding]:
                 continue
             moved_to = sides.moves.get(target.id, "")
             cause = MOVED if moved_to else REMOVED if sides.is_gone(target.id) else UNREACHABLE
-            facts = (file.path, use.lines, use.source, target.id, use.name, use.relation)
+            lines = members.lines_seeking(file.path, use, target) or use.lines
+            facts = (file.path, lines, use.source, target.id, use.name, use.relation)
             yield Finding(*facts, cause, moved_to, doubt=members.doubt(file.path, use, target))
 
 
@@ -92,7 +93,7 @@ class _FileChanges:
         for node in self._gone.get(name, ()):
             is_member = "." in ids.split_id(node.id)[1]
             if (node.kind == "file") == _names_module(use) and (
-                not is_member or members.is_sought_in_owner(self._file.path, use, node)
+                not is_member or members.lines_seeking(self._file.path, use, node)
             ):
                 return node
         return None
