@@ -10,9 +10,9 @@ from graphify.languages.shebang import implied_extension, lacks_extension
 from graphify.languages.unsupported import NAMES
 from graphify.query.graph import Graph
 from graphify.query.mentions import Read
-from graphify.snapshot.listing import NESTED_REPOSITORY, SUBMODULE
+from graphify.snapshot.listing import BUILD_OUTPUT, NESTED_REPOSITORY, SUBMODULE
 
-FOLDER_REASONS = (SUBMODULE, NESTED_REPOSITORY)
+FOLDER_REASONS = (SUBMODULE, NESTED_REPOSITORY, BUILD_OUTPUT)
 
 
 class Coverage(NamedTuple):

@@ -11,11 +11,10 @@ from graphify.model.errors import GraphifyError
 from graphify.model.snapshot import Snapshot, max_bytes
 from graphify.model.text import decode
 from graphify.snapshot.disk import Disk, DiskFile, is_link, too_large
-from graphify.snapshot.listing import NESTED_REPOSITORY, UNREADABLE, Listing
+from graphify.snapshot.listing import BUILD_OUTPUT, NESTED_REPOSITORY, UNREADABLE, Listing
 from graphify.snapshot.paths import to_plain
 from graphify.snapshot.patterns import Matcher, parse
 from graphify.snapshot.scope import (
-    BUILD_FOLDERS,
     IGNORE_FILE,
     MARKER_FILES,
     PACKAGE_FILE,
@@ -23,6 +22,7 @@ from graphify.snapshot.scope import (
     TOOL_FOLDERS,
     Rules,
     Scope,
+    is_build_output,
 )
 from graphify.snapshot.stat_cache import StatCache
 
@@ -81,6 +81,9 @@ def _walk(disk: Disk, scope: Scope, listing: Listing) -> Iterator[tuple[str, os.
                 excluded = _first_verdict((secrets, *gitignores), path) or (
                     is_folder and _is_junk(disk, path, name)
                 )
+                if is_folder and not excluded and is_build_output(path, "", disk.status):
+                    listing.skip(path, BUILD_OUTPUT)
+                    continue
             if not excluded and is_folder:
                 pending.append((path, gitignores))
             elif not excluded:
@@ -90,7 +93,7 @@ def _walk(disk: Disk, scope: Scope, listing: Listing) -> Iterator[tuple[str, os.
 def _is_junk(disk: Disk, folder: str, name: str) -> bool:
     if name in TOOL_FOLDERS:
         return True
-    suspect = name in BUILD_FOLDERS or any(disk.status(folder + file) for file in MARKER_FILES)
+    suspect = any(disk.status(folder + file) for file in MARKER_FILES)
     return suspect and not disk.status(folder + PACKAGE_FILE)
 
 

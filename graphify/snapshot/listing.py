@@ -14,6 +14,7 @@ from graphify.snapshot.repository import Repository
 SYMLINK = "symlink"
 SUBMODULE = "submodule"
 NESTED_REPOSITORY = "nested repository"
+BUILD_OUTPUT = "untracked, and taken for build output"
 SPECIAL = "not a regular file"
 UNREADABLE = "unreadable"
 

@@ -20,9 +20,14 @@ TOOL_FOLDERS = (
     *(".ipynb_checkpoints", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache"),
     *(".gradle", ".terraform", ".dart_tool", ".hg", ".svn", ".jj"),
 )
-#: Names that people also give to source folders, which hold a tracked file or `PACKAGE_FILE`.
+#: Names that people also give to source folders. See `is_build_output`.
 BUILD_FOLDERS = ("build", "dist", "target", "venv")
 PACKAGE_FILE = "__init__.py"
+#: A build tool writes its output beside one of these.
+_BUILD_FILES = (
+    *("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "pom.xml", "build.sbt"),
+    *("build.gradle", "build.gradle.kts", "CMakeLists.txt", "Makefile", "pubspec.yaml"),
+)
 #: A folder that holds one of these is an environment or a cache, whatever its name.
 MARKER_FILES = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta/history")
 SECRET_FILES = (".env", ".env.*")
@@ -39,6 +44,19 @@ class Scope(NamedTuple):
 
 def is_ignore_file(path: str) -> bool:
     return path.endswith(IGNORE_FILE) and path[: -len(IGNORE_FILE)][-1:] in ("", "/")
+
+
+def is_build_output(folder: str, root: str, exists: Callable[[str], object]) -> bool:
+    """Whether an untracked folder has the name and the place of a build's output.
+
+    `src/build/` is source. Since `build/` at the root may be too, a snapshot reports it as skipped.
+    """
+    above = parent(folder)
+    return (
+        folder[len(above) : -1] in BUILD_FOLDERS
+        and (above == root or any(exists(above + name) for name in _BUILD_FILES))
+        and not exists(folder + PACKAGE_FILE)
+    )
 
 
 class Rules:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError
 from graphify.snapshot.disk import Disk
+from graphify.snapshot.listing import BUILD_OUTPUT, UNREADABLE
 from graphify.snapshot.paths import parents, pathspec, records, to_bytes, to_plain
 from graphify.snapshot.patterns import Pattern, literal
 from graphify.snapshot.process import Git
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.scope import (
-    BUILD_FOLDERS,
     IGNORE_FILE,
     MARKER_FILES,
     OUTPUT_FOLDER,
@@ -23,6 +23,7 @@ from graphify.snapshot.scope import (
     TOOL_FOLDERS,
     Rules,
     Scope,
+    is_build_output,
     is_ignore_file,
 )
 
@@ -38,8 +39,8 @@ class Survey(NamedTuple):
     entries: str
     #: Paths in scope to look for on disk: tracked ones that may differ, and untracked ones.
     suspects: list[str]
-    #: Folders that git could not open.
-    unreadable: list[str]
+    #: Folder -> reason, for those that git could not open or that seem to be build output.
+    skipped: dict[str, str]
     ignore_files: dict[str, bytes]
     rules: Rules
 
@@ -77,13 +78,15 @@ def _finish(
         untracked = records(others.output())
 
     selected = rules.selector()
-    untracked = _without_junk(untracked, root, index, rules)
+    untracked, built = _without_junk(untracked, root, index, rules, disk)
     closed = re.findall("could not open directory '(.*)'", others.stderr) if others.stderr else []
 
     def in_scope(paths: list[str]) -> list[str]:
         return sorted({path for path in paths if path.startswith(root) and selected(path)})
 
-    return Survey(index, in_scope(changed + untracked), in_scope(closed), ignore_files, rules)
+    skipped = dict.fromkeys(in_scope(closed), UNREADABLE)
+    skipped |= {folder: BUILD_OUTPUT for folder in built if rules.is_open(folder)}
+    return Survey(index, in_scope(changed + untracked), skipped, ignore_files, rules)
 
 
 def _start_others(repo: Repository, root: str, scope: Scope, wanted: list[Pattern]) -> Git:
@@ -121,8 +124,13 @@ def _read(repo: Repository, disk: Disk, index: str, path: str) -> bytes | None:
     return None
 
 
-def _without_junk(untracked: list[str], root: str, index: str, rules: Rules) -> list[str]:
-    """Drop build output and environments: folders that look so, and hold no tracked file."""
+def _without_junk(
+    untracked: list[str], root: str, index: str, rules: Rules, disk: Disk
+) -> tuple[list[str], list[str]]:
+    """Drop build output and environments: folders that look so, and hold no tracked file.
+
+    Return the remaining files, and the folders that were judged by their names alone.
+    """
     marked = {
         path[: len(path) - len(marker) + 1]
         for path in untracked
@@ -137,11 +145,14 @@ def _without_junk(untracked: list[str], root: str, index: str, rules: Rules) -> 
         if folder not in verdicts:
             verdicts[folder] = (
                 len(folder) > len(root)
-                and (folder in marked or folder.rsplit("/", 2)[-2] in BUILD_FOLDERS)
+                and (folder in marked or is_build_output(folder, root, disk.status))
                 and folder + PACKAGE_FILE not in present
                 and f"\t{folder}" not in index
                 and rules.verdict(folder) is not False
             )
         return verdicts[folder]
 
-    return [path for path in untracked if not any(map(is_junk, parents(path)))]
+    kept = [path for path in untracked if not any(map(is_junk, reversed(parents(path))))]
+    return kept, sorted(
+        folder for folder, junk in verdicts.items() if junk and folder not in marked
+    )

@@ -69,8 +69,8 @@ def work_tree_snapshot(
     listing.add_entries(clean)
     for path, file in (edited | as_stored(repo, edited)).items():
         listing.add_loose(path, file)
-    for folder in found.unreadable:
-        listing.skip(folder, UNREADABLE)
+    for folder, reason in found.skipped.items():
+        listing.skip(folder, reason)
     if media:
         _add_media(repo, listing, media, StatCache(stat_cache))
     return listing
@@ -106,7 +106,7 @@ def start_work_tree_token(repo: Repository, prefix: str, scope: Scope) -> Callab
 def _digest(found: Survey, root: str, scope: Scope, disk: Disk) -> str:
     present = {path: status for path in found.suspects if (status := disk.status(path))}
     state = (
-        (root, tuple(scope), found.ignore_files, found.suspects, found.unreadable),
+        (root, tuple(scope), found.ignore_files, found.suspects, found.skipped),
         [(path, fingerprint(status)) for path, status in present.items()],
     )
     digest = hashlib.sha256(to_bytes(f"{state!r}{found.entries}"))

@@ -42,7 +42,18 @@ def test_junk_is_skipped_only_while_untracked(repo):
         *("py311/pyvenv.cfg", "py311/lib/a.py", "conda/conda-meta/history", "conda/a.py"),
         *("a/__pycache__/a.pyc", ".env", "a/.env.local"),
     ]
-    check(repo, ["vendor/a.go", ".github/a.py", "env/a.py", "bin/build"], junk, tracked=junk)
+    kept = ["vendor/a.go", ".github/a.py", "env/a.py", "bin/build", "web/package.json"]
+    check(repo, [*kept, "src/build/plan.ts", "web/src/target/a.ts"], junk, tracked=junk)
+
+
+def test_what_is_taken_for_build_output_is_reported_unless_ignored(repo):
+    files = ["build/a.py", "build/dist/a.js", "build/package.json", "dist/a.js", "venv/pyvenv.cfg"]
+    repo.write({**dict.fromkeys([*files, "target/a.rs"], ""), ".gitignore": "/dist/"})
+    for snapshot in (
+        work_tree(repo, exclude=("target/",)),
+        folder_snapshot(repo.path, Scope(exclude=("target/",))),
+    ):
+        assert snapshot.skipped == {"build": "untracked, and taken for build output"}
 
 
 def test_a_package_is_no_build_output(repo):
