@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from graphify.model.errors import UsageError
 from graphify.model.settings import SETTINGS_FILE, Settings
+from graphify.project import layout
 
-#: It lies with the output, so that each --out has its own and deleting a graph forgets it.
-REMEMBERED = ".scope.json"
+#: It lies with the output, so that each --out has its own.
+REMEMBERED = layout.SCOPE
 
 
 class Choices(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphify.project import layout
 from graphify.project.folder import fingerprint, read_file, replace_file, write_files
 from graphify.query import communities as leiden
 from graphify.query.communities import Community, Partition
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _FILE = "communities"
 #: In the output folder, since they were paid for and the store is disposable.
-NAMES = "community-names.json"
+NAMES = layout.COMMUNITY_NAMES
 
 
 class _Cache(NamedTuple):

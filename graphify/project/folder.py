@@ -11,6 +11,7 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 
 from graphify.model.errors import GraphifyError
+from graphify.model.files import replace
 from graphify.project import layout
 
 Folder = str | os.PathLike[str]
@@ -151,7 +152,7 @@ def replace_file(
             file.writelines([content] if isinstance(content, bytes) else content)
         if mode is not None:
             os.chmod(temporary, mode)
-        os.replace(temporary, path)
+        replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
@@ -162,6 +163,8 @@ def _remove(root: str, name: str) -> bool:
     folders = _folders_of(root, name)
     if any(map(os.path.islink, folders)):
         return False
+    if name.startswith(f"{layout.SHARDS}/") and _is_users_own(root, name):
+        return False
     try:
         os.unlink(os.path.join(root, name))
     except (FileNotFoundError, NotADirectoryError):
@@ -170,6 +173,28 @@ def _remove(root: str, name: str) -> bool:
         for folder in reversed(folders):
             os.rmdir(folder)
     return True
+
+
+def _is_users_own(root: str, name: str) -> bool:
+    """Whether a file among the shards is none. GRAPHIFY_OUT may name a folder in other use."""
+    if os.path.basename(root) == layout.FOLDER:
+        return False
+    from graphify.project.records import SHARD_HEAD
+
+    return read_file(root, name, len(SHARD_HEAD)) not in (None, SHARD_HEAD)
+
+
+def may_take(out_dir: Folder) -> bool:
+    """Whether a folder that GRAPHIFY_OUT names is empty, ours or Graphify's."""
+    names = set(os.listdir(out_dir))
+    if not names or read_file(out_dir, layout.IGNORE) == layout.LOCAL_IGNORE:
+        return True
+    if (read_file(out_dir, layout.STAMP, 64) or b"").startswith(b"format="):
+        return layout.GRAPH in names or layout.SHARDS in names
+    if not names.isdisjoint({*layout.GENERATED} - {layout.GRAPH}):
+        return False  # These would be overwritten, while a graph.json is backed up.
+    graphifys = layout.REPORT in names or any(name.startswith(".graphify_") for name in names)
+    return (graphifys and layout.GRAPH in names) or names == {layout.PLAIN_STORE}
 
 
 def holds_foreign_graph(out_dir: Folder) -> bool:

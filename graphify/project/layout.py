@@ -18,17 +18,22 @@ MEMORY = "memory"
 REFLECTIONS = "reflections"
 LESSONS = "LESSONS.md"
 LEARNING = ".graphify_learning.json"
+SCOPE = ".scope.json"
+CARRIED = ".carried"
+COMMUNITY_NAMES = "community-names.json"
+USAGE = "usage.jsonl"
+#: The caches of a graph outside git.
+PLAIN_STORE = ".store"
+BACKED_UP = ".backed-up"
 
 #: Every generated file of a tracked graph is one of these, or lies below one.
 GENERATED = (ATTRIBUTES, IGNORE, GRAPH, SHARDS, STAMP)
-#: Tracked folders that are input to the graph, and are never regenerated.
-_STORED_INPUT = (MEMORY, inputs.NAME)
 
 LOCAL_IGNORE = b"# Written by graphify. This graph is local: git sees none of it.\n*\n"
 
-_MAX_NAME_BYTES = 255
-# macOS allows 1,024 bytes for the whole path, the way to the repository included.
-_MAX_PATH_BYTES = 700
+#: Windows allows 260 characters for a whole path. With `graphify-out/shards/` and `.json`, this
+#: leaves 85 for the way to the graph's root.
+_MAX_PATH_BYTES = 150
 
 _UNSAFE = re.compile(
     r"""
@@ -45,7 +50,7 @@ _UNSAFE = re.compile(
 )
 #: Most paths are like this, and plainly safe. It takes a fifth of the time to tell.
 _PLAIN = re.compile(
-    r"(?!.{200})(?:(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[\w-]++(?:/|[\w.-]*+\Z))++",
+    r"(?!.{151})(?:(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[\w-]++(?:/|[\w.-]*+\Z))++",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -61,9 +66,12 @@ def tracked_ignore(with_graph: bool) -> bytes:
     rules += [f"!/{name}" for name in (ATTRIBUTES, IGNORE, STAMP)]
     if with_graph:
         rules.append(f"!/{GRAPH}")
-    for folder in (SHARDS, *_STORED_INPUT):
-        # Without the second rule, a project's own `build/` would hide `shards/build/`.
-        rules += [f"!/{folder}/", f"!/{folder}/**"]
+    # Without the second rule, a project's own `build/` would hide `shards/build/`.
+    rules += [f"!/{SHARDS}/", f"!/{SHARDS}/**"]
+    for folder in (MEMORY, inputs.NAME):
+        # These files may be private, so `git add -A` must pass them over. Their folders are not
+        # ignored, or `git add` would complain about those that are tracked.
+        rules += [f"!/{folder}/", f"/{folder}/**", f"!/{folder}/**/"]
     return "".join(f"{rule}\n" for rule in rules).encode()
 
 
@@ -73,19 +81,16 @@ def shard_name(path: str) -> str:
         return f"{SHARDS}/{path}.json"
     text = ids.unescape_path(path).decode("utf-8", "surrogateescape")
     name = _UNSAFE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", text)
-    if len(name.encode()) + len(".json") > _MAX_NAME_BYTES:
-        *folders, base = name.split("/")
-        base = _shortened(base, _MAX_NAME_BYTES - len(".json"))
-        name = "/".join([*(_shortened(folder, _MAX_NAME_BYTES) for folder in folders), base])
-        if len(name.encode()) > _MAX_PATH_BYTES:
-            name = _shortened(name.replace("/", "%2F"), _MAX_NAME_BYTES - len(".json"))
-    return f"{SHARDS}/{name}.json"
+    return f"{SHARDS}/{_shortened(name)}.json"
 
 
-def _shortened(name: str, limit: int) -> str:
+def _shortened(name: str) -> str:
+    """Replace a path that is too long by a hash and the end of its file's name."""
     raw = name.encode()
-    if len(raw) <= limit:
+    if len(raw) <= _MAX_PATH_BYTES:
         return name
     import hashlib
 
-    return f"{raw[:100].decode(errors='ignore')}-{hashlib.sha256(raw).hexdigest()[:32]}"
+    end = raw.rpartition(b"/")[2][-60:].decode(errors="ignore")
+    # `%2F` is no escape that `shard_name` makes, so no source has a shard in this folder.
+    return f"%2F/{hashlib.sha256(raw).hexdigest()[:24]}-{end}"

@@ -13,8 +13,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.settings import MAX_SETTINGS_BYTES, SETTINGS_FILE, Settings, parse_settings
 from graphify.model.snapshot import Snapshot
+from graphify.project import layout
+from graphify.project.backup import Backup
 from graphify.project.caches import Caches, stand_ins
 from graphify.project.choices import Choices
+from graphify.project.folder import may_take
 from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository, blob_id
@@ -27,10 +30,8 @@ if TYPE_CHECKING:
 _Folder = str | os.PathLike[str]
 _Result = TypeVar("_Result")
 
-#: A plain folder's store, under its output folder.
-_PLAIN_STORE = ".store"
 #: Any of these in a folder shows that a graph was built there.
-_SIGNS = ("stamp", "graph.json", _PLAIN_STORE)
+_SIGNS = (layout.STAMP, layout.GRAPH, layout.PLAIN_STORE)
 #: The store's note of the work tree that it holds, and of the state that this gave.
 _WORK_TREE = "work tree"
 
@@ -53,6 +54,7 @@ class Project:
         self.prefix = prefix
         #: Where a local graph is written. A tracked one is always in `root / graphify-out`.
         self.out = out
+        self.backup = Backup(repo, out)
 
     @staticmethod
     def at(folder: _Folder, out: _Folder | None = None) -> Project:
@@ -91,6 +93,7 @@ class Project:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.backup.sync()
         self.close()
 
     def close(self) -> None:
@@ -114,7 +117,13 @@ class Project:
     def settings(self) -> Settings:
         """Today's settings: the work tree's file and, for a local graph, the remembered flags."""
         settings = parse_settings(self.settings_text())
-        return settings if settings.track else Choices.remembered(self.out).apply(settings)
+        return settings if settings.track else self.choices.apply(settings)
+
+    @property
+    def choices(self) -> Choices:
+        """The scope flags that a local graph was last built with."""
+        self.backup.recover()
+        return Choices.remembered(self.out)
 
     def settings_text(self) -> bytes:
         if (text := settings_on_disk(self.root)) is not None:
@@ -156,6 +165,7 @@ class Project:
 
     def with_inputs(self, snapshot: Snapshot) -> Snapshot:
         """Give a snapshot the stored inputs that are on disk. A tracked tree has its own."""
+        self.backup.recover()
         return with_inputs(snapshot, self.out, self.repo.object_format if self.repo else "sha1")
 
     def blob_id(self, content: bytes) -> str:
@@ -261,6 +271,7 @@ class Project:
         return self.wherever_possible(lambda: self._current(progress))
 
     def _current(self, progress: Progress | None) -> GraphStore:
+        self.backup.sync()
         settings = self.settings
         token = self._token(settings)
         from graphify.store import StoreDamaged
@@ -308,7 +319,7 @@ class Project:
 
     def _state_folder(self, shared: bool = False) -> Path:
         if self.repo is None:
-            return self.out / _PLAIN_STORE
+            return self.out / layout.PLAIN_STORE
         return (self.repo.common_dir if shared else self.repo.git_dir) / "graphify"
 
     def _has_links(self) -> bool:
@@ -363,15 +374,6 @@ def _holds_graph(out: Path) -> bool:
     return any(os.path.exists(out / sign) for sign in _SIGNS)
 
 
-def _may_take(out: Path) -> bool:
-    """Whether a folder is empty or ours, as it is once a result was saved, with no graph yet."""
-    from graphify.project import layout
-    from graphify.project.folder import read_file
-
-    hidden = read_file(out, layout.IGNORE) == layout.LOCAL_IGNORE
-    return hidden or _holds_graph(out) or not any(out.iterdir())
-
-
 def _output_name() -> str:
     return os.environ.get("GRAPHIFY_OUT", "").strip() or OUTPUT_FOLDER
 
@@ -385,10 +387,9 @@ def _output_folder(root: Path, holder: _Folder | None) -> Path:
     out = Path(os.path.normpath(base / name))
     if name == OUTPUT_FOLDER or root.is_relative_to(out):
         return base / OUTPUT_FOLDER
-    if out.is_dir() and out.name != OUTPUT_FOLDER and not _may_take(out):
+    if out.is_dir() and out.name != OUTPUT_FOLDER and not may_take(out):
         raise UsageError(
-            f"GRAPHIFY_OUT names {out}, which holds other files and no graph. "
-            "Name a new or an empty folder."
+            f"GRAPHIFY_OUT names {out}, which holds other files. Name a new or an empty folder."
         )
     return out
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from graphify.model.errors import GraphifyError
+from graphify.model.files import replace
 from graphify.store.lock import FileLock
 
 if TYPE_CHECKING:
@@ -210,7 +211,7 @@ class Database:
         _remove(fresh)
         self._create(fresh).close()
         _remove(self.path)
-        os.replace(fresh, self.path)
+        replace(fresh, self.path)
         connection = self._open()
         if connection is None:
             raise OSError("it was removed while being created")

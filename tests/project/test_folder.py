@@ -10,7 +10,8 @@ def listing(folder):
 
 
 def test_only_changed_files_are_written_and_empty_folders_go(tmp_path):
-    write_files(tmp_path, {"shards/a/b/x.json": b"1", "shards/y.json": b"2", "stamp": b"3"})
+    shard = records.SHARD_HEAD
+    write_files(tmp_path, {"shards/a/b/x.json": shard, "shards/y.json": b"2", "stamp": b"3"})
     before = (tmp_path / "shards/y.json").stat().st_ino
     changes = {"shards/a/b/x.json": None, "shards/y.json": b"2", "stamp": b"4", "none/z": None}
     assert write_files(tmp_path, changes) == ["shards/a/b/x.json", "stamp"]

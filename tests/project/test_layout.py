@@ -45,7 +45,7 @@ def test_a_long_name_is_hashed_to_fit(stem):
     first, second = name(stem + "1.py"), name(stem + "2.py")
     assert first != second
     assert first.endswith(".json")
-    assert len(first.encode()) < 720
+    assert len(f"graphify-out/{first}".encode()) <= 175
     assert max(len(part.encode()) for part in first.split("/")) <= 255
 
 

@@ -15,7 +15,7 @@ from graphify.__main__ import main
 from graphify.features.hooks import salvage
 from graphify.features.hooks.merge import merge
 from graphify.features.memory import results
-from graphify.features.memory.front_matter import Malformed
+from graphify.features.memory.results import Malformed
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import parse_settings, set_keys
 from graphify.model.text import decode

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 #: Whisper's prompt has room for about this many names.
 _HUBS = 30
+_FILTERED = (
+    "a git filter may encrypt it, so its text is not committed: list it in .graphifyignore, or "
+    "read it in a graph of your own with --out"
+)
 
 
 class Converting(NamedTuple):
-    """The wish to have texts extracted, which no hook and no query has."""
+    """Options for extracting texts. Hooks and queries extract none."""
 
     #: A size, a Hugging Face repository or a folder; "" for one that is on this machine.
     whisper_model: str = ""
@@ -35,7 +39,7 @@ class Converted(NamedTuple):
     extracted: int = 0
     #: Path -> why it has no text: a short cause, then ": " and the mend.
     failures: Mapping[str, str] = {}
-    #: How many inputs were taken up again, and how many set aside.
+    #: How many inputs were brought back, and how many set aside.
     restored: int = 0
     set_aside: int = 0
 
@@ -59,7 +63,10 @@ def prepared(
     if restored or set_aside:
         snapshot = take()
     done = Converted(restored=restored, set_aside=set_aside)
-    if not (sources := dict(_pending(snapshot, settings))):
+    sources = dict(_pending(snapshot, settings))
+    private = _private(project, sources) if sources and settings.track else {}
+    done = done._replace(failures=private)
+    if not (sources := {path: each for path, each in sources.items() if path not in private}):
         return snapshot, done
     from graphify.features.documents.conversion import Converter
 
@@ -70,7 +77,8 @@ def prepared(
     converter = Converter(project, sources, effort.force, effort.progress)
     converter.documents(effort.workers)
     converter.recordings(converting.whisper_model, names, converting.tell)
-    done = done._replace(extracted=len(converter.stored), failures=converter.failures())
+    failures = {**private, **converter.failures()}
+    done = done._replace(extracted=len(converter.stored), failures=failures)
     return take() if converter.stored else snapshot, done
 
 
@@ -81,6 +89,15 @@ def _pending(snapshot: Snapshot, settings: Settings) -> Iterator[tuple[str, tupl
         language, blob = language_of(path, settings.languages), files[path]
         if language and language.has_stored_text and inputs.text_path(blob) not in files:
             yield path, (blob, language.name)
+
+
+def _private(project: Project, sources: Mapping[str, tuple[str, str]]) -> dict[str, str]:
+    """Return path -> why, for the staged sources whose text no commit may hold."""
+    from graphify.project.stored_inputs import committable
+
+    texts = {path: inputs.text_path(blob) for path, (blob, _) in sources.items()}
+    allowed = committable(project, texts.values()) if project.repo else {*texts.values()}
+    return {path: _FILTERED for path, text in texts.items() if text not in allowed}
 
 
 def _hub_names(store: GraphStore) -> list[str]:

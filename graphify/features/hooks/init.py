@@ -41,7 +41,7 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
     text = decode(project.settings_text())
     before = parse_settings(text.encode())
     if not before.track:
-        choices = choices.over(Choices.remembered(project.out))
+        choices = choices.over(project.choices)
     text = set_keys(text, choices.lines(before))
     track = track or before.track
 

@@ -74,8 +74,11 @@ def _before_commit(project: Project) -> _Served:
     if not settings.track:
         return _Served()
     from graphify.project import output
+    from graphify.project.orphans import fit_index
 
     tracked.remember(True)
+    if refitted := any(fit_index(project, tree)):
+        tree = repo.write_tree()
     held = tracked.held_by(tree)
     # Files written for a provisional index would stay behind if the commit were aborted. But the
     # pre-commit framework fails any hook after which the index and the work tree differ anew.
@@ -93,7 +96,7 @@ def _before_commit(project: Project) -> _Served:
         snapshot, index = project.tree(tree, settings), index or project.index.overlay()
         render = output.renderer(output.TRACKED, project.blob_id)
         changed = project.build(snapshot, settings, publish, index=index, linked=render)
-    if index_is_provisional(repo) and (changed or tracked.disturbed()):
+    if index_is_provisional(repo) and (changed or refitted or tracked.disturbed()):
         with suppress(OSError):
             project.state_file(_PREPARED).touch()
         return _Served()
@@ -124,9 +127,13 @@ def _afterwards(project: Project, name: str, arguments: Sequence[str]) -> str:
 
 
 def _after_tracked_commit(project: Project, settings: Settings) -> None:
+    from graphify.project.orphans import fit_index
+
     TrackedFiles(project).reset()
     with suppress(OSError):
         project.state_file(_PREPARED).unlink()
+        # After `commit <path>`, the index that stays is not the one that pre-commit saw.
+        fit_index(project, project.repository().write_tree())
         return
     with _free_index(project) as index:
         if index:

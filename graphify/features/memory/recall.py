@@ -82,8 +82,7 @@ def remembered_policy(reader: Reader) -> Policy:
 
 
 def _read(folder: Path) -> tuple[list[Result], dict[str, str]]:
-    from graphify.features.memory.front_matter import Malformed
-    from graphify.features.memory.results import parse
+    from graphify.features.memory.results import Malformed, parse
     from graphify.project.folder import read_file
 
     try:

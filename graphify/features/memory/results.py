@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 import orjson
+import yaml
 
-from graphify.features.memory import front_matter
-from graphify.features.memory.front_matter import Malformed, Value
 from graphify.model.text import decode_edited
 
 USEFUL, DEAD_END, CORRECTED = OUTCOMES = ("useful", "dead_end", "corrected")
 
 _SLUG_BYTES = 50
+_FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
+
+Value = str | list[str]
+
+
+class Malformed(ValueError):
+    """The message says why a file is no saved result."""
 
 
 class Anchor(NamedTuple):
@@ -58,7 +65,7 @@ def file_name(result: Result, unique: str) -> str:
 
 def document(result: Result, answer: str) -> bytes:
     anchors = [anchor._asdict() for anchor in result.anchors]
-    head = front_matter.write(
+    head = _front_matter(
         {
             "type": result.type,
             "date": result.date.isoformat(),
@@ -82,7 +89,7 @@ def document(result: Result, answer: str) -> bytes:
 
 def parse(content: bytes, file: str = "") -> Result:
     """Read a memory file, ours or Graphify's, or raise `Malformed`. Only its head counts."""
-    fields = front_matter.read(decode_edited(content), _FIELDS)
+    fields = _fields(decode_edited(content))
     outcome = _text(fields, "outcome")
     if outcome and outcome not in OUTCOMES:
         raise Malformed(f"its outcome is none of {', '.join(OUTCOMES)}")
@@ -103,6 +110,40 @@ _FIELDS = frozenset(
     {"type", "date", "question", "outcome", "correction", "source_nodes", "anchors"}
 )
 _ANCHOR_TYPES = [str, str, str, str, str, int, int, int, list]
+
+
+def _front_matter(fields: dict[str, Value]) -> str:
+    """Return the fields that are not empty, one to a line, between their fences."""
+    quoted = partial(
+        yaml.safe_dump, default_style='"', default_flow_style=True, width=1e9, allow_unicode=True
+    )
+    return f"---\n{''.join(f'{name}: {quoted(v)}' for name, v in fields.items() if v)}---"
+
+
+def _fields(text: str) -> dict[str, Value]:
+    """Return our fields as they are spelt, so that `no` and `1.10` stay text."""
+    parts = _FENCE.split(text, maxsplit=2)
+    if len(parts) < 3 or parts[0].strip():
+        raise Malformed("it has no front matter between two `---` lines")
+    try:
+        root = yaml.compose(parts[1], yaml.CSafeLoader)
+    except yaml.YAMLError as error:
+        problem = getattr(error, "problem", "it holds a control character")
+        raise Malformed(f"its front matter is not YAML: {problem}") from None
+    pairs = root.value if isinstance(root, yaml.MappingNode) else ()
+    return {
+        key.value: [_scalar(item, key.value) for item in node.value]
+        if isinstance(node, yaml.SequenceNode)
+        else _scalar(node, key.value)
+        for key, node in pairs
+        if isinstance(key, yaml.ScalarNode) and key.value in _FIELDS
+    }
+
+
+def _scalar(node: yaml.Node, name: str) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise Malformed(f"its {name} is not text")
+    return "" if node.tag == "tag:yaml.org,2002:null" else str(node.value)
 
 
 def _text(fields: dict[str, Value], name: str) -> str:

@@ -15,6 +15,7 @@ from graphify.features.memory.anchors import Symbols
 from graphify.features.memory.lessons import Policy, Reflection
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.project import layout
+from graphify.project.backup import Backup
 from graphify.project.folder import replace_file, write_files
 from graphify.project.reader import Reader
 from graphify.query.names import NameNotResolved
@@ -65,6 +66,8 @@ def save_result(
     target = _own(reader, layout.MEMORY) if folder is None else Path(folder)
     file = target / results.file_name(result, os.urandom(4).hex())
     _write(file, results.document(result, answer))
+    if reader.project:
+        Backup(reader.project.repo, recall.home(reader)).sync()
     return Saved(file, [anchor.id for anchor in anchors], unresolved)
 
 

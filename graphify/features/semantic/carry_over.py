@@ -18,18 +18,18 @@ from graphify.pages.markup import bullets, code, document
 from graphify.project import layout
 from graphify.project.folder import BACKUP, holds_foreign_graph, read_file, write_files
 from graphify.project.project import Project
+from graphify.project.stored_inputs import CARRIED_OVER, keep
 
-#: The document that holds what no file of the project can.
-HOMELESS = f"{inputs.FOLDER}carried-over.md"
-#: Each graph is taken in once. Later, its findings would join sources that have changed since.
-_DONE = ".carried"
 _MODEL = "Graphify"
 _NOUNS = ("concept", "relation", "hyperedge")
 
 
 def carry_over(project: Project) -> list[str]:
-    """Take in the foreign graph.json and its backups. Return sentences for the user."""
-    done = (read_file(project.out, _DONE) or b"").split()
+    """Take in the foreign graph.json and its backups. Return sentences for the user.
+
+    Each is read once: later, its findings would be attached to files that have changed since.
+    """
+    done = (read_file(project.out, layout.CARRIED) or b"").split()
     notes = []
     for name in _foreign_graphs(project.out):
         start = read_file(project.out, name, 1 << 16) or b""
@@ -38,7 +38,7 @@ def carry_over(project: Project) -> list[str]:
         if mark not in done:
             notes += _take_in(project, name)
             done.append(mark)
-            write_files(project.out, {_DONE: b"\n".join(done)})
+            write_files(project.out, {layout.CARRIED: b"\n".join(done)})
     return notes
 
 
@@ -53,25 +53,24 @@ def _foreign_graphs(out: Path) -> Iterator[str]:
 def _take_in(project: Project, name: str) -> list[str]:
     from graphify.features.semantic import schema
     from graphify.features.semantic.predecessor import Findings
-    from graphify.project.stored_inputs import keep
     from graphify.query.loaded import NotAGraph
 
-    homes = _Homes(project)
+    sources = _Sources(project)
     try:
-        findings = Findings(_json(project.out, name), homes.home)
+        findings = Findings(_json(project.out, name), sources.holder)
     except NotAGraph:
         return []
     files: dict[str, bytes | None] = {}
     total = Counter({"left out": findings.left_out})
     for path, reply in findings.replies.items():
-        if homes.is_read(path):
+        if sources.is_read(path):
             continue
-        reading = schema.merge([reply], homes.text(path))._replace(model=_MODEL)
-        if path == HOMELESS:
+        reading = schema.merge([reply], sources.text(path))._replace(model=_MODEL)
+        if path == CARRIED_OVER:
             files[path] = page = _page(reading)
             blob, reading = project.blob_id(page), schema.merge([reply], page.decode())
         else:
-            blob = homes.blob(path)
+            blob = sources.blob(path)
         files[inputs.concepts_path(blob)] = schema.stored_form(reading._replace(model=_MODEL))
         total.update(dict(zip(_NOUNS, reading.sizes, strict=True)))
         total["left out"] += reading.dropped.total()
@@ -81,13 +80,15 @@ def _take_in(project: Project, name: str) -> list[str]:
     kept = ", ".join(count(total[noun], noun) for noun in _NOUNS)
     lost = f" {total['left out']:,} more found no place." if total["left out"] else ""
     notes = [f"Carried over from Graphify's model: {kept}.{lost}"]
-    if HOMELESS in files:
-        notes.append(f"Those whose source has changed, is gone or is code are in {HOMELESS}.")
+    if CARRIED_OVER in files:
+        notes.append(f"Those whose source has changed, is gone or is code are in {CARRIED_OVER}.")
+        if project.settings.track:
+            notes.append("It may tell of private files: read it, then `git add -f` it to share it.")
     return notes
 
 
-class _Homes:
-    """Which file of the work tree can hold a source's findings."""
+class _Sources:
+    """The files of the work tree, as sources of Graphify's findings."""
 
     def __init__(self, project: Project) -> None:
         self._project, self._settings = project, project.settings
@@ -96,7 +97,8 @@ class _Homes:
         self._manifest = manifest if isinstance(manifest, dict) else {}
         self._known: dict[str, str] = {}
 
-    def home(self, source: str) -> str:
+    def holder(self, source: str) -> str:
+        """Return the file that takes the findings of a source that Graphify names."""
         from graphify.features.semantic.sendable import readable_as
 
         if source not in self._known:
@@ -104,7 +106,7 @@ class _Homes:
             path = source.replace("%3A", ":").replace("\\", "/").removeprefix(root)
             path = path.removeprefix("./").replace(":", "%3A")
             fits = path in self._snapshot.files and readable_as(path, self._settings.languages)
-            self._known[source] = path if fits and not self._changed(path) else HOMELESS
+            self._known[source] = path if fits and not self._changed(path) else CARRIED_OVER
         return self._known[source]
 
     def blob(self, path: str) -> str:

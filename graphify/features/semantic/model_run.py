@@ -15,11 +15,12 @@ from graphify.features.report.writing import hide_output
 from graphify.features.semantic.backends.caller import Caller, Usage
 from graphify.features.semantic.backends.providers import Backend
 from graphify.model.errors import GraphifyError
+from graphify.project import layout
 from graphify.project.folder import read_file, write_files
 from graphify.project.project import Project
 from graphify.store.lock import FileLock
 
-LEDGER = "usage.jsonl"
+LEDGER = layout.USAGE
 _TIMEOUT = 600
 
 

@@ -17,7 +17,7 @@ from graphify.model.settings import Settings
 from graphify.model.snapshot import LFS_POINTER, MAX_FILE_BYTES, Snapshot
 from graphify.model.text import decode
 from graphify.project.folder import read_file
-from graphify.project.orphans import listed
+from graphify.project.orphans import SetAside, listed
 from graphify.project.project import Project
 from graphify.project.stored_inputs import keep
 from graphify.snapshot.paths import native
@@ -102,7 +102,7 @@ def for_agent(project: Project, *, deep: bool = False) -> Pending:
 
 
 def _objections(project: Project) -> Callable[[Source], str]:
-    """An agent is a model too, and a tracked graph must not tell of what git does not hold."""
+    """Return what says why an agent may not read a source. The rules are those for a backend."""
     settings, allowed = project.settings, allowed_paths(project)
     forbidden = forbidding_file(project, settings)
     repo = project.repo if settings.track else None
@@ -118,8 +118,7 @@ def _objections(project: Project) -> Callable[[Source], str]:
 
 def outstanding(project: Project) -> list[str]:
     """Return the paths that are pending, in a project that has ever had a source read."""
-    folders = (project.out / inputs.NAME, project.state_file("attic"))
-    stored = (path for folder in folders for path in listed(folder))
+    stored = listed(project.out / inputs.NAME) | SetAside(project).paths()
     if not any(path == inputs.concepts_path(inputs.source_of(path)) for path in stored):
         return []
     objection = _objections(project)

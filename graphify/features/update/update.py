@@ -70,6 +70,7 @@ def update(
     if project.repo:
         project.repository(work_tree=True)
     checked(project.out)
+    project.backup.sync()
     settings = parse_settings(project.settings_text())
     foreign = holds_foreign_graph(project.out)
     code_only = choices.apply(project.settings).code_only
@@ -88,6 +89,7 @@ def update(
     if foreign:
         outcome.notes.append(f"The graph.json that another tool wrote is kept as {BACKUP}.")
     outcome.notes.extend(carried)
+    project.backup.sync()
     return outcome._replace(pending=readings.outstanding(project))
 
 
@@ -101,7 +103,7 @@ def settings_for(project: Project, choices: Choices) -> Settings:
     if settings.track:
         choices.must_agree(settings)
         return settings
-    return choices.over(Choices.remembered(project.out)).apply(settings)
+    return choices.over(project.choices).apply(settings)
 
 
 def write_tracked(
@@ -182,7 +184,7 @@ def _update_local(
     clustering: Clustering | None,
     converting: Converting | None,
 ) -> Outcome:
-    choices = choices.over(Choices.remembered(project.out))
+    choices = choices.over(project.choices)
     settings = choices.apply(settings)
     source = "work tree" if project.repo else "folder"
 

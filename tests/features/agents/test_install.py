@@ -306,7 +306,7 @@ def test_uninstall_keeps_the_graph_unless_it_purges(run, repo, files):
 def test_purging_spares_a_folder_that_only_holds_a_graph(run, repo, files, monkeypatch):
     repo.write({"docs/graph.json": "{}", "docs/thesis.md": "Years of work"})
     monkeypatch.setenv("GRAPHIFY_OUT", "docs")
-    assert "may hold other files" in run("uninstall", "--purge", code=2)
+    assert "holds other files" in run("uninstall", "--purge", code=2)
     assert len(files()) == 2
 
 

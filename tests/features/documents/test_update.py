@@ -95,7 +95,7 @@ def test_what_was_set_aside_long_ago_is_deleted(shop):
     for content in (PAPER, None):
         shop.write({"paper.pdf": content})
         shop.update()
-    (aside,) = shop.path.glob(".git/graphify/attic/text/*")
+    (aside,) = shop.path.glob(".git/graphify-saved/*/set-aside/text/*")
     os.utime(aside, (0, 0))
     shop.update()
     assert not aside.exists()

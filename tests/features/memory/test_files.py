@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphify.features.memory.front_matter import Malformed
-from graphify.features.memory.results import Anchor, Result, document, file_name, parse
+from graphify.features.memory.results import Anchor, Malformed, Result, document, file_name, parse
 
 DATE = datetime(2025, 3, 1, 9, 30, tzinfo=UTC)
 SAMPLE = r"""---
@@ -66,9 +65,10 @@ source_nodes:
         ("2025-03-01T", "yesterday", "no date"),
         ('"corrected"', '"great"', "outcome is none of"),
         ('"corrected"', '["corrected"]', "is a list"),
-        ('"The ledger"', '"The ledger', "quote is not closed"),
-        ('""]', '""', "list is not closed"),
-        ("contributor:", "<<<<<<< HEAD\ncontributor:", "name: value"),
+        ('"The ledger"', '"The ledger', "not YAML"),
+        ('""]', '""', "not YAML"),
+        ("contributor:", "<<<<<<< HEAD\ncontributor:", "not YAML"),
+        pytest.param('"The ledger"', "[" * 100_000, "nesting depth", id="deep"),
         ("contributor:", 'anchors: "[1]"\ncontributor:', "anchors are damaged"),
     ],
 )

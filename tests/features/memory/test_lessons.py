@@ -187,13 +187,15 @@ def test_memory_in_a_tracked_graph_is_committed_and_merged_like_any_file(shop):
     repo.git("switch", "-qc", "side")
     shop.save("total")
     shop.run("reflect")
-    assert repo.git("status", "--porcelain") == "?? graphify-out/memory/"
+    assert repo.git("status", "--porcelain") == ""
+    repo.git("add", "-f", "graphify-out/memory")
     repo.commit()
     repo.git("switch", "-q", "main")
     shop.save("total")
     (shop.memory / "broken.md").write_text("---\n")
     repo.write({"shop/cart.py": f"{SHOP}\ndef more(): ...\n"})
     repo.git("commit", "-qam", "Leave the results untracked")
+    repo.git("add", "-f", "graphify-out/memory")
     repo.commit()
     repo.git("merge", "-q", "--no-edit", "side")
     shop.run("resolve")

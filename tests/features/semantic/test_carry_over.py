@@ -48,6 +48,10 @@ def test_findings_are_carried_over_once(repo, name, command):
     repo.write({f"graphify-out/{name}": json.dumps(GRAPH)})
     repo.write({"graphify-out/manifest.json": json.dumps(manifest)})
     assert "3 concepts, 3 relations, 1 hyperedge." in repo.graphify(command).stdout
+    if command == "init":  # It may tell of private files, so sharing it is the user's step.
+        assert "Old Idea" not in repo.git("diff", "--cached")
+        repo.git("add", "-f", "graphify-out/semantic/carried-over.md")
+        repo.commit()
     graph = repo.graph()
     concepts = {each["id"] for each in graph["nodes"] if each["node_kind"] == "concept"}
     assert concepts == {BUCKET, LEAK, OLD}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from graphify.features.semantic import schema
 from graphify.features.semantic.backends.chunks import Span
+from graphify.model.files import replace
 
 _FAILED = "failed"
 
@@ -32,7 +32,7 @@ class Drafts:
         temporary = self._folder / f"{span.start}-{span.end}.tmp"
         temporary.unlink(missing_ok=True)
         temporary.write_text(json.dumps(reply), "ascii")
-        os.replace(temporary, temporary.with_suffix(".json"))
+        replace(temporary, temporary.with_suffix(".json"))
         self.replies[span] = reply
 
     @property
