@@ -68,6 +68,7 @@ LANGUAGES = {
         Language("typescript", "javascript", ".ts .mts .cts", "typescript"),
         Language("tsx", "javascript", ".tsx", "tsx"),
         _package("npm", "javascript", "package.json"),
+        _manifest("pnpm", "javascript", "pnpm-workspace.yaml", "pnpm"),
         _manifest("tsconfig", "javascript", "tsconfig*.json jsconfig*.json"),
         Language("vue", "javascript", ".vue", host="vue"),
         Language("svelte", "javascript", ".svelte", host="svelte"),

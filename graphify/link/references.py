@@ -247,7 +247,9 @@ class _File:
             if symbol.kind == "external":
                 if symbol.path:
                     package = dependency(self._evaluator, symbol.path)
-                    links.append((relation, ids.external_id(package), graph.EXTRACTED))
+                    in_doubt = not all(other.symbol.outside for other in values)
+                    score = value.score if in_doubt else graph.EXTRACTED
+                    links.append((relation, ids.external_id(package), score))
             elif symbol.kind == "package":
                 files = self._evaluator.rules(symbol.path).files(self._evaluator, symbol)
                 links += [(relation, path, value.score) for path in files]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from graphify.languages.csharp.tags import Using
 from graphify.languages.packages.declared import RUNTIME, Manifest, is_name
-from graphify.languages.packages.names import PROVIDES
+from graphify.languages.packages.names import OPEN_ENDED, PROVIDES
 from graphify.languages.shared.manifests import read_xml
 from graphify.model.facts import Facts
 
@@ -43,11 +44,19 @@ def read(text: str) -> Facts:
         "global using": usings,
         "import": [_path(element.get("Project", "")) for element in root.iter("Import")],
         PROVIDES: unnamed,
+        OPEN_ENDED: [True] if any(map(_adds_code, root.iter())) else [],
     }
     for element in root.iterfind(".//PropertyGroup/*"):
         if _PATH.fullmatch(value := _path(element.text or "")):
             notes.setdefault(f"property {element.tag.lower()}", []).append(value)
     return manifest.facts(notes)
+
+
+def _adds_code(element: Element) -> bool:
+    """Whether it brings in an assembly, or sources from outside the project's folder."""
+    if element.tag == "Compile":
+        return ".." in element.get("Include", "") or "$" in element.get("Include", "")
+    return element.tag == "Reference"
 
 
 def _path(written: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from graphify.languages.packages.names import OPEN_ENDED, PROVIDED
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.shared.manifests import matches
 
@@ -27,6 +28,13 @@ def files_of(linker: Linker, project: str) -> tuple[str, ...]:
 def referenced(linker: Linker, project: str) -> tuple[str, ...]:
     """The folders of a project and of those that it references, directly or not."""
     return linker.memo((PROJECTS, "references", project), _referenced, linker, project)
+
+
+def is_closed(linker: Linker, project: str) -> bool:
+    """Whether a project's references are its only way to the code of other projects."""
+    return bool(linker.rows(PROJECTS, project)) and not linker.memo(
+        (PROJECTS, "open", project), _openings, linker, project
+    )
 
 
 def locate(linker: Linker, project: str, file: str, written: str) -> list[str]:
@@ -56,6 +64,24 @@ def _referenced(linker: Linker, project: str) -> tuple[str, ...]:
                 homes = map(folder_of, locate(linker, folder, file, written))
                 reached += [home for home in dict.fromkeys(homes) if home not in reached]
     return tuple(reached)
+
+
+def _openings(linker: Linker, project: str) -> tuple[str, ...]:
+    """The files with an item that we cannot follow, or with a package that is built here."""
+
+    def is_open(folder: str, file: str) -> bool:
+        files = files_of(linker, folder)
+        imports = [i for i in linker.notes(file, "import") if not _FILE_ABOVE.search(i)]
+        imported = [_locate(linker, folder, files, file, i, folder_of(file)) for i in imports]
+        return (
+            bool(linker.notes(file, OPEN_ENDED))
+            or any(linker.rows(PROVIDED, f"nuget/{p}") for p in linker.notes(file, "package"))
+            or not all(locate(linker, folder, file, p) for p in linker.notes(file, "project"))
+            or not all(found and linker.language(found[0]) for found in imported)
+        )
+
+    reached = referenced(linker, project)
+    return tuple(file for f in reached for file in files_of(linker, f) if is_open(f, file))
 
 
 def _nearest(linker: Linker, path: str, name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graphify.languages.csharp.msbuild import PROJECTS, files_of, referenced
+from graphify.languages.csharp.msbuild import PROJECTS, files_of, is_closed, referenced
 from graphify.languages.csharp.tags import Using
 from graphify.languages.rules import Linker, folder_of, folders_above
 from graphify.languages.values import Values, capped
@@ -27,6 +27,9 @@ def visible(linker: Linker, path: str, found: Values) -> Values:
         return tuple(value for value, home in zip(found, homes, strict=True) if home == own)
     seen = referenced(linker, own)
     reached = tuple(value for value, home in zip(found, homes, strict=True) if home in seen)
+    if not reached and is_closed(linker, own):
+        loose = (v for v, home in zip(found, homes, strict=True) if not linker.rows(PROJECTS, home))
+        found = tuple(loose)
     # Linked files, shared projects and packages built here lead to code without a reference.
     return reached or capped(found, STRONG)
 

@@ -15,6 +15,7 @@ narrowing     `instanceof` and type guards
 state         what is remembered of the file being read
 bundlers      the aliases in a bundler's configuration
 manifest      package.json and tsconfig.json
+pnpm          pnpm-workspace.yaml
 rules         exports and globals
 checks        what TypeScript or a runtime would reject
 components    the names in templates, and the scripts of pages

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from graphify.languages.javascript import tsconfig
@@ -12,6 +11,7 @@ from graphify.languages.javascript.names import NODE_MODULES
 from graphify.languages.javascript.patterns import PACKAGE, PACKAGES, best_match
 from graphify.languages.packages.names import MERGED, REQUIRES
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
+from graphify.languages.shared.manifests import matches
 from graphify.languages.values import Values, alternatives, capped
 from graphify.model.graph import AMBIGUOUS, STRONG, WEAK
 from graphify.model.roles import is_test
@@ -30,7 +30,7 @@ _TYPED = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".json", ".vue"
 _PLAIN = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".json", ".vue", ".d.ts")
 # TypeScript has its sources import each other by the names that they will have when compiled.
 _SOURCES = {"js": (".ts", ".tsx"), "jsx": (".tsx",), "mjs": (".mts",), "cjs": (".cts",)}
-_WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
+_WORKSPACE_FILES = ("lerna.json", "rush.json")
 _OUTPUT = re.compile(r"(?:(?:dist|build|out|lib|esm?|cjs|umd|types|commonjs)(?:[-.]\w+)?/)+")
 _COMPILED = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[cm]?[jt]s$")
 _USUAL_ALIASES = {"$lib": ("src/lib",), "@": ("src", "app", ""), "~": ("src", "app", "")}
@@ -176,19 +176,25 @@ def dependency(linker: Linker, path: str, name: str) -> tuple[str, list[str]]:
 
 def _workspace(linker: Linker, path: str, name: str) -> list[str]:
     """The project's packages that a file would get by this name. A namesake alone is not one."""
-    homes = linker.rows(PACKAGES, name)
+    homes, is_linked = linker.rows(PACKAGES, name), False
     for folder in folders_above(path) if homes else ():
         if folder in homes:
             return [folder]
         manifest = within(folder, "package.json")
-        if name in linker.notes(manifest, "linked"):
-            return list(homes)
-        globs = [join(folder, glob) or "" for glob in linker.notes(manifest, "workspaces")]
-        if any(linker.language(within(folder, file)) is not None for file in _WORKSPACE_FILES):
-            globs.append(within(folder, "*"))
-        if members := [home for home in homes if any(fnmatchcase(home, glob) for glob in globs)]:
+        is_linked = is_linked or name in linker.notes(manifest, "linked")
+        if members := [home for home in homes if _is_member(linker, folder, home)]:
             return members
-    return list(homes) if homes and linker.rows(*MERGED) else []
+    return list(homes) if homes and (is_linked or linker.rows(*MERGED)) else []
+
+
+def _is_member(linker: Linker, root: str, folder: str) -> bool:
+    """Whether a workspace takes in a folder. A glob that starts with `!` leaves folders out."""
+    globs = linker.notes(within(root, "pnpm-workspace.yaml"), "workspaces")
+    globs = globs or linker.notes(within(root, "package.json"), "workspaces")
+    if not globs and any(linker.file(within(root, file)) for file in _WORKSPACE_FILES):
+        globs = ("**",)
+    fitting = [glob for glob in globs if matches(join(root, glob.lstrip("!")) or "", folder)]
+    return bool(fitting) and not any(glob.startswith("!") for glob in fitting)
 
 
 def _package_folder(linker: Linker, path: str) -> str | None:

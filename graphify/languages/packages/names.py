@@ -15,7 +15,7 @@ PROVIDES, REQUIRES = "provides", "requires"
 PACKAGE_FOLDERS = "package folders"
 #: The note of a Python project's name, as `REQUIRES` would have it.
 DISTRIBUTION = "distribution"
-#: The note of a pom that has dependencies or source folders which we could not read.
+#: The note of a manifest that has dependencies or source folders which we could not read.
 OPEN_ENDED = "open-ended"
 
 #: `<ecosystem>/<name>` -> (manifest, node) of the project's packages of that name.

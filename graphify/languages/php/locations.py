@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from graphify.languages.packages.names import PROVIDED, REQUIRES
 from graphify.languages.php.tags import CONSTANT, THIS_FILE, lookup_key
-from graphify.languages.rules import Linker, folders_above, join, within
+from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.values import Values, capped
 from graphify.model.graph import EXTRACTED, FAIR, STRONG
 
@@ -52,6 +53,29 @@ def autoloaded(linker: Linker, path: str, full_name: str) -> Iterable[str]:
                 rest = rest if standard == "psr-4" else rest.replace("_", "/")
                 if file := join(folder, within(root, rest.replace("\\", "/") + ".php")):
                     yield file
+
+
+def are_apart(linker: Linker, path: str, other: str) -> bool:
+    """Whether `other` is in a Composer project beside the file's own, which does not require it."""
+    own = _manifests(linker, path)
+    theirs = _manifests(linker, other) if own else ()
+    if not theirs or not set(own).isdisjoint(theirs):
+        return False
+    reached = list(own)
+    for manifest in reached:
+        if any(".." in root for _, _, root in linker.notes(manifest, "autoload")):
+            return False
+        for package in linker.notes(manifest, REQUIRES):
+            reached += [home for home, _ in linker.rows(PROVIDED, package) if home not in reached]
+    return set(reached).isdisjoint(theirs) and other not in loaded_by(linker, path)
+
+
+def _manifests(linker: Linker, path: str) -> tuple[str, ...]:
+    def existing() -> tuple[str, ...]:
+        candidates = (within(folder, "composer.json") for folder in folders_above(path))
+        return tuple(manifest for manifest in candidates if linker.file(manifest))
+
+    return linker.memo((folder_of(path), "php manifests"), existing)
 
 
 def package_of(linker: Linker, path: str, full_name: str) -> str:

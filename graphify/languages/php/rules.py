@@ -119,6 +119,10 @@ class Php(Rules):
 
 
 def _defined(linker: Linker, path: str, tag: str, full_name: str, homes: tuple[str, ...]) -> Values:
+    if tag == CLASS:
+        homes = tuple(home for home in homes if not locations.are_apart(linker, path, home))
+        if not homes:
+            return _outside(linker, path, tag, full_name)
     if len(homes) > 1:
         homes = _chosen(linker, path, tag, full_name, homes)
     if len(homes) > _MAX_CANDIDATES:

@@ -151,8 +151,8 @@ def _absolute(linker: Linker, path: str, name: str) -> Values:
         likely = root.rpartition("/")[2] in _SOURCE_FOLDERS or folder_of(path) == root
         if likely and (found := _at(linker, within(root, relative))):
             return found
-    outside = linker.external(path, f"pypi/{top}")
-    return (*_namesakes(linker, path, name), *outside)
+    outside, namesakes = linker.external(path, f"pypi/{top}"), _namesakes(linker, path, name)
+    return capped((*namesakes, *outside), AMBIGUOUS) if namesakes else outside
 
 
 def _namesakes(linker: Linker, path: str, name: str) -> Values:
@@ -160,12 +160,13 @@ def _namesakes(linker: Linker, path: str, name: str) -> Values:
     folders = linker.rows(MODULES, name.rpartition(".")[2])
     if not folders or layout.is_required(linker, path, name.partition(".")[0]):
         return ()
-    tail, found = f"/{name.replace('.', '/')}.py", []
+    tail = f"/{name.replace('.', '/')}.py"
+    found: list[Value] = []
     for folder in folders:
         file = within(folder, tail.rpartition("/")[2])
         if f"/{file}".endswith(tail) and not _is_package(linker, file[: -len(tail)]):
             found += linker.file(file)
-    return capped(tuple(found), AMBIGUOUS) if len(found) <= _MAX_NAMESAKES else ()
+    return tuple(found) if len(found) <= _MAX_NAMESAKES else ()
 
 
 def _submodule(linker: Linker, path: str, name: str) -> Values:

@@ -38,6 +38,21 @@ CASES = [
         {"a.py": "from PIL import Image"},
     ),
     (
+        "pyproject.toml",
+        '[tool.poetry]\nname = "shop"\n[tool.poetry.group.main.dependencies]\nrich = "1.0"\n'
+        '[tool.poetry.group.docs.dependencies]\nsphinx = "1.0"',
+        "shop",
+        {"pypi/rich": ("", 4), "pypi/sphinx": ("dev", 6)},
+        {"a.py": "import rich, sphinx"},
+    ),
+    (
+        "go.mod",
+        "module x.io/shop\nrequire x.io/a v1.0.0 //indirect\nrequire x.io/b v1.0.0 // indirectly",
+        "x.io/shop",
+        {"go/x.io/a": ("indirect", 2), "go/x.io/b": ("", 3)},
+        {"a.go": 'package a\nimport "x.io/a"\nimport "x.io/b"'},
+    ),
+    (
         "package.json",
         '{"name": "@shop/web", "keywords": ["vue"], // ours\n"dependencies": {"vue": "^1.0",},\n'
         '"devDependencies": {"@x/y": "git+https://hunter2@host/y"}}',
