@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.php import phpdoc
+from graphify.languages.php import modifiers, phpdoc
 from graphify.languages.php.context import (
     Doc,
     Namespace,
@@ -15,7 +15,7 @@ from graphify.languages.php.context import (
     file_of,
     named,
 )
-from graphify.languages.php.expressions import NAMES, class_value
+from graphify.languages.php.expressions import NAMES, class_value, spelled
 from graphify.languages.php.includes import note_constant
 from graphify.languages.php.tags import CLASS, CONSTANT, FUNCTION, lookup_key
 from graphify.languages.syntax import (
@@ -145,9 +145,11 @@ class Definitions(Syntax):
             if not text:
                 type = ex.argument(_overridden(b, written), position) or type
             arity = "*" if parameter.type == "variadic_parameter" else ""
+            if parameter.child_by_field_name("default_value"):
+                arity = "?"
             b.parameter(name, parameter, type=type, arity=arity)
             if parameter.type == "property_promotion_parameter":
-                b.field(name, type=type)
+                modifiers.describe(b, b.field(name, parameter, type=type), parameter)
 
     def do_property(self, b: Builder, node: Node, captures: Captures) -> None:
         doc = file_of(b).docs.get(node.start_byte, _NO_DOC).get("var", {})
@@ -156,7 +158,7 @@ class Definitions(Syntax):
             if element.type == "property_element" and (variable := first(element)):
                 name = b.text(variable)
                 type = declared_type(b, node, written, doc.get(name) or doc.get(""), "type")
-                b.field(name, type=type)
+                modifiers.describe(b, b.field(name, element, type=type), node)
 
     def do_constant(self, b: Builder, node: Node, captures: Captures) -> None:
         name = node.child_by_field_name("name") or first(node)
@@ -164,9 +166,10 @@ class Definitions(Syntax):
             return
         text, key = b.text(name), class_key(b)
         if node.type == "enum_case":
-            b.field(text, type=ex.instance(ex.declared(key)))
+            modifiers.describe(b, b.field(text, node, type=ex.instance(ex.declared(key))), node)
         elif key:
-            b.field(text, value=operands(node)[-1])
+            constant = b.field(text, node, value=partial(spelled, b, operands(node)[-1]))
+            modifiers.describe(b, constant, node.parent or node)
         else:
             define_constant(b, node, file_of(b).namespaces[-1].prefix + text, operands(node)[-1])
 
@@ -227,6 +230,7 @@ def _define(b: Builder, node: Node, kind: str, tag: str) -> Entity | None:
     name, file = b.text(written), file_of(b)
     body = node.child_by_field_name("body")
     entity = b.define(node, kind, name, body=body, line=line_of(written))
+    modifiers.describe(b, entity, node)
     if tag:
         export(b, tag, file.namespaces[-1].prefix + name, ex.declared(entity.key))
     for template, bound in file.docs.get(node.start_byte, _NO_DOC).get("template", {}).items():

@@ -16,6 +16,7 @@ from graphify.languages.syntax import (
     inner_type,
     inner_value,
     operands,
+    operator_of,
 )
 from graphify.model import expressions as ex
 from graphify.model import kinds
@@ -28,6 +29,9 @@ NAMES = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
 STRINGS = frozenset({"string", "encapsed_string"})
 
 _SCALARS = ("null", "boolean", "integer", "float", "heredoc", "nowdoc", "unary_op_expression")
+_TEXT = ("string_content", "escape_sequence")
+#: In bytes. A longer array is data, and only its type is kept.
+_LONGEST_ARRAY = 2000
 
 
 def literal(b: Builder, node: Node | None) -> str | None:
@@ -109,24 +113,90 @@ def _variable(b: Builder, node: Node) -> Expr:
     return ex.local(text) if in_function else b.free(text)
 
 
-def _passed(b: Builder, call: Node) -> tuple[Expr, ...]:
-    # Arguments only serve to fill in templates, for which the first few are enough.
-    return b.values(arguments_of(call)[:2])
+def passed(b: Builder, call: Node) -> tuple[Expr, ...]:
+    """The arguments of a call, a `new` or an attribute."""
+    written = call.child(call.child_count - 1)
+    if written is None or written.type != "arguments":
+        return ()
+    return tuple([_argument(b, each) for each in written.named_children if each.type == "argument"])
+
+
+def _argument(b: Builder, node: Node) -> Expr:
+    value, name = spelled(b, node.named_children[-1]), node.child_by_field_name("name")
+    return ex.keyword(b.text(name), value) if name else value
+
+
+def spelled(b: Builder, node: Node) -> Expr:
+    """A value with what it spells, if it is a literal. Elsewhere a scalar is just `NOTHING`."""
+    convert = _LITERALS.get(node.type)
+    return convert(b, node) if convert else b.value(node)
+
+
+def _string(b: Builder, node: Node) -> Expr:
+    if (text := literal(b, node)) is not None:
+        return ex.literal(text, ex.NOTHING)
+    parts = [
+        ex.literal(b.text(part), ex.NOTHING) if part.type in _TEXT else b.value(part)
+        for part in node.named_children
+    ]
+    return ex.joined(parts, ex.NOTHING)
+
+
+def _integer(b: Builder, node: Node) -> Expr:
+    text = b.text(node)
+    return ex.literal(int(text), ex.NOTHING) if text.isdecimal() and len(text) < 10 else ex.NOTHING
+
+
+def _concatenation(b: Builder, node: Node) -> Expr:
+    if operator_of(node) != "." or node.end_byte - node.start_byte > ex.MAX_LITERAL:
+        return b.value(node)
+    sides = [spelled(b, side) for side in operands(node)]
+    parts = [side[1] if side and side[0] == ex.JOINED else (side,) for side in sides]
+    return ex.joined([part for side in parts for part in side], ex.NOTHING)
+
+
+def _entries(b: Builder, node: Node) -> Expr:
+    type = b.value(node)
+    if node.end_byte - node.start_byte > _LONGEST_ARRAY:
+        return type
+    entries = []
+    for *key, written in filter(None, map(operands, node.named_children)):
+        name, value = key_of(b, key[0]) if key else None, spelled(b, written)
+        # A key that is no literal, such as `Foo::class`, makes a pair.
+        pair = ex.literal((b.value(key[0]), value), None) if key and name is None else value
+        entries.append(pair if name is None else ex.keyword(name, value))
+    return ex.literal(tuple(entries), type)
+
+
+_LITERALS: dict[str, Converter] = {
+    **dict.fromkeys(STRINGS, _string),
+    "integer": _integer,
+    "boolean": lambda b, node: ex.literal(b.text(node).lower() == "true", ex.NOTHING),
+    "binary_expression": _concatenation,
+    "array_creation_expression": _entries,
+    "variadic_unpacking": lambda b, node: ex.spread(b.value(first(node))),
+}
 
 
 def _call(b: Builder, node: Node) -> Expr:
     target = callee(b, node)
     if is_first_class(node):
         return ex.callable_(target)
-    return target and ex.call(target, _passed(b, node))
+    return target and ex.call(target, passed(b, node))
+
+
+def property_of(b: Builder, node: Node) -> Expr:
+    """What `$a->b` or `A::$b` names, whatever it is known to hold."""
+    name, scope = node.child_by_field_name("name"), node.child_by_field_name("scope")
+    if name is not None and scope is not None:
+        return ex.member(class_value(b, scope), b.text(name))
+    if name is None or name.type != "name":
+        return None
+    return (ex.MEMBER, b.value(node.child_by_field_name("object")), f"${b.text(name)}")
 
 
 def _property(b: Builder, node: Node) -> Expr:
-    name = node.child_by_field_name("name")
-    if name is None or name.type != "name":
-        return None
-    receiver = node.child_by_field_name("object")
-    return b.narrowed(node) or (ex.MEMBER, b.value(receiver), f"${b.text(name)}")
+    return b.narrowed(node) or property_of(b, node)
 
 
 def _static_member(b: Builder, node: Node) -> Expr:
@@ -188,7 +258,7 @@ VALUES: dict[str, Converter] = {
     "nullsafe_member_access_expression": _property,
     "class_constant_access_expression": _static_member,
     "scoped_property_access_expression": _static_member,
-    "object_creation_expression": lambda b, node: ex.call(made(b, node), _passed(b, node)),
+    "object_creation_expression": lambda b, node: ex.call(made(b, node), passed(b, node)),
     "subscript_expression": _subscript,
     "array_creation_expression": _array,
     "binary_expression": _binary,

@@ -19,6 +19,7 @@
 ; Variables.
 [(assignment_expression) (reference_assignment_expression) (augmented_assignment_expression)
  (static_variable_declaration)] @do.assignment
+(update_expression) @do.update
 (foreach_statement) @do.foreach
 (catch_clause) @do.catch
 (global_declaration) @do.global
@@ -33,3 +34,5 @@
 [(class_constant_access_expression) (scoped_property_access_expression)] @do.static_access
 (array_creation_expression) @do.array
 [(primary_expression/name) (primary_expression/qualified_name)] @ref
+[(member_access_expression) (nullsafe_member_access_expression)
+ (class_constant_access_expression) (scoped_property_access_expression)] @ref

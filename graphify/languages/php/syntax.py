@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 from graphify.languages.php import expressions, narrowing
 from graphify.languages.php.context import class_named
 from graphify.languages.php.definitions import define_constant
-from graphify.languages.php.expressions import NAMES, arguments_of, class_value, literal
+from graphify.languages.php.expressions import (
+    NAMES,
+    arguments_of,
+    callee,
+    class_value,
+    literal,
+    passed,
+)
 from graphify.languages.php.includes import parts_of
 from graphify.languages.php.tags import CLASS, FUNCTION
 from graphify.languages.php.variables import Variables
@@ -83,7 +90,7 @@ class Php(Variables):
     def do_new(self, b: Builder, node: Node, captures: Captures) -> None:
         class_ = first(node)
         if class_ is not None and class_.type != "anonymous_class":
-            b.use("instantiates", lambda: ex.call(expressions.made(b, node)), class_)
+            b.use("instantiates", partial(_new, b, node), class_)
 
     def do_attribute(self, b: Builder, node: Node, captures: Captures) -> None:
         b.use("references", ex.instance(class_value(b, first(node))), node, "decorator")
@@ -93,6 +100,8 @@ class Php(Variables):
         found = class_value(b, owner) if owner and owner.type in NAMES else None
         if found and found[0] == CLASS:
             b.use("references", ex.instance(found), node)
+        if b.text(node).endswith("::class"):
+            b.skip(node)
 
     def do_array(self, b: Builder, node: Node, captures: Captures) -> None:
         """`[$object, 'method']` is a callable."""
@@ -120,7 +129,11 @@ def _call(b: Builder, node: Node, name: Node) -> None:
     if expressions.is_first_class(node):
         b.use("references", partial(b.value, node), name, "callback")
     else:
-        b.use("calls", lambda: ex.call(expressions.callee(b, node)), name, "call")
+        b.use("calls", lambda: ex.call(callee(b, node), passed(b, node)), name, "call")
+
+
+def _new(b: Builder, node: Node) -> Expr:
+    return ex.call(expressions.made(b, node), passed(b, node))
 
 
 def _method_reference(b: Builder, receiver: Node, method: str) -> Expr:

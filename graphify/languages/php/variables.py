@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from graphify.languages.php import narrowing, phpdoc
 from graphify.languages.php.context import export, file_of
 from graphify.languages.php.definitions import Definitions, declared_type
-from graphify.languages.php.expressions import NAMES, class_value, each, key_of, keyed
+from graphify.languages.php.expressions import NAMES, class_value, each, key_of, keyed, property_of
 from graphify.languages.php.tags import BOTH, GLOBAL
 from graphify.languages.syntax import Builder, Captures, Lazy, first, operands
 from graphify.model import expressions as ex
@@ -62,6 +62,10 @@ class Variables(Definitions):
 
     def do_assignment(self, b: Builder, node: Node, captures: Captures) -> None:
         left, value = first(node), node.child_by_field_name("right")
+        if left is not None and left.type in _FIELDS:
+            _write(b, left)
+            if node.type != "augmented_assignment_expression":
+                b.skip(left)  # It is not read.
         if node.type == "augmented_assignment_expression":
             operator = node.child_by_field_name("operator")
             if operator is None or operator.type != "??=":
@@ -87,6 +91,10 @@ class Variables(Definitions):
                 b.bind(name, node, type=type and partial(_or_else, b, type, part), value=part)
             elif target.type in _FIELDS:
                 b.store(target, value=part)
+
+    def do_update(self, b: Builder, node: Node, captures: Captures) -> None:
+        if (target := first(node)) and target.type in _FIELDS:
+            _write(b, target)
 
     def do_foreach(self, b: Builder, node: Node, captures: Captures) -> None:
         collection, pattern, *_ = operands(node) * 2
@@ -168,6 +176,12 @@ def _assign_element(b: Builder, node: Node, left: Node, value: Node | None) -> N
         export_global(b, f"${key}", value)
     elif key is None and (b.routine, name) in file_of(b).arrays:
         b.bind(name, node, value=lambda: phpdoc.array_of(b.value(value)))
+
+
+def _write(b: Builder, target: Node) -> None:
+    name = target.child_by_field_name("name")
+    if name is not None and (name.type == "name" or target.type != "member_access_expression"):
+        b.use("references", partial(property_of, b, target), name, "write")
 
 
 def _item(b: Builder, array: Lazy, key: str) -> Expr:
