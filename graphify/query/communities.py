@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify.model.errors import UsageError
 from graphify.model.graph import EXTRACTED, OWNERSHIP
@@ -15,7 +15,7 @@ DEFAULT_RESOLUTION = 1.0
 #: Raised whenever the same graph would get other communities or names.
 REVISION = 4
 
-_SEED = 1
+_LEIDEN: dict[str, Any] = {"iterations": 2, "seed": 1}
 #: A member is tied to its owner more firmly than to anything that it uses.
 _OWNED = 2.0
 #: What everything uses, such as a settings object, says little about its users. Beyond this many
@@ -90,7 +90,7 @@ def _groups(network: Network, inside: list[str], resolution: float) -> list[list
     weights = _weights(network, {id: number for number, id in enumerate(inside)})
     # The seed repeats a result only if the edges come in the same order.
     edges = [(str(one), str(other), weights[one, other]) for one, other in sorted(weights)]
-    found = leiden(edges, resolution=resolution, iterations=2, seed=_SEED)[1] if edges else {}
+    found = leiden(edges, resolution=resolution, **_LEIDEN)[1] if edges else {}
     groups = defaultdict(list)
     for number, id in enumerate(inside):
         groups[found.get(str(number), -1 - number)].append(id)

@@ -38,7 +38,9 @@ def clone(url: str, folder: Path, branch: str = "") -> None:
     _git("fetch", "origin", cwd=folder)
     if branch:
         _git("checkout", branch, "--", cwd=folder)
-    if repo and repo.text("branch", "--show-current"):  # A tag has nowhere to move to.
+    if repo and repo.text(
+        "branch", "--show-current"
+    ):  # A checked-out tag cannot be fast-forwarded.
         _git("merge", "--ff-only", cwd=folder)
 
 
@@ -48,7 +50,7 @@ def _bare(url: str) -> str:
 
 
 def _git(*args: str, cwd: Path | None = None) -> None:
-    """Git has the terminal, to show its progress and to ask for a password."""
+    """Run git attached to the terminal, so that it can show progress and ask for a password."""
     sys.stderr.flush()
     try:
         code = subprocess.call(["git", *args], cwd=cwd, env=plain_environment(), stdout=2)

@@ -70,7 +70,7 @@ class _WithInputs:
 
 
 class _TreeWithInputs(_WithInputs, StoredTree):
-    """It differs from an earlier one where its tree does, provided that the inputs are the same."""
+    """A tree plus stored inputs. While the inputs stay the same, only the trees are compared."""
 
     def __init__(self, tree: StoredTree, stored: dict[str, DiskFile]) -> None:
         super().__init__(tree, stored)

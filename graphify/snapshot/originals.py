@@ -27,7 +27,7 @@ class Original(NamedTuple):
             return False
 
     def is_pointer(self) -> bool:
-        """Whether it is only Git LFS's note of content that was not fetched."""
+        """Whether the file is a Git LFS pointer, whose content was not fetched."""
         with open(self.file, "rb") as stream:
             return stream.read(64).startswith(LFS_POINTER)
 

@@ -1,4 +1,4 @@
-"""What git has in hand between two commits. Paths start at the top."""
+"""Uncommitted changes: staged, unstaged and untracked. Paths start at the top."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def pending(repo: Repository, folder: str, *, staged: bool = True) -> Pending:
 
 
 def start_pending(repo: Repository, folder: str, *, staged: bool) -> Callable[[], Pending]:
-    """Set git to work on `pending`. The function returned waits for it."""
+    """Start the git commands of `pending`. The function returned waits for the result."""
     within = pathspec(plain_folder(folder))
     names = ("--name-only", "-z", "--ignore-submodules")
     started = (

@@ -47,7 +47,7 @@ def stage(repo: Repository, contents: Mapping[str, bytes | None]) -> None:
     if contents:
         ids = write_blobs(repo, {path: new for path, new in contents.items() if new is not None})
         _set_entries(repo, {path: ids.get(path) for path in contents})
-        if not index_is_provisional(repo):  # Else the files are yet to be written.
+        if not index_is_provisional(repo):  # Otherwise the files are yet to be written.
             _refresh(repo)
         _reapply_sparsity(repo)
 

@@ -15,7 +15,7 @@ SETTLING_NS = 2_000_000_000
 
 
 class StatCache:
-    """What one listing learns replaces what the last one did. Without a file, nothing is kept."""
+    """Each listing replaces the entries of the last. Without a file, nothing is saved."""
 
     def __init__(self, file: Path | None) -> None:
         self._file = file

@@ -36,7 +36,7 @@ def tree_snapshot(
 
 
 class _Tree(StoredTree):
-    """It is listed when its files are first asked for."""
+    """A stored tree, listed only when its files are first asked for."""
 
     def __init__(
         self, repo: Repository, treeish: str, root: str, scope: Scope, cache: Path | None
@@ -75,7 +75,7 @@ class _Tree(StoredTree):
             return None
         changes = [] if last == self._id else tree_changes(repo, last, self._id, root)
         stored = root + inputs.FOLDER
-        # Either kind of file decides about others.
+        # An ignore file or a stored input affects other files, so list everything again.
         if changes is None or any(is_ignore_file(p) or p.startswith(stored) for p, _, _ in changes):
             return None
         changed = {path for path, _, _ in changes if path.startswith(root)}
@@ -112,7 +112,7 @@ class _Tree(StoredTree):
 
     @property
     def _conditions(self) -> str:
-        """All but the root's own content that decides which of its paths are in scope."""
+        """What decides which paths are in scope, apart from the files under the root."""
         return ascii((VERSION, self._root, *self._scope, self._above))
 
 

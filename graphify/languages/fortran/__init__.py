@@ -1,1 +1,1 @@
-"""Fortran, read by hand: the grammar knows no fixed form."""
+"""Fortran, read by hand: tree-sitter-fortran 0.6.0 does not parse fixed form."""

@@ -1,1 +1,4 @@
-"""Verilog and SystemVerilog, read by hand: the grammar fails on nine real files in ten."""
+"""Verilog and SystemVerilog, read by hand.
+
+tree-sitter-systemverilog 0.4.1 finds errors in one of Ibex's files in seven, and takes 23 MB.
+"""

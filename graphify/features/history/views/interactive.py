@@ -40,7 +40,7 @@ def html(history: History) -> bytes:
 
 
 def _hubs(rows: list[Row]) -> list[dict[str, Any]]:
-    """Today's three largest hubs and those that weighed most, with gaps where they were none."""
+    """Today's three largest hubs and the largest over time, with gaps outside the top ten."""
     degrees = _under_last_ids([{hub["id"]: hub["degree"] for hub in row["hubs"]} for row in rows])
     weights: Counter[str] = Counter()
     for found in degrees:
@@ -53,7 +53,7 @@ def _hubs(rows: list[Row]) -> list[dict[str, Any]]:
 
 
 def _under_last_ids(degrees: list[dict[str, int]]) -> list[dict[str, int]]:
-    """Make one line of a hub that leaves one file just as its namesake comes in another."""
+    """Join the series of a hub that moved to another file, under its last id."""
     last: dict[str, str] = {}
     renamed = degrees[-1:]
     for later, earlier in pairwise(reversed(degrees)):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 #: One checkpoint, as docs/history.md describes it.
 Row = dict[str, Any]
 
-#: Each can be told from its neighbours, on a light and on a dark page.
+#: Each is distinct from its neighbours, on a light and on a dark page.
 COLOURS = ("#4c78d8", "#f0913a", "#3fae8c", "#d9596b", "#9673d3", "#d4b43c", "#4db2d6", "#c97bb4")
 GREY = "#98a2b3"
 
@@ -17,7 +17,7 @@ class History(NamedTuple):
     title: str
     every: str
     checkpoints: list[Row]
-    #: The tagged commits of the same time, whether or not they are checkpoints.
+    #: The tagged commits in the same period, whether or not they are checkpoints.
     tags: list[Row]
 
 
