@@ -89,6 +89,9 @@ class Program(Linker, Protocol):
     def subtypes(self, type: Symbol) -> list[Symbol]:
         """All that derive from a type, at any distance."""
 
+    def is_whole(self, path: str) -> bool:
+        """Whether a file was read in full, so that what its facts lack is not in it."""
+
     def text(self, id: str) -> str:
         """The source of a file, or of one node in it."""
 

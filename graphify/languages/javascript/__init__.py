@@ -18,6 +18,8 @@ manifest      package.json and tsconfig.json
 pnpm          pnpm-workspace.yaml
 rules         exports and globals
 checks        what TypeScript or a runtime would reject
+strictness    where the compiler holds code to its types
+absence       when a name is certainly not there
 components    the names in templates, and the scripts of pages
 specifiers    which file a specifier means
 tsconfig      which tsconfig applies, and its settings

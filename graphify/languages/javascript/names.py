@@ -47,3 +47,24 @@ _TEST_RUNNERS = (
 
 NODE_MODULES = frozenset(_NODE_MODULES.split())
 BUILTINS = frozenset(f"{_LANGUAGE} {_TYPES} {_HOSTS} {_TEST_RUNNERS}".split())
+
+# For `absence`, which must know all that a call without a declaration may mean.
+_RARER_FUNCTIONS = """
+addEventListener afterSuite assert beforeSuite bench blur cancelIdleCallback close context
+createImageBitmap dispatchEvent expectAsync expectTypeOf assertType fail fbq fdescribe fit focus ga
+gc getSelection gtag importScripts jQuery matchMedia moveBy moveTo onTestFailed onTestFinished open
+pending postMessage print removeEventListener reportError requestIdleCallback resizeBy resizeTo
+scroll scrollBy scrollTo setup showDirectoryPicker showOpenFilePicker showSaveFilePicker specify
+spyOn spyOnAllFunctions spyOnProperty stop suite suiteSetup suiteTeardown teardown xcontext
+xdescribe xit xtest
+"""
+_EMITTER = """
+addListener captureRejections defaultMaxListeners emit errorMonitor eventNames getMaxListeners
+listenerCount listeners off on once prependListener prependOnceListener rawListeners
+removeAllListeners removeListener setMaxListeners
+"""
+GLOBAL_FUNCTIONS = frozenset(_RARER_FUNCTIONS.split())
+EMITTER_MEMBERS = frozenset(_EMITTER.split())
+ERROR_MEMBERS = frozenset(
+    {"captureStackTrace", "cause", "isError", "message", "name", "stack", "stackTraceLimit"}
+)
