@@ -26,7 +26,7 @@ _JUNCTION = 0xA0000003
 
 
 class FileChanged(GraphifyError):
-    """A file no longer has the content that its snapshot listed. A new snapshot will do."""
+    """A file no longer has the content that its snapshot listed. Take a new snapshot."""
 
 
 class DiskFile(NamedTuple):
@@ -110,7 +110,7 @@ class Disk:
             id = self.hash(path)
             return too_large(id) if id else UNREADABLE
         if status.st_size > max_bytes(path):
-            # It is never read, so it gets a stand-in for an id, which changes when it does.
+            # The file is never read, so it gets a placeholder id that changes with the file.
             stand_in = to_bytes(f"\0too large\0{path}\0{fingerprint(status)}")
             return too_large(blob_id(stand_in, self._format))
         content = self.content(path)

@@ -49,7 +49,7 @@ def folder_snapshot(root: Path, scope: Scope, stat_cache: Path | None = None) ->
 
 
 def _walk(disk: Disk, scope: Scope, listing: Listing) -> Iterator[tuple[str, os.stat_result]]:
-    """Yield everything in scope that is no folder, and report the folders that stay closed."""
+    """Yield everything in scope except folders, and report the folders that are not entered."""
     rules = Rules(scope, "", {})
     secrets = Matcher(parse(SECRET_FILES))
     pending: list[tuple[str, tuple[Matcher, ...]]] = [("", ())]

@@ -34,7 +34,7 @@ class Loose(Protocol):
 
 
 class Listing:
-    """A `Snapshot`. Paths are added in plain form from the top, and lose the root on the way."""
+    """A `Snapshot`. Paths are added in plain form from the top, and stored relative to the root."""
 
     def __init__(self, repo: Repository | None, root: str) -> None:
         self.files: dict[str, str] = {}

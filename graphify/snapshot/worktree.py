@@ -92,10 +92,10 @@ def _add_media(
 
 
 def start_work_tree_token(repo: Repository, prefix: str, scope: Scope) -> Callable[[], str]:
-    """Return what gives a digest that is equal only if `work_tree_snapshot` would be.
+    """Return a function giving a digest that changes whenever `work_tree_snapshot` would.
 
     Git works on it while the caller does something else, such as importing. Take it before the
-    snapshot that it is to vouch for, so that an edit in between outdates it.
+    snapshot that it stands for, so that an edit in between outdates it.
     """
     root = plain_folder(prefix)
     disk = Disk(repo.top, repo.object_format)
