@@ -21,6 +21,8 @@ from graphify.snapshot.repository import Repository
 
 #: Beside `.git/graphify/`, which holds only caches and may be deleted.
 _FOLDER = "graphify-saved"
+#: git rewrites this file with each reset.
+_RESET = "ORIG_HEAD"
 _IRREPLACEABLE = (
     *(layout.MEMORY, layout.LEARNING, layout.SCOPE),
     *(inputs.NAME, layout.CARRIED, layout.COMMUNITY_NAMES, layout.USAGE),
@@ -72,6 +74,7 @@ class Backup:
         write_files(copy, {**dict.fromkeys(copied - seen.keys()), **contents})
         if os.path.lexists(out / layout.STAMP):
             seen[layout.STAMP] = ""
+        seen[_RESET] = self._reset_mark()
         if seen != known:
             lines = (f"{mark} {name}\n" for name, mark in sorted(seen.items()))
             write_files(out, {layout.BACKED_UP: os.fsencode("".join(lines))})
@@ -82,7 +85,17 @@ class Backup:
         seen = {name: mark for mark, _, name in (line.partition(" ") for line in lines)}
         # `rm -r graphify-out/*` and `git rm -r graphify-out` leave the list, but not the stamp.
         wiped = layout.STAMP in seen and not os.path.lexists(self._out / layout.STAMP)
-        return {} if wiped else seen
+        if wiped:
+            return {}
+        if seen.get(_RESET) != self._reset_mark():
+            # `git reset --hard` deletes staged inputs, which the user never chose to stage.
+            for name in [name for name in seen if name.startswith(inputs.NAME)]:
+                if not fingerprint(self._out, name):
+                    del seen[name]
+        return seen
+
+    def _reset_mark(self) -> str:
+        return fingerprint(self._repo.git_dir, _RESET) if self._repo else ""
 
     def _committed(self, contents: dict[str, bytes]) -> list[str]:
         """Return the names that HEAD holds. They need no copy, and belong to this branch alone."""

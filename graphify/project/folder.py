@@ -163,7 +163,7 @@ def _remove(root: str, name: str) -> bool:
     folders = _folders_of(root, name)
     if any(map(os.path.islink, folders)):
         return False
-    if name.startswith(f"{layout.SHARDS}/") and _is_users_own(root, name):
+    if name.startswith((f"{layout.SHARDS}/", layout.ATTRIBUTES)) and _is_users_own(root, name):
         return False
     try:
         os.unlink(os.path.join(root, name))
@@ -176,7 +176,7 @@ def _remove(root: str, name: str) -> bool:
 
 
 def _is_users_own(root: str, name: str) -> bool:
-    """Whether a file among the shards is none. GRAPHIFY_OUT may name a folder in other use."""
+    """Whether a file is no shard, in a folder that GRAPHIFY_OUT names and the user may share."""
     if os.path.basename(root) == layout.FOLDER:
         return False
     from graphify.project.records import SHARD_HEAD

@@ -12,6 +12,7 @@ from graphify.model.graph import Edge, FileGraph, Node
 from graphify.project import output
 from graphify.project.folder import write_files
 from graphify.project.local_writer import write_local
+from graphify.project.records import SHARD_HEAD
 from graphify.snapshot.repository import blob_id
 from graphify.store import FileInfo, GraphStore
 from graphify.store.writer import PackedGraph, writing
@@ -157,7 +158,7 @@ def test_verifying_mends_what_a_hook_trusts(tmp_path):
     write_local(store, tmp_path, blob_id, verify=False)
     whole = on_disk(tmp_path)
     (tmp_path / "shards/build/a.py.json").write_text("edited")
-    (tmp_path / "shards/build/stray.json").write_text("")
+    (tmp_path / "shards/build/stray.json").write_bytes(SHARD_HEAD)
     assert write_local(store, tmp_path, blob_id, verify=False) == []
     write_local(store, tmp_path, blob_id, verify=True)
     assert on_disk(tmp_path) == whole

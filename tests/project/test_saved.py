@@ -71,6 +71,18 @@ def test_results_readings_and_flags_outlive_the_output_folder(
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_a_staged_reading_outlives_a_hard_reset(repo, say, read_notes):
+    say("init")
+    repo.commit({"notes.md": NOTES})
+    read_notes()
+    repo.git("reset", "-q", "--hard")
+    assert "notes.md" in say("find", "Pay of Dana")
+    say("update", "--no-cluster")
+    repo.git("rm", "-qrf", inputs.FOLDER)
+    say("update", "--no-cluster")
+    assert not (repo.path / inputs.FOLDER).exists()
+
+
 def test_what_the_user_deletes_or_purges_stays_deleted(repo, say):
     for purge in (False, True):
         save_result(say)
@@ -156,7 +168,7 @@ def test_graphify_out_deletes_no_file_of_the_user(repo, say, monkeypatch):
     assert "holds other files" in say("update", code=2)
     shutil.rmtree(repo.path / "data")
     say("update", "--no-cluster")
-    del mine["data/graph.json"]
+    mine["data/.gitattributes"] = mine.pop("data/graph.json")
     repo.write(mine)
     say("update", "--no-cluster")
     say("uninstall", "--purge", "--project")
