@@ -96,8 +96,12 @@ def _path(b: Builder, program: Node, node: Node | None, steps: int = 0) -> str |
     node = bare(node)
 
     def joined(nodes: list[Node], separator: str) -> str | None:
-        parts = [_path(b, program, part, steps + 1) for part in nodes]
-        return None if None in parts or not parts else separator.join(filter(None, parts))
+        parts = []
+        for part in nodes:
+            if (text := _path(b, program, part, steps + 1)) is None:
+                return None
+            parts.append(text)
+        return separator.join(filter(None, parts)) if parts else None
 
     if _HERE.fullmatch(b.text(node)):
         return "."
