@@ -25,6 +25,7 @@ from graphify.snapshot.scope import OUTPUT_FOLDER, Scope
 
 if TYPE_CHECKING:
     from graphify.index import Index, Linked, Progress, Update
+    from graphify.snapshot.ignore_files import IgnoreFiles
     from graphify.store import GraphStore
 
 _Folder = str | os.PathLike[str]
@@ -155,12 +156,13 @@ class Project:
 
         return self.with_inputs(work_tree_snapshot(self.repo, self.prefix, scope, cache))
 
-    def tree(self, id: str, settings: Settings) -> Snapshot:
-        """List a commit or a tree, given by its object id."""
+    def tree(self, id: str, settings: Settings, ignore_files: IgnoreFiles = ()) -> Snapshot:
+        """List a commit or a tree, given by its object id. `ignore_files` outrank its own."""
         from graphify.snapshot.trees import tree_snapshot
 
         repo, cache = self.repository(), self.caches.file(self.state_name("tree"))
-        snapshot = tree_snapshot(repo, id, self.prefix, self.scope(settings), cache)
+        scope = self.scope(settings)._replace(ignore_files=ignore_files)
+        snapshot = tree_snapshot(repo, id, self.prefix, scope, cache)
         return snapshot if settings.track else self.with_inputs(snapshot)
 
     def with_inputs(self, snapshot: Snapshot) -> Snapshot:

@@ -40,6 +40,8 @@ class Scope(NamedTuple):
     gitignore: bool = True
     #: Folders to leave out besides any `graphify-out`, as paths from the graph's root.
     outputs: tuple[str, ...] = ()
+    #: (plain path, content) of ignore files that count in place of a tree's own.
+    ignore_files: tuple[tuple[str, bytes], ...] = ()
 
 
 def is_ignore_file(path: str) -> bool:
@@ -71,7 +73,7 @@ class Rules:
         self._matchers: dict[str, Matcher] = {}
         self._open_folders = {root: True}
         self._inputs = root + inputs.FOLDER
-        for path, content in ignore_files.items():
+        for path, content in {**ignore_files, **dict(scope.ignore_files)}.items():
             self.add(parent(path), content)
 
     def add(self, folder: str, content: bytes) -> None:

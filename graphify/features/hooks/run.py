@@ -1,7 +1,7 @@
 """What each git hook does. docs/git.md has the policy as a table.
 
-No hook rewrites a commit or leaves a tracked file changed. git waits for them, so what only some
-need is imported late.
+No hook rewrites a commit or leaves a tracked file changed. git waits for hooks, so modules that
+only some of them need are imported late.
 """
 
 from __future__ import annotations
@@ -11,12 +11,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphify.features.hooks.installation import roots
+from graphify.features.hooks.files import REF_HOOK
+from graphify.features.hooks.installation import MEND_COMMAND, roots
+from graphify.features.hooks.managers import restore_hooks
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import Settings
 from graphify.project import layout, local
 from graphify.project.project import Project
 from graphify.project.tracked import Difference, TrackedFiles
+from graphify.snapshot.ignore_files import start_ignore_files
 from graphify.snapshot.pending import index_is_provisional
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.staging import staged_entries
@@ -26,8 +29,8 @@ if TYPE_CHECKING:
     from graphify.store import GraphStore
 
 #: How many seconds a hook waits for another process that is writing the store.
-_PATIENCE = 2.0
-#: Left by pre-commit, to spare post-commit finding that a graph's store is current.
+_LOCK_SECONDS = 2.0
+#: Left by pre-commit when it has staged a graph whose files post-commit must still write.
 _PREPARED = "prepared"
 #: Left in the git directory if pre-commit has done all there is to do. hooks/post-commit then
 #: starts no interpreter, provided that git finds the files unchanged.
@@ -52,7 +55,8 @@ def run_hook(name: str, arguments: Sequence[str]) -> list[str]:
     if served and all(each.settled for each in served):
         with suppress(OSError):
             (repo.git_dir / _SETTLED).touch()
-    return [each.remark for each in served if each.remark]
+    restored = restore_hooks(repo, quiet=True) if name != "pre-commit" else ""
+    return [*filter(None, (restored, *(each.remark for each in served)))]
 
 
 def _serve(repo: Repository, root: str, name: str, arguments: Sequence[str]) -> _Served:
@@ -101,7 +105,7 @@ def _before_commit(project: Project) -> _Served:
             project.state_file(_PREPARED).touch()
         return _Served()
     if changed and tree == repo.try_resolve("HEAD", "tree"):
-        remark = "HEAD's graph was stale and is now staged; if git commits nothing, commit again"
+        remark = "staged the graph, which was stale in HEAD"
         return _Served(remark, settled=True)
     return _Served(settled=True)
 
@@ -117,28 +121,60 @@ def _afterwards(project: Project, name: str, arguments: Sequence[str]) -> str:
     elif settings.track:
         tracked.remember(True)
         if name == "post-commit":
-            _after_tracked_commit(project, settings)
+            tracked.reset()
         tracked.drop_local_graph()
+        if name == "post-commit" and _finish_prepared_commit(project):
+            return ""
+        if _made_a_commit(name, arguments):
+            return _stale_remark(project, settings)
     elif tracked.remembered() and not local.exists(project.out):
         tracked.hide_leftovers()
-    elif not (checkout and len({*arguments[:2]}) == 1 and local.written_from(project.out)):
+    elif not _local_graph_holds(project, name, arguments):
         return _write_local(project)
     return ""
 
 
-def _after_tracked_commit(project: Project, settings: Settings) -> None:
+def _finish_prepared_commit(project: Project) -> bool:
+    """If pre-commit has staged this commit's graph, do what it left undone and return True."""
     from graphify.project.orphans import fit_index
 
-    TrackedFiles(project).reset()
     with suppress(OSError):
         project.state_file(_PREPARED).unlink()
         # After `commit <path>`, the index that stays is not the one that pre-commit saw.
         fit_index(project, project.repository().write_tree())
-        return
+        return True
+    return False
+
+
+def _made_a_commit(name: str, arguments: Sequence[str]) -> bool:
+    """Whether a hook runs because the branch has a new commit."""
+    if name == REF_HOOK:
+        return "am" in arguments
+    is_squash = name == "post-merge" and "1" in arguments
+    return name != "post-checkout" and not is_squash
+
+
+def _stale_remark(project: Project, settings: Settings) -> str:
+    """Bring the store to HEAD, and say so if HEAD holds another graph."""
+    head = project.repository().resolve("HEAD")
+    held = TrackedFiles(project).held_by(head)
+
+    def differs(store: GraphStore, _: Update) -> bool:
+        return bool(Difference(project, store, settings.track, held).names)
+
     with _free_index(project) as index:
-        if index:
-            head = project.repository().resolve("HEAD")
-            project.build(project.tree(head, settings), settings, lambda *_: None)
+        snapshot, index = project.tree(head, settings), index or project.index.overlay()
+        stale = project.build(snapshot, settings, differs, index=index)
+    return f"the graph in HEAD is stale; to mend it, run `{MEND_COMMAND}`" if stale else ""
+
+
+def _local_graph_holds(project: Project, name: str, arguments: Sequence[str]) -> bool:
+    """Whether a local graph, which may have uncommitted work in it, is still right."""
+    if name == REF_HOOK:  # Most resets leave the work tree as it was.
+        with _free_index(project) as index:
+            return bool(index) and local.written_from(project.out) == project.current().state
+    same_commit = name == "post-checkout" and len({*arguments[:2]}) == 1
+    return same_commit and bool(local.written_from(project.out))
 
 
 def _write_local(project: Project) -> str:
@@ -151,6 +187,7 @@ def _write_local(project: Project) -> str:
     ):
         name = layout.GRAPH if layout.GRAPH in in_git else in_git[0]
         return f"git tracks {tracked.path(name)}, so hooks leave it alone; run `graphify init`"
+    ignore_files = start_ignore_files(repo, project.prefix)
     with _free_index(project) as index:
         if index is None:
             return "another graphify process is at work; run `graphify update` when it is done"
@@ -160,7 +197,8 @@ def _write_local(project: Project) -> str:
             local.write(project, store, verify=False)
 
         render = output.renderer(output.LOCAL, project.blob_id)
-        project.build(project.tree(head, settings), settings, publish, linked=render)
+        snapshot = project.tree(head, settings, ignore_files())
+        project.build(snapshot, settings, publish, linked=render)
     return ""
 
 
@@ -170,7 +208,7 @@ def _free_index(project: Project) -> Iterator[Index | None]:
     with ExitStack() as stack:
         index: Index | None = project.index
         try:
-            stack.enter_context(project.index.lock(_PATIENCE))
+            stack.enter_context(project.index.lock(_LOCK_SECONDS))
         except GraphifyError:
             index = None
         yield index

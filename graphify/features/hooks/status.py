@@ -14,6 +14,7 @@ from graphify.project import layout, local
 from graphify.project.folder import read_file
 from graphify.project.project import Project
 from graphify.project.tracked import root_of
+from graphify.snapshot.ignore_files import start_ignore_files
 from graphify.snapshot.staging import unmerged
 from graphify.store.graph import Counts
 
@@ -62,13 +63,21 @@ def status(project: Project, progress: Progress | None = None) -> Status:
     elif (written := local.written_from(out)) == state:
         output = "current"
     else:
-        output = "head" if head and written == project.at_revision(head).state else "stale"
+        output = "head" if head and written == _state_of(project, head) else "stale"
     conflicts = [path for path in unmerged(repo) if root_of(path) == project.prefix] if repo else []
     hooks = installation.status(repo, project.prefix) if repo else None
     report = _report_status(project.out, state)
     return Status(
         project.root, out, settings, output, stale or [], report, conflicts, hooks, *contents
     )
+
+
+def _state_of(project: Project, head: str) -> str:
+    """Return the `GraphStore.state` of the local graph that a hook would write for a commit."""
+    ignore_files = start_ignore_files(project.repository(), project.prefix)
+    settings = project.settings
+    snapshot = project.tree(head, settings, ignore_files())
+    return project.build(snapshot, settings, lambda store, _: store.state, index=project.overlay())
 
 
 def _report_status(out: Path, state: str) -> str:

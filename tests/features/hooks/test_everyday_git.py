@@ -18,6 +18,8 @@ refused() { if "$@"; then echo "succeeded: $*"; exit 1; fi; }
 clean() { test -z "$(git status --porcelain -uall -- '*graphify-out*' | tee /dev/stderr)"; }
 side() { git switch -qc side; grow app.py side_one; record; grow new.py side_two; record
          git switch -q main; grow lib.py main_one; record; }
+interacting() { git switch -qc side; printf 'from lib import late\n' >> app.py
+                grow app.py early 'late()'; record; git switch -q main; grow lib.py late; record; }
 set -x
 """
 
@@ -31,8 +33,15 @@ EXACT = {
         git commit -qm x; refused git grep -q later HEAD""",
     "amend with nothing staged": """grow app.py n; git commit -qam x --no-verify
         git commit -q --amend --no-edit""",
+    "a stale merge names its cure": """interacting; said=$(git merge --no-edit side 2>&1)
+        eval "$(echo "$said" | grep stale | cut -d'`' -f2)" """,
+    "a stale rebase names its cure": """interacting; said=$(git rebase side 2>&1)
+        eval "$(echo "$said" | grep stale | cut -d'`' -f2)" """,
+    "an exact merge is silent": "side; git merge -q --no-edit side 2>../said; test ! -s ../said",
+    "lefthook replaces pre-commit": """printf '#!/bin/sh\\n: $LEFTHOOK\\n' > .git/hooks/pre-commit
+        git commit -q --allow-empty -m x 2>&1 | grep lefthook; grow app.py n; record""",
     "nothing staged on a stale HEAD": """grow app.py n; git commit -qam x --no-verify
-        git commit -qm y 2>&1 | grep 'commit again'; git commit -qm y || clean""",
+        git commit -qm y 2>&1 | grep 'was stale'; git commit -qm y || clean""",
     "revert": "grow new.py n; record; grow lib.py m; record; git revert --no-edit HEAD~",
     "revert -n": "grow app.py n; record; git revert -n HEAD; git commit -qm x",
     "pull --rebase": """git clone -q . ../remote; git remote add origin ../remote

@@ -1,0 +1,51 @@
+"""A local graph's files follow git's other operations, and `status` tells what does not."""
+
+import json
+
+import pytest
+
+
+@pytest.fixture
+def repo(repo, graphify_on_path):
+    repo.commit({"app.py": "def main(): ...\n"})
+    repo.graphify("hook", "install")
+    return repo
+
+
+def files(repo):
+    return {node["source_file"] for node in repo.graph()["nodes"]}
+
+
+def test_reset_am_and_stash(repo):
+    repo.commit({"new.py": "def new(): ...\n"})
+    patch = repo.git("format-patch", "-1", "--stdout") + "\n"
+    repo.git("reset", "--hard", "HEAD~")
+    assert files(repo) == {"app.py"}
+    repo.run("git", "am", input=patch)
+    assert files(repo) == {"app.py", "new.py"}
+
+    repo.write({"draft.py": "def draft(): ...\n"})
+    repo.graphify("update", "--no-cluster")
+    repo.git("reset")  # The work tree is as it was, and so is its graph.
+    assert "draft.py" in files(repo)
+    repo.git("stash", "--include-untracked")
+    assert files(repo) == {"app.py", "new.py"}
+
+
+def test_a_commit_obeys_ignore_files_that_git_does_not_track(repo):
+    repo.write({".git/info/exclude": ".graphifyignore\n", "pkg/.graphifyignore": "own.py\n"})
+    repo.commit({"pkg/own.py": "def own(): ...\n", "pkg/lib.py": "def lib(): ...\n"})
+    assert files(repo) == {"app.py", "pkg/lib.py"}
+    (repo.path / "pkg/.graphifyignore").unlink()
+    repo.commit()
+    assert "pkg/own.py" in files(repo)
+
+
+def test_status_says_when_the_report_is_of_an_earlier_tree(repo):
+    def report():
+        return json.loads(repo.graphify("status", "--json").stdout)["report"]
+
+    repo.graphify("report", "--no-viz")
+    assert report() == "current"
+    repo.commit({"app.py": "def renamed(): ...\n"})
+    assert "GRAPH_REPORT.md is stale" in repo.graphify("status").stdout
