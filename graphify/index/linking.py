@@ -113,7 +113,7 @@ def linking(tables: tuple[dict[Any, Any], ...]) -> Callable[[Any], tuple[Any, ..
     def handle(item: tuple[str, tuple[str, str, bytes]]) -> tuple[Any, ...]:
         path, (status, problem, body) = item
         graph = _linked(linker, path, PackedFacts(status, problem, b"", body))
-        gc.freeze()  # What is left now is the linker's, and no use for the collector to search.
+        gc.freeze()  # The linker keeps what is left, so the collector need not search it.
         return tuple(graph)
 
     return handle

@@ -61,7 +61,7 @@ def _pipe() -> tuple[int, int]:
     if sys.platform == "linux":
         import fcntl
 
-        with suppress(OSError):  # Each user may have only so much of this.
+        with suppress(OSError):  # Pipe buffers have a quota for each user.
             fcntl.fcntl(ends[0], fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     return ends
 
@@ -87,7 +87,7 @@ class _Child:
         self._pid = os.fork()
         if not self._pid:
             try:
-                # Whoever waits for an inherited pipe to close, a sibling or git, would never end.
+                # Close inherited pipes, or a sibling or git would wait for their end for ever.
                 low, high = sorted((their_input, their_output))
                 for start, stop in ((3, low), (low + 1, high), (high + 1, max(high + 1, 4096))):
                     os.closerange(start, stop)

@@ -138,16 +138,16 @@ def _joined(file: FileGraph, crossing: list[Edge], providers: Mapping[str, list[
 def _remaining(
     file: FileGraph, settled: set[int], providers: Mapping[str, list[str]]
 ) -> Iterator[Edge]:
-    """A file's own edges. One to another member's package goes there, failing a closer end."""
+    """A file's edges, with those to a package led to the member that provides it."""
     own = repository_of(file.path)
     for edge in file.edges:
         if not ids.is_external(edge.target):
             yield edge
             continue
-        homes = [id for id in providers.get(edge.target, ()) if repository_of(id) != own]
+        targets = [id for id in providers.get(edge.target, ()) if repository_of(id) != own]
         if edge.relation in IMPORTING and edge.lines and settled.issuperset(edge.lines):
             continue
-        if not homes:
+        if not targets:
             yield edge
-        for id in homes:
-            yield edge._replace(target=id, score=STRONG if len(homes) == 1 else AMBIGUOUS)
+        for id in targets:
+            yield edge._replace(target=id, score=STRONG if len(targets) == 1 else AMBIGUOUS)

@@ -107,7 +107,7 @@ class Index:
     ) -> None:
         self.facts = FactStore(facts_path)
         self.store = GraphStore(graph_path, seed)
-        # The state that we left the store in, and its files, which spares a replay reloading them.
+        # The store's state and blobs after our last update, so that a replay need not reload them.
         self._left: tuple[str, dict[str, str]] = ("", {})
 
     def __enter__(self) -> Index:
@@ -182,7 +182,7 @@ class Index:
         store, whole = self.store, run.snapshot
         options = repr((sorted(run.overrides.items()), run.code_only))
         with writing(store, f"{fingerprint()} {options}") as writer:
-            self._drop_foreign(writer)
+            self._clear_if_outdated(writer)
             same_options = store.meta(_OPTIONS) == options
             part = base.part_to_update(store, whole) if same_options and not run.force else None
             run = run._replace(snapshot=joined(part.snapshot if part else whole))
@@ -223,8 +223,8 @@ class Index:
         reused = total - sum(unsupported.values()) - len(parsed)
         return Update(parsed, reused, relinked, removed, problems, unsupported)
 
-    def _drop_foreign(self, writer: Writer) -> None:
-        """Empty the store if other code has filled it."""
+    def _clear_if_outdated(self, writer: Writer) -> None:
+        """Empty the store if another version of the extractor filled it."""
         if self.store.meta(_EXTRACTOR) != fingerprint():
             self.store.set_meta(_EXTRACTOR, fingerprint())
             writer.clear()
@@ -281,7 +281,7 @@ def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
 
 @contextmanager
 def _without_gc() -> Iterator[None]:
-    """An update makes millions of tuples and few cycles, so looking for those is time lost."""
+    """Pause the garbage collector: an update makes millions of tuples and few cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

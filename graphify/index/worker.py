@@ -60,7 +60,7 @@ def _set_alarm(seconds: float) -> None:
         if seconds:
             faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     else:
-        # CPU time, so that a busy machine builds the same graph. The clock is only a backstop.
+        # CPU time does not run out on a busy machine. Elapsed time catches a blocked process.
         signal.setitimer(signal.ITIMER_PROF, seconds)
         signal.setitimer(signal.ITIMER_REAL, seconds * 30)
 
@@ -74,7 +74,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], job: Job, common: Any) -> NoR
         while True:
             for item in receive(requests):
                 send(replies, (DONE, handle(item)))
-            # Collecting once a batch, and only what it left behind, costs next to nothing.
+            # Collect only the youngest generation, once for each batch, which is cheap.
             gc.collect(0)
     except GraphifyError as error:
         send(replies, (REFUSED, str(error)))

@@ -152,13 +152,13 @@ class Calls(Members):
             for stated in self.syntax_member(path, function, "@call"):
                 return stated.arguments
         for callee in self._functions(function):
-            home = callee.symbol.path
+            declaring = callee.symbol.path
             types = [
                 parameter.type
                 for parameter in callee.symbol.declarations[0].parameters
                 if parameter.arity != "**"
             ]
-            parameters = [self.specialise(self.resolve(home, type), callee) for type in types]
+            parameters = [self.specialise(self.resolve(declaring, type), callee) for type in types]
             return (self.result(path, (function,)), *parameters)
         return ()
 
@@ -237,15 +237,17 @@ class Calls(Members):
 
     def _inferred(self, path: str, overload: Overload, call: Call, bindings: Bindings) -> Bindings:
         function, declaration = overload
-        home = function.symbol.path
+        declaring = function.symbol.path
         for name, type in zip(declaration.type_parameters, call[3] or (), strict=False):
-            for variable in self.evaluate(home, name, AS_VALUE):
+            for variable in self.evaluate(declaring, name, AS_VALUE):
                 bindings[variable.symbol] = self.resolve(path, type)
         if function.receiver is not None:
             for _, extended in declaration.bases:
-                self.unify(self.resolve(home, extended), (function.receiver,), bindings)
+                self.unify(self.resolve(declaring, extended), (function.receiver,), bindings)
         for position, argument in ex.placed(call[2] or ()):
-            pattern = self.resolve(home, _parameter_type(declaration, position)) if argument else ()
+            pattern = (
+                self.resolve(declaring, _parameter_type(declaration, position)) if argument else ()
+            )
             if _has_unbound(pattern, bindings):
                 self.unify(pattern, self.resolve(path, argument), bindings)
         return bindings
