@@ -98,7 +98,7 @@ def _interface(
 def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
     type = draft.type and _type(b, draft, draft.type)
     value = None
-    if type is None and draft.values:
+    if draft.values and (type is None or "const" in draft.flags):
         b.begin(draft.scope)
         value = b.results(draft)
     parameters = [

@@ -146,6 +146,10 @@ class Checks:
         """Whether a type must implement all the abstract methods that it inherits."""
         return False
 
+    def may_have_unseen(self, program: Program, type: Symbol, name: str) -> bool:
+        """Whether a type may have a member of this name that no file of the project declares."""
+        return not is_closed(program, type)
+
     def may_inherit_code(self, program: Program, type: Symbol) -> bool:
         """Whether an ancestor from outside the project may implement a method for a type."""
         for ancestor in program.ancestors(type):

@@ -96,6 +96,8 @@ class Rules:
     members_in_scope = True
     #: Functions, fields and types are looked up apart, so that none hides another.
     separate_names = False
+    #: With separate names, one that is no variable may stand for a function without calling it.
+    functions_are_values = True
     #: Which function a call reaches depends on its arguments.
     overloads = False
     #: The overloads of a free function may lie in several files, and `name` gives them all.

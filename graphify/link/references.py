@@ -218,8 +218,8 @@ class _File:
         if target and target[0] == ex.INSTANCE:
             # The edge goes to the type as it is written, even if that is an alias.
             target, want = target[1], AS_TYPE
-        values = self._evaluate(target, want)
-        if not values and want == AS_VALUE and self._rules.separate_names:
+        values, rules = self._evaluate(target, want), self._rules
+        if not values and want == AS_VALUE and rules.separate_names and rules.functions_are_values:
             values = self._evaluate(target, AS_CALLEE)
         if target and target[0] == ex.FOREIGN:
             reasons = (value.symbol.key for value in values if value.symbol.kind == "missing")

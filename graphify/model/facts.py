@@ -63,7 +63,8 @@ class Declaration(NamedTuple):
     #: (relation, type) for each supertype, in the order written. An extension function has the
     #: type that it extends here.
     bases: tuple[tuple[str, Expr], ...] = ()
-    #: Words such as `static`, `abstract` (a subtype must implement it) and `override`.
+    #: Words such as `static`, `abstract` (a subtype must implement it), `override`, and `const`
+    #: (its value is kept, even if it has a type).
     flags: tuple[str, ...] = ()
     #: "" if anyone may use it. Otherwise the language's word, such as `private` or `protected`.
     visibility: str = ""

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 from graphify.languages.csharp.expressions import modifiers, result_type
 from graphify.languages.csharp.tags import CONSTRUCTOR, MAIN_PART, qualify, with_arity
 from graphify.languages.csharp.type_syntax import scope_of
-from graphify.languages.syntax import Builder, Entity, first, line_of, named_child, operands
+from graphify.languages.shared.trees import children
+from graphify.languages.syntax import Builder, Entity, field, first, line_of, named_child, operands
 from graphify.model import expressions as ex
+from graphify.model import kinds
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
@@ -29,6 +31,10 @@ _MEMBER_KINDS = {
     "indexer_declaration": "property",
     "event_declaration": "property",
 }
+_FLAGS = ("static", "abstract", "override", "partial", "const")
+#: Of two words, the earlier lets more code in.
+_VISIBILITIES = ("public", "internal", "protected", "private")
+_EXPLICIT = "explicit_interface_specifier"
 _MEMBER_KEYS = {"constructor_declaration": CONSTRUCTOR, "indexer_declaration": "@index"}
 
 
@@ -42,13 +48,15 @@ def define_type(b: Builder, node: Node) -> None:
     nested = b.container is not None and b.container.kind != "namespace"
     arity = len(operands(named_child(node, "type_parameter_list")))
     key = qualify(scope_of(b), with_arity(b.text(name), arity))
-    body = node.child_by_field_name("body")
+    body, owner = node.child_by_field_name("body"), b.container
     entity = b.define(node, kind, b.text(name), body=body, key=key, line=line_of(name))
+    _modify(b, entity, node, owner)
+    if node.type == "record_declaration":
+        entity.flags.append("record")
     _type_parameters(b, node)
     if not nested:
         b.note("type", key)
     if "partial" in modifiers(b, node):
-        entity.flags.append("partial")
         b.note("partial", key)
         b.use("references", (MAIN_PART, key), name, "partial")
     if kind == "type":
@@ -76,12 +84,46 @@ def define_member(b: Builder, node: Node) -> None:
         key=key and qualify(scope_of(b), key),
         line=line_of(named or result_type(node) or node),
     )
+    _modify(b, entity, node, b.container)
     _type_parameters(b, node)
     block = node.parent.parent if node.parent and node.parent.type == "extension_body" else None
     if block is not None and (receiver := named_child(block, "receiver_parameter")):
         _type_parameters(b, block)
         _extend(b, entity, receiver)
     declare_parameters(b, node.child_by_field_name("parameters"), entity)
+
+
+def define_field(b: Builder, name: str, node: Node, type: Node | None, value: Node | None) -> None:
+    entity = b.field(name, node, type=type, value=value)
+    if entity and node.parent and node.parent.parent:
+        _modify(b, entity, node.parent.parent, b.container)
+
+
+def decorate(b: Builder, entity: Entity | None, node: Node) -> None:
+    for attributes in children(node, "attribute_list"):
+        for attribute in children(attributes, "attribute"):
+            b.decorate(entity, attribute)
+
+
+def _modify(b: Builder, entity: Entity, node: Node, owner: Entity | None) -> None:
+    decorate(b, entity, node)
+    words = modifiers(b, node)
+    entity.flags += [word for word in words if word in _FLAGS]
+    stated = next((word for word in _VISIBILITIES if word in words), "")
+    in_interface = owner is not None and owner.kind == "interface"
+    if stated:
+        entity.visibility = "" if stated == "public" else stated
+    elif owner is None or owner.kind == "namespace":
+        entity.visibility = "" if "partial" in words else "internal"
+    elif not (in_interface or "partial" in words or named_child(node, _EXPLICIT)):
+        entity.visibility = "" if node.type == "local_function_statement" else "private"
+    accessors = operands(node.child_by_field_name("accessors"))
+    if any("private" in modifiers(b, each) and not children(each, "get") for each in accessors):
+        entity.flags.append("private setter")
+    if in_interface and entity.kind not in kinds.CLASSES | kinds.TYPES and "static" not in words:
+        bodies = (field(each, part) for each in (node, *accessors) for part in ("body", "value"))
+        if not any(bodies) and not {"abstract", "const"} & {*words}:
+            entity.flags.append("abstract")
 
 
 def declare_parameters(b: Builder, parameters: Node | None, function: Entity | None = None) -> None:

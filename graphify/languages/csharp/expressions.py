@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphify.languages.csharp.tags import CONSTRUCTOR, GENERIC
-from graphify.languages.csharp.type_syntax import arity, scope_of, split, tuple_of, type_name
+from graphify.languages.csharp.tags import ATTRIBUTE, CONSTRUCTOR, GENERIC
+from graphify.languages.csharp.type_syntax import (
+    arity,
+    dotted,
+    last_part,
+    qualifier_of,
+    scope_of,
+    split,
+    tuple_of,
+    type_name,
+)
+from graphify.languages.shared import constants
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -68,7 +78,7 @@ def call(b: Builder, node: Node) -> Expr:
     elif types:
         callee = ex.member(_receiver(b, written.parent or function), name)
     elif function.type == "identifier" and name == "nameof":
-        return _STRING
+        return ex.literal(b.text(node).rstrip(")").replace("(", ".").rpartition(".")[2], _STRING)
     else:
         callee = b.value(function)
     explicit = b.types(types)
@@ -192,11 +202,49 @@ def _assigned(b: Builder, assignment: Node) -> Expr:
 
 
 def _arguments(b: Builder, node: Node) -> tuple[Expr, ...]:
-    # A named argument may stand anywhere, so it only counts towards the number.
-    return tuple(
-        None if argument.child_by_field_name("name") else b.value(last(argument))
-        for argument in operands(named_child(node, "argument_list"))
-    )
+    given = operands(named_child(node, "argument_list", "attribute_argument_list"))
+    return tuple([_argument(b, each) for each in given])
+
+
+def _argument(b: Builder, node: Node) -> Expr:
+    name, value = node.child_by_field_name("name"), b.value(last(node))
+    return ex.keyword(b.text(name), value) if name else value
+
+
+def attribute_type(b: Builder, name: Node) -> Expr:
+    text = dotted(b, last_part(name))
+    return ex.instance((ATTRIBUTE, text, scope_of(b), qualifier_of(b, name)))
+
+
+def _attribute(b: Builder, node: Node) -> Expr:
+    type = attribute_type(b, node.child_by_field_name("name") or node)
+    return ex.call(type, _arguments(b, node)) if node.named_child_count > 1 else type
+
+
+def _string(b: Builder, node: Node) -> Expr:
+    if node.end_byte - node.start_byte > ex.MAX_LITERAL:
+        return _STRING
+    return ex.literal(b.text(node).partition('"')[2].rpartition('"')[0], _STRING)
+
+
+def _interpolated(b: Builder, node: Node) -> Expr:
+    if node.end_byte - node.start_byte > ex.MAX_LITERAL:
+        return _STRING
+    parts = [
+        b.value(part.named_child(1))
+        if part.type == "interpolation"
+        else ex.literal(b.text(part), _STRING)
+        for part in operands(node)
+        if part.type in ("interpolation", "string_content", "escape_sequence")
+    ]
+    return constants.joined(parts, _STRING)
+
+
+def _implicit_array(b: Builder, node: Node) -> Expr:
+    items = operands(last(node))
+    type = ex.library("list", ex.without_value(b.value(first(last(node)))))
+    is_text = all(item.type == "string_literal" for item in items)
+    return constants.listed(b, items, type) if is_text else type
 
 
 def _receiver(b: Builder, node: Node) -> Expr:
@@ -229,7 +277,8 @@ def _binary(b: Builder, node: Node) -> Expr:
     left = b.value(node.child_by_field_name("left"))
     if text == "??":
         return ex.otherwise(left, b.value(node.child_by_field_name("right")))
-    return left if left == _STRING else None
+    sides = (left, b.value(node.child_by_field_name("right"))) if text == "+" else ()
+    return constants.joined(sides, _STRING) if _STRING in map(ex.without_value, sides) else None
 
 
 def _branches(b: Builder, branches: list[Node | None]) -> Expr:
@@ -274,9 +323,7 @@ VALUES: dict[str, Converter] = {
     ),
     **dict.fromkeys(("default_expression", "declaration_expression"), type_field),
     "as_expression": lambda b, node: b.type(node.child_by_field_name("right")),
-    "implicit_array_creation_expression": lambda b, node: ex.library(
-        "list", b.value(first(last(node)))
-    ),
+    "implicit_array_creation_expression": _implicit_array,
     "anonymous_object_creation_expression": _anonymous_object,
     "tuple_expression": lambda b, node: tuple_of(
         b, ((item.child_by_field_name("name"), b.value(last(item))) for item in operands(node))
@@ -298,11 +345,14 @@ VALUES: dict[str, Converter] = {
         lambda b, node: b.value(node.child(0)),
     ),
     **dict.fromkeys(("null_literal", "throw_expression"), constant(ex.NOTHING)),
-    **dict.fromkeys(("boolean_literal", "is_expression", "is_pattern_expression"), constant(_BOOL)),
-    **dict.fromkeys(("string_literal", "verbatim_string_literal"), constant(_STRING)),
-    **dict.fromkeys(("raw_string_literal", "interpolated_string_expression"), constant(_STRING)),
-    "integer_literal": constant(ex.library("int")),
+    **dict.fromkeys(("is_expression", "is_pattern_expression"), constant(_BOOL)),
+    **dict.fromkeys(("string_literal", "verbatim_string_literal"), _string),
+    "raw_string_literal": constant(_STRING),
+    "interpolated_string_expression": _interpolated,
+    "boolean_literal": lambda b, node: ex.literal(b.text(node) == "true", _BOOL),
+    "integer_literal": lambda b, node: constants.integer(b.text(node), ex.library("int")),
+    "attribute": _attribute,
     "real_literal": constant(ex.library("double")),
     "character_literal": constant(ex.library("char")),
-    "typeof_expression": constant(ex.library("Type")),
+    "typeof_expression": lambda b, node: ex.library("Type", type_field(b, node)),
 }

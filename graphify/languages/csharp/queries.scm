@@ -31,6 +31,9 @@
 (type) @do.type
 (object_creation_expression type: (array_type) @do.type)
 (array_creation_expression type: (_) @do.type)
+(assignment_expression left: [(identifier) (member_access_expression)] @ref.write)
+(postfix_unary_expression [(identifier) (member_access_expression)] @ref.write ["++" "--"])
+(prefix_unary_expression ["++" "--"] [(identifier) (member_access_expression)] @ref.write)
 (lvalue_expression/identifier) @ref
 (constant_pattern (identifier) @ref)
 [(member_access_expression) (member_binding_expression)] @ref

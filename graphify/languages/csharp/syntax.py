@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.csharp import definitions, expressions, type_syntax
 from graphify.languages.csharp.expressions import last
-from graphify.languages.csharp.tags import ATTRIBUTE, IMPORTED, Using, qualify
+from graphify.languages.csharp.tags import IMPORTED, Using, qualify
 from graphify.languages.csharp.type_syntax import dotted, last_part, scope_of
 from graphify.languages.syntax import (
     Builder,
@@ -71,11 +71,13 @@ class CSharp(Syntax):
 
     def do_positional(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := node.child_by_field_name("name"):
-            b.define(node, "property", b.text(name), type=node.child_by_field_name("type"))
+            entity = b.define(node, "property", b.text(name), type=node.child_by_field_name("type"))
+            definitions.decorate(b, entity, node)
 
     def do_enum_member(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := node.child_by_field_name("name"):
-            b.field(b.text(name), type=ex.instance(ex.declared(scope_of(b))))
+            member = b.field(b.text(name), node, type=ex.instance(ex.declared(scope_of(b))))
+            definitions.decorate(b, member, node)
 
     def do_accessor(self, b: Builder, node: Node, captures: Captures) -> None:
         body, keyword = node.child_by_field_name("body"), node.child_by_field_name("name")
@@ -104,7 +106,7 @@ class CSharp(Syntax):
         type = _stated(node.parent)
         value = last(node) if node.child_count > 2 else None
         if b.level == "container":
-            b.field(b.text(name), type=type)
+            definitions.define_field(b, b.text(name), node, type, value)
             b.block(node)  # Its initialiser may declare locals.
         elif type is not None:
             b.bind(b.text(name), name, type=type, kind="hidden")
@@ -186,11 +188,12 @@ class CSharp(Syntax):
                 name = first(name)
             if name is not None and name.type == "identifier":
                 b.skip(name)
-                b.use("references", partial(_named_member, b, node, name), name)
+                context = "" if node.type == "subpattern" else "write"
+                b.use("references", partial(_named_member, b, node, name), name, context)
 
     def do_attribute(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := node.child_by_field_name("name"):
-            b.use("references", partial(_attribute, b, name), name, "attribute")
+            b.use("references", partial(expressions.attribute_type, b, name), name, "attribute")
 
     def do_type(self, b: Builder, node: Node, captures: Captures) -> None:
         name: Node | None = node
@@ -256,11 +259,6 @@ def _type(b: Builder, name: Node) -> Expr:
 def _named_member(b: Builder, node: Node, name: Node) -> Expr:
     owner = expressions.matched if node.type == "subpattern" else expressions.initialised
     return ex.member(owner(b, node), b.text(name))
-
-
-def _attribute(b: Builder, name: Node) -> Expr:
-    text = dotted(b, last_part(name))
-    return ex.instance((ATTRIBUTE, text, scope_of(b), type_syntax.qualifier_of(b, name)))
 
 
 SYNTAX = CSharp()

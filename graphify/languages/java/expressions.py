@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphify.languages.shared import constants
 from graphify.languages.syntax import (
     Builder,
     Converter,
     constant,
     entity_value,
+    field,
     first,
     inner_value,
     name_value,
@@ -19,6 +21,9 @@ from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+#: (LABEL, name, the value that is switched on, the name as it is in scope)
+LABEL = "label"
 
 _STRING, _BOOLEAN = ex.library("String"), ex.library("boolean")
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
@@ -80,6 +85,15 @@ def method_reference(b: Builder, node: Node) -> Expr:
     return receiver if name.type == "new" else ex.callable_(ex.member(receiver, b.text(name)))
 
 
+def label(b: Builder, node: Node) -> Expr:
+    """The name after `case`: a constant of the enum that is switched on, or else one in scope."""
+    switch: Node | None = node
+    while switch is not None and switch.type != "switch_expression":
+        switch = switch.parent
+    subject = b.value(field(switch, "condition"))
+    return b.local(b.text(node), node.start_byte) or (LABEL, b.text(node), subject, b.name(node))
+
+
 def _created(b: Builder, node: Node) -> Expr:
     body = node.children[-1]
     return ex.instance(b.entity(body)) if body.type == "class_body" else construction(b, node)
@@ -104,10 +118,29 @@ def _binary(b: Builder, node: Node) -> Expr:
     if operator is None or operator.type in _TESTS:
         return _BOOLEAN
     right = b.value(node.child_by_field_name("right"))
-    if right == _STRING:
-        return right
     left = b.value(node.child_by_field_name("left"))
-    return left if left == _STRING or operator.type != "+" else ex.either([left, right])
+    types = [ex.without_value(left), ex.without_value(right)]
+    if operator.type != "+":
+        return types[0]
+    return constants.joined((left, right), _STRING) if _STRING in types else ex.either(types)
+
+
+def _operated(b: Builder, node: Node) -> Expr:
+    return ex.without_value(inner_value(b, node))
+
+
+def _string(b: Builder, node: Node) -> Expr:
+    is_short = node.end_byte - node.start_byte <= ex.MAX_LITERAL
+    return ex.literal(b.text(node)[1:-1], _STRING) if is_short else _STRING
+
+
+def _annotation(b: Builder, node: Node) -> Expr:
+    type = dotted_type(b, field(node, "name") or node)
+    return ex.call(type, arguments(b, node)) if node.type == "annotation" else type
+
+
+def _element(b: Builder, node: Node) -> Expr:
+    return ex.keyword(b.text(node.children[0]), b.value(field(node, "value")))
 
 
 def _conditional(b: Builder, node: Node) -> Expr:
@@ -124,7 +157,11 @@ def _switch(b: Builder, node: Node) -> Expr:
 
 
 def _number(usual: str, suffixes: dict[str, str]) -> Converter:
-    return lambda b, node: ex.library(suffixes.get(b.text(node)[-1:].lower(), usual))
+    def convert(b: Builder, node: Node) -> Expr:
+        text = b.text(node)
+        return constants.integer(text, ex.library(suffixes.get(text[-1:].lower(), usual)))
+
+    return convert
 
 
 def _array(b: Builder, element: Expr, dimensions: Node | None) -> Expr:
@@ -185,13 +222,19 @@ VALUES: dict[str, Converter] = {
     "binary_expression": _binary,
     "parenthesized_expression": inner_value,
     "assignment_expression": inner_value,
-    "unary_expression": inner_value,
-    "update_expression": inner_value,
-    "string_literal": constant(_STRING),
+    "unary_expression": _operated,
+    "update_expression": _operated,
+    "string_literal": _string,
+    "annotation": _annotation,
+    "marker_annotation": _annotation,
+    "element_value_pair": _element,
+    "element_value_array_initializer": lambda b, node: constants.listed(b, operands(node), None),
     "character_literal": constant(ex.library("char")),
     "null_literal": constant(ex.NOTHING),
     "decimal_floating_point_literal": _number("double", {"f": "float"}),
-    **dict.fromkeys(("true", "false", "instanceof_expression"), constant(_BOOLEAN)),
+    "true": constant(ex.literal(True, _BOOLEAN)),
+    "false": constant(ex.literal(False, _BOOLEAN)),
+    "instanceof_expression": constant(_BOOLEAN),
     **{f"{base}_integer_literal": _number("int", {"l": "long"}) for base in _INTEGERS},
 }
 

@@ -30,5 +30,8 @@
 [(annotation) (marker_annotation) (record_pattern)] @do.named_type
 (scoped_type_identifier) @do.scoped
 [(type_identifier) (scoped_type_identifier)] @typeref
-(field_access object: (identifier) @ref)
-(method_invocation object: (identifier) @ref)
+(switch_label (identifier) @do.label)
+(assignment_expression left: [(identifier) (field_access)] @ref.write)
+(update_expression [(identifier) (field_access)] @ref.write)
+(primary_expression/identifier) @ref
+(field_access field: (identifier)) @ref

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.java import expressions
+from graphify.languages.java import expressions, lombok, modifiers
 from graphify.languages.java.expressions import declared_type
 from graphify.languages.shared import jvm
 from graphify.languages.syntax import (
@@ -14,6 +14,7 @@ from graphify.languages.syntax import (
     Entity,
     Lazy,
     Syntax,
+    field,
     first,
     line_of,
     operands,
@@ -37,6 +38,9 @@ class Java(Syntax):
 
     def prepare(self, source: bytes) -> bytes:
         return b"//" + source[2:] if source.startswith(b"#!") else source
+
+    def begin(self, b: Builder, source: bytes) -> None:
+        lombok.begin(b, source)
 
     def expected(self, b: Builder, function: Node) -> Expr:
         parent = function.parent
@@ -67,10 +71,19 @@ class Java(Syntax):
         if entity.kind == "enum":
             own = ex.instance(ex.declared(entity.key))
             entity.bases.append(("implements", ex.library("Enum", own)))
+        if node.type == "record_declaration":
+            entity.flags.append("record")
+            _canonical_constructor(b, node)
+        if b.memory["lombok"]:
+            lombok.add_to_class(b, entity, node)
 
     def do_method(self, b: Builder, node: Node, captures: Captures) -> None:
         owner = b.container
-        _define(b, node, "constructor" if "constructor" in node.type else "function")
+        entity = _define(b, node, "constructor" if "constructor" in node.type else "function")
+        if node.type == "compact_constructor_declaration" and node.parent:
+            _components_as_parameters(b, node.parent.parent)
+        if owner and owner.kind == "interface" and _is_abstract(b, node):
+            entity.flags.append("abstract")
         if owner and owner.kind == "interface" and _is_the_abstract_method(b, node):
             b.field("@call", type=partial(_function_type, b, node))
 
@@ -86,7 +99,10 @@ class Java(Syntax):
             jvm.enter_constant(b, node, owner, _name(b, parent))
 
     def do_constant(self, b: Builder, node: Node, captures: Captures) -> None:
-        jvm.declare_constant(b, node, _name(b, node), node.child_by_field_name("arguments"))
+        given = partial(expressions.arguments, b, node) if field(node, "arguments") else None
+        constant = jvm.declare_constant(b, node, _name(b, node), given)
+        for annotation in modifiers.written(node):
+            b.decorate(constant, annotation)
 
     def do_bases(self, b: Builder, node: Node, captures: Captures) -> None:
         relation = "implements" if node.type == "super_interfaces" else "inherits"
@@ -106,7 +122,9 @@ class Java(Syntax):
         if b.level == "container":  # A record's component is a field and its accessor.
             held = partial(_list_of, b, type) if arity else type
             b.field(name, type=held)
-            b.define(node, "method", name, type=held)
+            accessor = b.define(node, "method", name, type=held)
+            for annotation in modifiers.written(node):
+                b.decorate(accessor, annotation)
         elif type is not None and b.text(type) == "var":
             b.parameter(name, node)
         else:
@@ -131,7 +149,13 @@ class Java(Syntax):
         type = node.child_by_field_name("type")
         for declarator in node.children_by_field_name("declarator"):
             value = declarator.child_by_field_name("value")
-            b.bind(_name(b, declarator), declarator, type=_typed(b, type, declarator), value=value)
+            held = _typed(b, type, declarator)
+            entity = b.bind(_name(b, declarator), declarator, type=held, value=value)
+            modifiers.apply(b, entity, node, b.container)
+            if entity and _is_text_constant(b, node):
+                entity.flags.append("const")
+            if entity and b.memory["lombok"]:
+                lombok.add_accessors(b, entity, node, held)
 
     def do_loop(self, b: Builder, node: Node, captures: Captures) -> None:
         loop = node.parent
@@ -166,6 +190,10 @@ class Java(Syntax):
             context = "type" if node.type == "record_pattern" else "decorator"
             b.use("references", partial(expressions.dotted_type, b, name), name, context)
 
+    def do_label(self, b: Builder, node: Node, captures: Captures) -> None:
+        b.skip(node)
+        b.use("references", partial(expressions.label, b, node), node)
+
     def do_scoped(self, b: Builder, node: Node, captures: Captures) -> None:
         for part in operands(node):
             b.skip(part)
@@ -178,8 +206,29 @@ def _name(b: Builder, node: Node) -> str:
 
 def _define(b: Builder, node: Node, kind: str) -> Entity:
     name, body, type = map(node.child_by_field_name, ("name", "body", "type"))
-    line = line_of(name or node)
-    return b.define(node, kind, _name(b, node), body=body, type=_typed(b, type, node), line=line)
+    line, owner = line_of(name or node), b.container
+    entity = b.define(node, kind, _name(b, node), body=body, type=_typed(b, type, node), line=line)
+    modifiers.apply(b, entity, node, owner)
+    return entity
+
+
+def _canonical_constructor(b: Builder, node: Node) -> None:
+    """Keep a record's components for the checks, as a constructor that no call has an edge to."""
+    b.define(node, "method", "@canonical", in_graph=False, end=node.start_byte + 1)
+    _components_as_parameters(b, node)
+    b.close()
+
+
+def _components_as_parameters(b: Builder, record: Node | None) -> None:
+    for component in operands(field(record, "parameters")):
+        declarator, type, arity = _parameter(component)
+        b.parameter(_name(b, declarator), component, type=type, arity=arity)
+
+
+def _is_text_constant(b: Builder, declaration: Node) -> bool:
+    words = (part.type for part in modifiers.written(declaration))
+    is_final = declaration.type == "constant_declaration" or "final" in words
+    return is_final and b.text(field(declaration, "type") or declaration) == "String"
 
 
 def _typed(b: Builder, type: Node | None, declarator: Node) -> Lazy:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphify.languages.kotlin import receivers
+from graphify.languages.shared import constants
 from graphify.languages.shared.trees import child, last, spelled
 from graphify.languages.syntax import (
     Builder,
@@ -35,6 +36,7 @@ IT = "it"
 PASS_IT = frozenset({"let", "also", "takeIf", "takeUnless", "use"})
 PASS_THIS = frozenset({"apply", "run", "with"})
 _GIVE_SUBJECT = frozenset({"also", "apply", "takeIf", "takeUnless"})
+_STRING = ex.library("String")
 _TESTS = ("check", "comparison", "equality", "conjunction", "disjunction")
 
 
@@ -71,12 +73,37 @@ def scope_function(b: Builder, call: Node) -> tuple[str, Node | None]:
 
 
 def arguments(b: Builder, holder: Node, *, values: bool = True) -> tuple[Expr, ...]:
-    """A call's arguments. A named one has no position, so it only counts."""
+    """A call's arguments, with a trailing lambda as the last."""
     given = operands(child(holder, "value_arguments"))
-    found = [b.value(last(a)) if values and child(a, "=") is None else None for a in given]
+    found = [_argument(b, each) if values else None for each in given]
     if (function := trailing_lambda(holder)) is not None:
         found.append(b.value(function) if values else None)
     return tuple(found)
+
+
+def _argument(b: Builder, node: Node) -> Expr:
+    value = b.value(last(node))
+    return ex.keyword(spelled(b, first(node)), value) if child(node, "=") else value
+
+
+def annotation(b: Builder, node: Node) -> Expr:
+    if call := child(node, "constructor_invocation"):
+        return ex.call(b.type(type_in(call)), arguments(b, call))
+    return b.type(type_in(node))
+
+
+def assigned(b: Builder, node: Node) -> Expr:
+    """The left side of an assignment, whose suffixes the grammar lists side by side."""
+    head, *suffixes = operands(node)
+    found = b.value(head)
+    for suffix in suffixes:
+        if suffix.type == "navigation_suffix":
+            found = ex.member(found, spelled(b, suffix.children[-1]))
+        elif suffix.type == "call_suffix":
+            found = ex.call(found, arguments(b, suffix))
+        elif suffix.type == "indexing_suffix":
+            found = ex.indexed(found)
+    return found
 
 
 def invocation(b: Builder, node: Node, *, values: bool = True) -> Expr:
@@ -166,6 +193,24 @@ def _branches(b: Builder, node: Node) -> Expr:
     return ex.either([b.inside(body, last(body)) for body in bodies])
 
 
+def _string(b: Builder, node: Node) -> Expr:
+    if node.end_byte - node.start_byte > ex.MAX_LITERAL:
+        return _STRING
+    parts = operands(node)
+    if all(part.type == "string_content" for part in parts):
+        return ex.literal("".join(map(b.text, parts)), _STRING)
+    return constants.joined(b.values(parts), _STRING)
+
+
+def _added(b: Builder, node: Node) -> Expr:
+    left, right = inner_value(b, node), last(node)
+    if ex.without_value(left) == _STRING:
+        return constants.joined((left, b.value(right)), _STRING)
+    if left and right and right.type == "string_literal":  # `left` may be a string or a list.
+        return ex.joined((left, b.value(right)), ex.without_value(left))
+    return ex.without_value(left)
+
+
 def _last_value(b: Builder, node: Node) -> Expr:
     return b.value(last(node))
 
@@ -199,12 +244,9 @@ _WRITTEN_TYPES = (
     "not_nullable_type",
 )
 _LITERALS = {
-    "string": "String",
-    "integer": "int",
     "hex": "int",
     "long": "long",
     "real": "double",
-    "boolean": "boolean",
     "character": "char",
 }
 
@@ -224,10 +266,18 @@ VALUES: dict[str, Converter] = {
     "when_expression": _branches,
     "try_expression": lambda b, node: b.inside(node, child(node, "statements")),
     "statements": _last_value,
-    "prefix_expression": _last_value,
+    "prefix_expression": lambda b, node: ex.without_value(_last_value(b, node)),
     "parenthesized_expression": inner_value,
     "postfix_expression": inner_value,
-    "additive_expression": inner_value,
+    "additive_expression": _added,
+    "spread_expression": lambda b, node: ex.spread(inner_value(b, node)),
+    "annotation": annotation,
+    "string_literal": _string,
+    "string_content": lambda b, node: ex.literal(b.text(node), _STRING),
+    "interpolated_expression": inner_value,
+    "integer_literal": lambda b, node: constants.integer(b.text(node), ex.library("int")),
+    "boolean_literal": lambda b, node: ex.literal(b.text(node) == "true", ex.library("boolean")),
+    "collection_literal": lambda b, node: constants.listed(b, operands(node), None),
     "lambda_literal": entity_value,
     "anonymous_function": entity_value,
     "object_literal": lambda b, node: ex.instance(b.entity(node)),

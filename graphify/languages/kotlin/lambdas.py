@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from graphify.languages.kotlin import expressions, receivers
 from graphify.languages.kotlin.expressions import IT, PASS_IT, RECEIVER, type_in
 from graphify.languages.shared.trees import child, last, spelled
-from graphify.languages.syntax import Builder, Lazy, first, operands
+from graphify.languages.syntax import Builder, Entity, Lazy, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -35,13 +35,14 @@ def declare(b: Builder, node: Node) -> None:
         b.bind("it", node.children[0], value=subject or partial(_it, b, node))
 
 
-def bind(b: Builder, pattern: Node, end: Node, value: Lazy) -> None:
+def bind(b: Builder, pattern: Node, end: Node, value: Lazy) -> Entity | None:
     """Declare a variable, or those of a destructuring, in force after the node `end`."""
     if pattern.type == "multi_variable_declaration":
         for position, part in enumerate(operands(pattern), 1):
             bind(b, part, end, partial(_component, b, value, position))
     elif (name := child(pattern, "simple_identifier")) is not None:
-        b.bind(spelled(b, name), end, type=type_in(pattern), value=value)
+        return b.bind(spelled(b, name), end, type=type_in(pattern), value=value)
+    return None
 
 
 def expected(b: Builder, function: Node, *, values: bool = True) -> Expr:

@@ -25,6 +25,11 @@
 (callable_reference) @do.reference
 (annotation) @do.annotation
 (user_type) @typeref
+(directly_assignable_expression) @do.write
+(directly_assignable_expression . (simple_identifier) @ref.write .)
+(postfix_expression [(simple_identifier) (navigation_expression)] @ref.write ["++" "--"])
+(prefix_expression ["++" "--"] [(simple_identifier) (navigation_expression)] @ref.write)
+(directly_assignable_expression (simple_identifier) @ref)
 [(navigation_expression) (interpolated_identifier)] @ref
 (navigation_expression (simple_identifier) @ref)
 (value_argument (simple_identifier) @ref .)
@@ -41,4 +46,11 @@
 (multiplicative_expression (simple_identifier) @ref)
 (elvis_expression (simple_identifier) @ref)
 (indexing_expression (simple_identifier) @ref)
+(conjunction_expression (simple_identifier) @ref)
+(disjunction_expression (simple_identifier) @ref)
+(prefix_expression (simple_identifier) @ref)
+(postfix_expression (simple_identifier) @ref)
+(if_expression (simple_identifier) @ref)
+(for_statement (simple_identifier) @ref)
+(when_subject (simple_identifier) @ref)
 (interpolated_expression (simple_identifier) @ref)

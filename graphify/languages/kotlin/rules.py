@@ -199,7 +199,7 @@ def _best(linker: Linker, path: str, candidates: list[Values], fit: Fit) -> Valu
         symbol = value.symbol
         for declaration in symbol.declarations or (Declaration("external"),):
             elsewhere = symbol.path != path
-            hidden = elsewhere and "private" in declaration.flags
+            hidden = elsewhere and declaration.visibility == "private"
             if not hidden and (distance := fit(symbol, declaration)) is not None:
                 ranked.append(((distance, elsewhere), value))
     best = min((rank for rank, _ in ranked), default=None)
@@ -249,7 +249,7 @@ def _factory(linker: Linker, path: str, callee: Value, count: int | None) -> Val
         return ()
     constructors = linker.declared(symbol.path, f"{symbol.key}.{symbol.name}", AS_CALLEE)
     usable = (
-        _takes(declaration, count) and (symbol.path == path or "private" not in declaration.flags)
+        _takes(declaration, count) and (symbol.path == path or declaration.visibility != "private")
         for constructor in constructors
         for declaration in constructor.symbol.declarations
     )

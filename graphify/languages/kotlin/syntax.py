@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 _NAMES = ("simple_identifier", "type_identifier")
 _BODIES = ("function_body", "class_body", "enum_class_body", "{")
 _ACCESSORS = ("getter", "setter")
+_VISIBILITIES = ("private", "protected", "internal")
+_FLAGS = ("abstract", "override", "const", "sealed", "data", "expect", "actual")
 
 
 class Kotlin(Syntax):
@@ -79,6 +82,8 @@ class Kotlin(Syntax):
         result = _result(child(node, "function_body"))
         entity = _define(b, node, "function", _name(b, node), type_in(node), result)
         _extend(b, entity, node, node.end_byte)
+        if _is_in_interface(node) and not child(node, "function_body"):
+            entity.flags.append("abstract")
 
     def do_anonymous(self, b: Builder, node: Node, captures: Captures) -> None:
         b.anonymous(node, None, type_in(node), _result(child(node, "function_body")))
@@ -92,7 +97,10 @@ class Kotlin(Syntax):
 
     def do_entry(self, b: Builder, node: Node, captures: Captures) -> None:
         if owner := b.container:
-            jvm.declare_constant(b, node, _name(b, node), child(node, "value_arguments"))
+            given = partial(expressions.arguments, b, node)
+            has_arguments = child(node, "value_arguments") is not None
+            entry = jvm.declare_constant(b, node, _name(b, node), given if has_arguments else None)
+            _modify(b, entry, node)
             if body := child(node, "class_body"):
                 jvm.enter_constant(b, body, owner, _name(b, node))
 
@@ -106,7 +114,10 @@ class Kotlin(Syntax):
         else:
             owner.bases.append(("inherits", type))
         if call is not None:
-            b.use("calls", ex.call(ex.super_(owner.key)), call, "call")
+            parent = ex.super_(owner.key)
+            b.use("calls", lambda: ex.call(parent, expressions.arguments(b, call)), call, "call")
+        if child(node, "explicit_delegation"):
+            owner.flags.append("delegates")
 
     def do_type_parameter(self, b: Builder, node: Node, captures: Captures) -> None:
         name = _name(b, node)
@@ -120,7 +131,10 @@ class Kotlin(Syntax):
         b.parameter(name, node, type=type, arity=arity)
         # Even without `val`, the class's initialisers see it.
         held = (lambda: ex.library("list", b.type(type))) if arity == "*" else type
-        b.field(name, type=held)
+        if child(node, "binding_pattern_kind"):
+            _modify(b, b.field(name, node, type=held), node)
+        else:
+            b.field(name, type=held)
         if node.parent and _has(b, node.parent.parent, "data"):
             position = [p for p in node.parent.children if p.type == node.type].index(node)
             b.field(f"@component{position + 1}", type=held)
@@ -143,7 +157,10 @@ class Kotlin(Syntax):
         accessors = _accessors(node)
         has_code = any(child(accessor, "function_body") for accessor in accessors)
         if b.level not in ("file", "container") or not (has_code or child(node, "receiver_type")):
-            lambdas.bind(b, pattern, node, value)
+            plain = lambdas.bind(b, pattern, node, value)
+            _modify(b, plain, node, accessors)
+            if plain and _is_in_interface(node):
+                plain.flags.append("abstract")
             return
         getter = next((child(a, "function_body") for a in accessors if a.type == "getter"), None)
         end = max(part.end_byte for part in (node, *accessors))
@@ -183,6 +200,11 @@ class Kotlin(Syntax):
                 name = name.children[-1].children[-1]
         b.use("calls", partial(expressions.invocation, b, node), name, "call")
 
+    def do_write(self, b: Builder, node: Node, captures: Captures) -> None:
+        suffixes = operands(node)[1:]
+        if suffixes and suffixes[-1].type == "navigation_suffix":
+            b.use("references", partial(expressions.assigned, b, node), suffixes[-1], "write")
+
     def do_reference(self, b: Builder, node: Node, captures: Captures) -> None:
         b.use("references", partial(_referenced, b, node), node)
 
@@ -217,9 +239,26 @@ def _define(
     line = line_of(child(node, *_NAMES, "variable_declaration") or node)
     body = child(node, *_BODIES) if kind != "constructor" else None
     entity = b.define(node, kind, name, body=body, type=type, value=value, line=line, end=end)
-    if _has(b, node, "private"):
-        entity.flags.append("private")
+    _modify(b, entity, node)
     return entity
+
+
+def _modify(b: Builder, entity: Entity | None, node: Node, accessors: Sequence[Node] = ()) -> None:
+    if entity is None:
+        return
+    for modifier in operands(child(node, "modifiers")):
+        if modifier.type == "annotation":
+            b.decorate(entity, modifier)
+        elif (word := b.text(modifier)) in _VISIBILITIES:
+            entity.visibility = word
+        elif word in _FLAGS:
+            entity.flags.append(word)
+    if any(each.type == "setter" and _has(b, each, "private") for each in accessors):
+        entity.flags.append("private setter")
+
+
+def _is_in_interface(member: Node) -> bool:
+    return child(member.parent and member.parent.parent, "interface") is not None
 
 
 def _extend(b: Builder, entity: Entity, node: Node, end: int) -> None:

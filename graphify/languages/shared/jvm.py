@@ -6,7 +6,7 @@ derive from `JvmRules`. All of them publish into the same rows, so each finds th
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from graphify.languages.rules import Linker, Rules, folder_of, noted, receivers_around
@@ -23,6 +23,7 @@ from graphify.languages.values import (
     alternatives,
 )
 from graphify.model import expressions as ex
+from graphify.model.expressions import Expr
 from graphify.model.facts import Interface, Key
 from graphify.model.graph import AMBIGUOUS
 
@@ -55,7 +56,8 @@ _JAVA_LANG = """
     NoClassDefFoundError NoSuchFieldException NoSuchMethodException NullPointerException
     NumberFormatException OutOfMemoryError ReflectiveOperationException RuntimeException
     SecurityException SecurityManager ClassValue StackOverflowError
-    UnsupportedOperationException
+    UnsupportedOperationException InheritableThreadLocal ModuleLayer ProcessHandle RuntimePermission
+    ScopedValue StackWalker ThreadDeath
 """
 _OBJECT = "clone equals finalize getClass hashCode notify notifyAll toString wait"
 # Each widens to those after it.
@@ -78,12 +80,16 @@ def declare_import(b: Builder, node: Node, full_name: str, alias: str = "") -> N
         b.alias(alias or name, (QUALIFIED, name, holder))
 
 
-def declare_constant(b: Builder, node: Node, name: str, arguments: Node | None) -> None:
+def declare_constant(
+    b: Builder, node: Node, name: str, arguments: Callable[[], tuple[Expr, ...]] | None
+) -> Entity | None:
     """Declare a constant of the innermost enum."""
-    if enum := b.container:
-        b.field(name, type=ex.instance(ex.declared(enum.key)))
-        if arguments is not None:
-            b.use("calls", ex.call(ex.member(ex.declared(enum.key), enum.name)), node, "call")
+    if (enum := b.container) is None:
+        return None
+    if arguments is not None:
+        constructor = ex.member(ex.declared(enum.key), enum.name)
+        b.use("calls", lambda: ex.call(constructor, arguments()), node, "call")
+    return b.field(name, node, type=ex.instance(ex.declared(enum.key)))
 
 
 def enter_constant(b: Builder, body: Node, enum: Entity, name: str) -> None:

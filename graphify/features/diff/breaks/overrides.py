@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphify.features.diff.breaks.program import Program
-from graphify.languages.checks import Checks, Fault, is_closed
+from graphify.languages.checks import Checks, Fault
 from graphify.languages.values import AS_CALLEE, AS_VALUE, Symbol
 
 
@@ -23,4 +23,5 @@ def at_definition(program: Program, checks: Checks, symbol: Symbol) -> Iterator[
     ]
     if not all(any(checks.overrides(own, other) for other in inherited) for own in marked):
         whole = all(program.is_whole(each.symbol.path) for each in program.ancestors(owner))
-        yield Fault(symbol, "overrides nothing", whole and is_closed(program, owner))
+        proven = whole and not checks.may_have_unseen(program, owner, symbol.name)
+        yield Fault(symbol, "overrides nothing", proven)

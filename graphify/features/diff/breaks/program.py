@@ -85,7 +85,8 @@ class Program(Evaluator):
             types = self.evaluate(path, named if site.is_call else named[1], AS_TYPE)
             return tuple(value._replace(mode=STATIC) for value in types)
         found = () if site.is_call else self.evaluate(path, named, AS_VALUE)
-        return found or self.evaluate(path, named, AS_CALLEE)
+        may_be_function = site.is_call or self.rules(path).functions_are_values
+        return found or (self.evaluate(path, named, AS_CALLEE) if may_be_function else ())
 
     def find(self, id: str) -> Symbol | None:
         """Return the symbol of a node."""
