@@ -11,15 +11,15 @@ from graphify.model import expressions as ex
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-#: Flags of a class: Lombok adds to it; it adds constructors; it adds members of any name.
-USED, CONSTRUCTS, OPEN = "lombok", "made constructors", "made members"
+#: Flags of a class: Lombok adds to it; it adds members whose names are not worked out.
+USED, OPEN = "lombok", "made members"
 
 _GETTERS, _SETTERS = {"Getter", "Data", "Value"}, {"Setter", "Data"}
 _BUILDERS = {"Builder", "SuperBuilder"}
 _LOGGERS = {"Slf4j", "XSlf4j", "Log", "Log4j", "Log4j2", "CommonsLog", "JBossLog", "CustomLog"}
 _CONSTRUCTORS = {"Data", "Value", "StandardException", *_BUILDERS}
 _OPEN = {"Accessors", "Delegate", "ExtensionMethod", "FieldNameConstants", "With", "Wither"}
-_KNOWN = _GETTERS | _SETTERS | _LOGGERS | _CONSTRUCTORS | _OPEN
+_KNOWN = {"FieldDefaults"} | _GETTERS | _SETTERS | _LOGGERS | _CONSTRUCTORS | _OPEN
 
 
 def begin(b: Builder, source: bytes) -> None:
@@ -33,8 +33,12 @@ def add_to_class(b: Builder, type: Entity, node: Node) -> None:
     constructs = own & _CONSTRUCTORS or any(name.endswith("ArgsConstructor") for name in own)
     options = "".join(b.text(part) for part in modifiers.written(node))
     renames = any(word in options for word in ("staticName", "staticConstructor", "MethodName"))
-    flags = {USED: names & _KNOWN, CONSTRUCTS: constructs, OPEN: names & _OPEN or renames}
+    flags = {USED: names & _KNOWN or constructs, OPEN: names & _OPEN or renames}
     type.flags += [flag for flag, holds in flags.items() if holds]
+    if constructs:
+        b.define(node, "constructor", type.name, in_graph=False, end=node.start_byte + 1)
+        b.parameter("fields", node, arity="*")
+        b.close()
     if own & _LOGGERS:
         b.field("log", type=ex.OUTSIDE)
     if names & _BUILDERS:

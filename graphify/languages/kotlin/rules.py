@@ -121,7 +121,11 @@ class Kotlin(JvmRules):
         for wanted in (want, AS_VALUE) if want == AS_CALLEE else (want,):
             if found := self._in_scope(linker, path, scope, name, wanted, count):
                 return (want == AS_CALLEE and _factory(linker, path, found[0], count)) or found
-        return opaque or self.outsider(linker, path, scope, name, want)
+        found = opaque or self.outsider(linker, path, scope, name, want)
+        if found or around or count is None:
+            return found
+        # Nothing else has the name, so this is a call with the wrong number of arguments.
+        return self._in_scope(linker, path, scope, name, want, None)
 
     def _in_scope(
         self, linker: Linker, path: str, scope: str, name: str, want: int, count: int | None
