@@ -13,6 +13,7 @@ from graphify.languages.packages.names import REQUIRES
 from graphify.languages.rules import folders_above, within
 from graphify.languages.values import AS_TYPE, AS_VALUE, STATIC, Symbol, Value
 from graphify.model import expressions as ex
+from graphify.model.expressions import Expr
 from graphify.model.graph import STRONG
 
 #: What every object, and every class, has from the language.
@@ -80,6 +81,20 @@ def lacks_member(program: Program, site: Site, receiver: Value, name: str) -> bo
     )
 
 
+def alternatives_without(program: Program, site: Site, receiver: Expr, name: str) -> list[Symbol]:
+    """The parts of a union that lack a member which another part has."""
+    types = [value.symbol for value in program.resolve(site.path, receiver)]
+    if len(types) < 2 or not program.meant(site) or not strictness.is_enforced(program, site):
+        return []
+    return [each for each in types if each.id and _type_lacks(program, each, name)]
+
+
+def may_have(outside: Symbol, name: str) -> bool:
+    """Whether a type from outside the project may have a member."""
+    known = _KNOWN_BASES.get(outside.name or outside.path.removeprefix("node/"))
+    return known is None or name in known
+
+
 def is_open(program: Program, type: Symbol) -> bool:
     """Whether a type may have members that neither it nor its ancestors declare."""
     for ancestor in program.ancestors(type):
@@ -120,14 +135,11 @@ def _type_lacks(program: Program, type: Symbol, name: str) -> bool:
     for ancestor in program.ancestors(type):
         each = ancestor.symbol
         if each.outside or not each.declarations:
-            known = _KNOWN_BASES.get(each.name or each.path.removeprefix("node/"))
-            if known is None or name in known:
-                return False
-        elif (
-            each.kind not in ("class", "interface")
-            or ancestor.score < STRONG
-            or program.declares(each.path, f"{each.key}.{name}")
-        ):
+            has = may_have(each, name)
+        else:
+            is_plain = each.kind in ("class", "interface") and ancestor.score >= STRONG
+            has = not is_plain or program.declares(each.path, f"{each.key}.{name}")
+        if has:
             return False
     return not is_open(program, type)
 

@@ -84,11 +84,29 @@ class JavaScript(Checks):
             _has_loose_base(program, each.symbol) for each in program.ancestors(type)
         )
 
+    def may_have_unseen(self, program: Program, type: Symbol, name: str) -> bool:
+        outside = [each.symbol for each in program.ancestors(type) if not each.symbol.id]
+        return name in absence.OF_OBJECTS or any(absence.may_have(each, name) for each in outside)
+
     def may_inherit_code(self, program: Program, type: Symbol) -> bool:
-        """What a class of the project declares abstract, no class above that one implements."""
+        """An outside class may serve an interface, but not an abstract class that extends it."""
         ancestors = [each.symbol for each in program.ancestors(type)]
-        has_interface = any(each.kind == "interface" and not each.outside for each in ancestors)
-        return has_interface and super().may_inherit_code(program, type)
+        if any(
+            relation == "mixes_in" for each in ancestors for relation, _ in _written_bases(each)
+        ):
+            return True
+        classes = [each for each in ancestors if each.kind == "class" and each.id]
+        wanted = {
+            member.name
+            for each in ancestors
+            if each.kind == "interface" and each.id
+            for member in program.members(each)
+            if self.is_abstract(each, member.declarations[0])
+        }
+        wanted -= {member.name for each in classes for member in program.members(each)}
+        return super().may_inherit_code(program, type) and any(
+            self.may_have_unseen(program, type, name) for name in wanted
+        )
 
     def is_abstract(self, owner: Symbol, member: Declaration) -> bool:
         name = member.node.rpartition(".")[2]
@@ -106,6 +124,10 @@ class JavaScript(Checks):
             is_named = ex.last_name(named) == class_.name
             if class_.flagged("abstract") and is_named and is_enforced(program, site):
                 yield "abstract", Fault(class_, "is abstract")
+        elif named and named[0] == ex.MEMBER:
+            # A test may have ruled that alternative out, which the graph does not follow.
+            for type in absence.alternatives_without(program, site, named[1], named[2]):
+                yield "nonexistent", Fault(type, f"has no `{named[2]}`", proven=False)
 
 
 class TypeScript(JavaScript):

@@ -68,6 +68,16 @@ def unpack(b: Builder, target: Node, value: Lazy) -> Iterator[tuple[Node, Lazy]]
         yield target, value
 
 
+def read_members(b: Builder, pattern: Node, value: Lazy) -> None:
+    """Record that `{ a, b: { c } }` reads `a`, `b` and `b.c` of a value."""
+    for part in operands(pattern) if pattern.type == "object_pattern" and value else ():
+        key = first(part) or part
+        if key.type.endswith(("property_identifier", "property_identifier_pattern")):
+            read = partial(_field, b, value, b.text(key))
+            b.use("references", read, key)
+            read_members(b, part.child_by_field_name("value") or key, read)
+
+
 def _field(b: Builder, owner: Lazy, name: str) -> Expr:
     return member(b.value(owner), name)
 

@@ -198,9 +198,9 @@ def _parameters(
         whole = name or f"#{position}"
         b.parameter(whole, node, type=type, value=value, arity=arity)
         if not name:
-            for target, part in expressions.unpack(
-                b, pattern, partial(b.local, whole, function.end_byte)
-            ):
+            argument = partial(b.local, whole, function.end_byte)
+            expressions.read_members(b, pattern, argument)
+            for target, part in expressions.unpack(b, pattern, argument):
                 b.bind(b.text(target), target, value=part)
         elif entity.kind == "constructor" and _is_property(node) and b.container:
             modifiers.describe(b, b.field(name, node, type=first(written), value=default), node)

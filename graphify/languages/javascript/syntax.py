@@ -125,6 +125,7 @@ class JavaScript(Syntax):
             b.bind(b.text(pattern), node, type=written, value=value, hoisted=hoisted)
             return
         whole = partial(b.type, written) if written else value
+        expressions.read_members(b, pattern, whole)
         for target, part in expressions.unpack(b, pattern, whole):
             b.bind(b.text(target), node, value=part, hoisted=hoisted)
 

@@ -10,6 +10,8 @@ from graphify.model import ids, kinds
 from graphify.model.graph import EXTERNAL, IMPORTING, WRITES, Node, Unresolved
 from graphify.query.matching import owner_id
 
+_MAY_BE_OUTSIDE = "a class outside the project may have it too"
+
 
 class LostMembers:
     def __init__(self, sides: Sides, base: Program, head: Program) -> None:
@@ -47,10 +49,12 @@ class LostMembers:
             return f"{home} could not be read in full"
         owner = self._owner(target)
         if owner is None:
-            return ""
+            # A base or a trait that went whole may have stood in for an outside class.
+            former = self._base.find(owner_id(target)) if use.reason == EXTERNAL else None
+            return _MAY_BE_OUTSIDE if former and self._base.subtypes(former) else ""
         checks = self._head.checks(owner.path)
         if use.reason == EXTERNAL and (not checks or self._may_be_inherited(owner, target)):
-            return "a class outside the project may have it too"
+            return _MAY_BE_OUTSIDE
         if checks and checks.is_open(self._head, owner):
             return f"`{owner.name}` may make members at run time"
         if checks and not checks.compiled and self._was_written(path, use, target):
