@@ -105,7 +105,7 @@ def _before_commit(project: Project) -> _Served:
             project.state_file(_PREPARED).touch()
         return _Served()
     if changed and tree == repo.try_resolve("HEAD", "tree"):
-        remark = "staged the graph, which was stale in HEAD"
+        remark = "HEAD's graph was stale and is now staged; if git commits nothing, commit again"
         return _Served(remark, settled=True)
     return _Served(settled=True)
 
@@ -157,7 +157,10 @@ def _made_a_commit(name: str, arguments: Sequence[str]) -> bool:
 def _stale_remark(project: Project, settings: Settings) -> str:
     """Bring the store to HEAD, and say so if HEAD holds another graph."""
     head = project.repository().resolve("HEAD")
-    held = TrackedFiles(project).held_by(head)
+    try:
+        held = TrackedFiles(project).held_by(head)
+    except GraphifyError:  # A newer release wrote it, which pre-commit reports.
+        return ""
 
     def differs(store: GraphStore, _: Update) -> bool:
         return bool(Difference(project, store, settings.track, held).names)
