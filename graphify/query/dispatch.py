@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphify.languages.registry import language_of
 from graphify.model import ids
 from graphify.model.graph import OWNERSHIP, SUBTYPING, Node
-from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.graph import Graph, field_owner, nodes_by_id
 
 _VIRTUAL = ("method", "property")
 
@@ -22,7 +22,9 @@ class Counterpart(NamedTuple):
 
 
 def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
-    """Return the method's namesakes in the supertypes and subtypes of its owner."""
+    """Return a method's or a field's namesakes in the supertypes and subtypes of its owner."""
+    if method.kind == "field":
+        return _field_counterparts(graph, method)
     if method.kind not in _VIRTUAL:
         return []
     namesakes = {
@@ -43,6 +45,15 @@ def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
         rest = {id: n for id, n in namesakes.items() if id not in found and _is_structural(n)}
         found.update((other.node.id, other) for other in _by_shape(graph, min(owners), rest))
     return sorted(found.values())
+
+
+def _field_counterparts(graph: Graph, field: Node) -> list[Counterpart]:
+    namesakes = {field_owner(n): n for n in graph.fields_named(field.name) if n.name == field.name}
+    return sorted(
+        Counterpart(namesakes[type], role)
+        for role in (("base", "override") if len(namesakes) > 1 else ())
+        for type in relatives(graph, {field_owner(field)}, role == "base") & namesakes.keys()
+    )
 
 
 def _is_structural(node: Node) -> bool:

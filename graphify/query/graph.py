@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from graphify.model import ids
@@ -30,10 +30,13 @@ class Graph(Protocol):
     def counts(self) -> Counts: ...
 
     def node(self, id: str) -> Node | None:
-        """Return a file's or a symbol's node."""
+        """Return a file's, a symbol's or a field's node."""
 
     def nodes_named(self, name: str) -> Iterable[Node]:
         """Return the nodes with this bare name, in any case."""
+
+    def fields_named(self, name: str) -> Iterable[Node]:
+        """Like `nodes_named`, for fields and enum members."""
 
     def graphs(self, paths: Iterable[str] | None = None) -> Iterable[FileGraph]:
         """Return what these files contribute, or all files, which is slow."""
@@ -64,6 +67,17 @@ def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:
     for file in graph.graphs({ids.split_id(id)[0] for id in nodes}):
         nodes.update((node.id, node) for node in (*file.nodes, *file.fields) if node.id in nodes)
     return nodes
+
+
+def fields_of(graph: Graph, owners: Collection[str]) -> list[Node]:
+    """Return the fields and enum members of these types. No edge leads from a type to them."""
+    files = graph.graphs({ids.split_id(id)[0] for id in owners})
+    return [field for file in files for field in file.fields if field_owner(field) in owners]
+
+
+def field_owner(field: Node) -> str:
+    """Return the id of the type that declares a field."""
+    return field.id[: field.id.rindex(f".{field.name}")]
 
 
 def implied_node(id: str) -> Node:

@@ -38,7 +38,7 @@ class NotAGraph(GraphifyError):
 
 
 class LoadedGraph:
-    """A file records neither unresolved references nor unread files, so this knows of none."""
+    """A file records no fields, unresolved references or unread files, so this knows of none."""
 
     complete = False
 
@@ -75,6 +75,9 @@ class LoadedGraph:
 
     def nodes_named(self, name: str) -> list[Node]:
         return self._named.get(name.casefold(), [])
+
+    def fields_named(self, name: str) -> list[Node]:
+        return []
 
     def graphs(self, paths: Iterable[str] | None = None) -> Iterator[FileGraph]:
         wanted = self._files.keys() if paths is None else self._files.keys() & paths

@@ -9,10 +9,11 @@ from posixpath import join, normpath, splitext
 
 from graphify.model import ids, kinds
 from graphify.model.errors import GraphifyError
-from graphify.model.graph import Node
+from graphify.model.graph import OWNERSHIP, Node
 from graphify.model.kinds import HTTP_METHODS
 from graphify.query.coverage import unread_folders
-from graphify.query.graph import Graph, implied_node
+from graphify.query.dispatch import relatives
+from graphify.query.graph import Graph, field_owner, fields_of, implied_node
 
 _NEAR = 5
 # The ways in which languages join a name to its owner or its module.
@@ -56,7 +57,7 @@ def resolve(graph: Graph, name: str, folder: str = "") -> Node:
     """
     found = candidates(graph, name, folder)
     if not found:
-        nodes = (node for file in graph.graphs() for node in file.nodes)
+        nodes = (node for file in graph.graphs() for node in (*file.nodes, *file.fields))
         raise NoMatch(name, _near(_printable(name), nodes), unread_folders(graph))
     if len(found) > 1:
         raise Ambiguous(name, found)
@@ -80,6 +81,7 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
     found = (
         _matches(text, code, str)
         or _matches(text, headings, str)
+        or _members(graph, text)
         or _matches(text, code, str.casefold)
     )
     if not found and (former := getattr(graph, "formerly", None)) and (node := former(text)):
@@ -94,8 +96,41 @@ def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:
             or modules
             or _concepts(text, nodes)
             or _by_slug(graph, text, paths)
+            # Last, since many fields share a name with a function, a class or a module.
+            or _matches(text, _fields(graph, text), str)
+            or _matches(text, _fields(graph, text), str.casefold)
         )
     return found
+
+
+def _fields(graph: Graph, text: str) -> list[Node]:
+    return [n for word in _words(text)[-1:] for n in graph.fields_named(_ORDINAL.sub("", word))]
+
+
+def _members(graph: Graph, text: str) -> list[Node]:
+    """Return the fields that `Type.name` means, or else the members that the type inherits."""
+    split = re.fullmatch(r"(.+?)(?:::|->|[.#])\$?([\w$?!=~]+)(?:\(\))?", text)
+    if not split:
+        return []
+    owner, name = split.groups()
+    fields = [*graph.fields_named(_ORDINAL.sub("", name))]
+    if own := _matches(text.replace("::$", "::"), fields, str):
+        return own
+    named = {node.id: node for node in (*graph.nodes_named(name), *fields) if node.name == name}
+    types = _matches(owner, _namesakes(graph, owner), str) if named else []
+    found = (_inherited(graph, type, named) for type in types if type.kind in kinds.CONTAINERS)
+    return sorted({member for members in found for member in members})
+
+
+def _inherited(graph: Graph, type: Node, named: Mapping[str, Node]) -> list[Node]:
+    """Return those of `named` that the type's supertypes declare, and no nearer one overrides."""
+    above = relatives(graph, {type.id}, upwards=True)
+    edges = (edge for _, edge in graph.outgoing(above) if edge.relation in OWNERSHIP)
+    owners = {edge.target: edge.source for edge in edges if edge.target in named}
+    owners |= {field.id: field_owner(field) for field in fields_of(graph, above)}
+    owners = {id: owner for id, owner in owners.items() if id in named}
+    hidden = {base for owner in owners.values() for base in relatives(graph, {owner}, True)}
+    return [named[id] for id, owner in owners.items() if owner not in hidden]
 
 
 def _routes(graph: Graph, text: str) -> list[Node]:

@@ -11,7 +11,7 @@ from graphify.model.graph import IMPORTING, OWNERSHIP, Node
 from graphify.model.roles import is_test
 from graphify.query.coverage import Coverage, coverage
 from graphify.query.dispatch import Counterpart, counterparts
-from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.graph import Graph, fields_of, nodes_by_id
 from graphify.query.mentions import Mentions, Read, mentions
 
 
@@ -118,7 +118,7 @@ def _members(graph: Graph, subject: Node) -> list[Node]:
         owned = {edge.target for _, edge in graph.outgoing(owners) if edge.relation in OWNERSHIP}
         owners = owned - held - {subject.id}
         held |= owners
-    return list(nodes_by_id(graph, held).values())
+    return [*nodes_by_id(graph, held).values(), *fields_of(graph, {subject.id, *held})]
 
 
 def _dependants(

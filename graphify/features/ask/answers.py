@@ -91,7 +91,7 @@ def _rationale(reader: Reader, node: Node) -> list[Rationale]:
     if not path or node.is_prose:
         return []
     ((_, content),) = reader.read([path])
-    nodes = [each for file in reader.graph.graphs([path]) for each in file.nodes]
+    nodes = [each for file in reader.graph.graphs([path]) for each in (*file.nodes, *file.fields)]
     return rationale(node, nodes, content or b"")
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from graphify.features.ask.rationale import Rationale
 from graphify.features.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids
-from graphify.model.graph import EXTERNAL, OWNERSHIP, Edge, Node, Unresolved
+from graphify.model.graph import EXTERNAL, EXTRACTED, OWNERSHIP, Edge, FileGraph, Node, Unresolved
 from graphify.model.roles import is_test
 from graphify.query.coverage import unread_folders
-from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.graph import Graph, field_owner, nodes_by_id
 
 
 class Link(NamedTuple):
@@ -44,13 +44,18 @@ class Explanation(NamedTuple):
 
 
 def explain(graph: Graph, subject: Node) -> Explanation:
-    ends = [(edge.target, True, path, edge) for path, edge in graph.outgoing([subject.id])]
-    ends += [(edge.source, False, path, edge) for path, edge in graph.incoming([subject.id])]
+    home = [*graph.graphs([ids.split_id(subject.id)[0]])]
+    of_fields = [(file.path, edge) for file in home for edge in _field_edges(file)]
+    leaving = [*graph.outgoing([subject.id]), *(u for u in of_fields if u[1].source == subject.id)]
+    arriving = [*graph.incoming([subject.id])]
+    arriving += (u for u in of_fields if u[1].target == subject.id and u[1].relation in OWNERSHIP)
+    ends = [(edge.target, True, path, edge) for path, edge in leaving]
+    ends += [(edge.source, False, path, edge) for path, edge in arriving]
     nodes = nodes_by_id(graph, (end[0] for end in ends))
     links = [Link(nodes[id], outgoing, path, edge) for id, outgoing, path, edge in ends]
     unknown = [
         use
-        for file in graph.graphs([ids.split_id(subject.id)[0]])
+        for file in home
         for use in file.unresolved
         if use.source == subject.id and use.reason != EXTERNAL
     ]
@@ -59,7 +64,14 @@ def explain(graph: Graph, subject: Node) -> Explanation:
     return Explanation(subject, links, unknown, possible, unread=unread_folders(graph))
 
 
+def _field_edges(file: FileGraph) -> Iterator[Edge]:
+    """Yield a file's uses of fields, and an edge to each of its own from the type that has it."""
+    yield from file.accesses
+    for field in file.fields:
+        yield Edge(field_owner(field), field.id, "contains", EXTRACTED, "", (field.line,))
+
+
 def _order(link: Link) -> tuple[object, ...]:
     owns = link.edge.relation in OWNERSHIP
-    aside = (link.node.is_prose, is_test(link.path), owns)
+    aside = (link.node.is_prose, is_test(link.path), owns, link.node.kind == "field")
     return not link.outgoing, aside, link.path, link.edge.lines, link.edge

@@ -1,4 +1,4 @@
-"""Plain search for symbols and files by name."""
+"""Plain search for symbols, fields and files by name."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def find(
     def order(node: Node) -> tuple[object, ...]:
         name, test = node.name.casefold(), is_test(ids.split_id(node.id)[0])
         closeness = (node.name != text, name != wanted, test, not name.startswith(wanted))
-        return *closeness, len(name), node.id
+        return *closeness, node.kind == "field", len(name), node.id
 
-    nodes = [node for file in files or graph.graphs() for node in file.nodes]
+    nodes = [node for file in files or graph.graphs() for node in (*file.nodes, *file.fields)]
     return sorted(filter(fits, (*nodes, *map(implied_node, graph.externals()))), key=order)

@@ -37,7 +37,9 @@ def shortest_path(
     frontiers = [{source.id}, {target.id}]
     met, length = frontiers[0] & frontiers[1], 0
     while not met and all(frontiers) and length != max_hops:
-        side = int(len(frontiers[1]) < len(frontiers[0]))
+        # The uses of a field can only be found from the field.
+        from_field = not length and target.kind == "field"
+        side = int(from_field or len(frontiers[1]) < len(frontiers[0]))
         reached = set()
         steps = _steps(graph, frontiers[side], undirected or not side, undirected or bool(side))
         for near, far, path, edge in sorted(steps, key=lambda step: (-step[3].score, step)):
