@@ -18,6 +18,7 @@ from graphify.features.diff.breaks.program import Program
 from graphify.features.diff.breaks.suspects import Suspects
 from graphify.features.diff.sides import Sides
 from graphify.languages.checks import Fault, Site
+from graphify.link.memo import TooComplex
 from graphify.model import expressions as ex
 from graphify.model.graph import MISSING, Node
 
@@ -47,19 +48,36 @@ def _faults(
     if checks is None:
         return
     for site in sites:
-        found = [(cause, rule(program, checks, site)) for cause, rule in _AT_SITES.items()]
-        for cause, fault in (*found, *checks.further_faults(program, site)):
-            if fault:
-                use = Finding(path, site.lines, site.source, "", _name(site), site.relation, cause)
-                yield _completed(use, fault)
-                break
-        program.take_reads()  # The bound on linking holds for each site anew.
+        for cause, fault in _bounded(program, _at_site(program, checks, site))[:1]:
+            use = Finding(path, site.lines, site.source, "", _name(site), site.relation, cause)
+            yield _completed(use, fault)
     for node in definitions:
-        for cause, at_definition in _AT_DEFINITIONS.items():
-            symbol = program.find(node.id)
-            for fault in at_definition(program, checks, symbol) if symbol else ():
-                use = Finding(path, (node.line,), node.id, "", node.name, DEFINES, cause)
-                yield _completed(use, fault)
+        for cause, fault in _bounded(program, _at_definition(program, checks, node)):
+            use = Finding(path, (node.line,), node.id, "", node.name, DEFINES, cause)
+            yield _completed(use, fault)
+
+
+def _at_site(program: Program, checks: Checks, site: Site) -> Iterator[tuple[str, Fault]]:
+    for cause, rule in _AT_SITES.items():
+        if fault := rule(program, checks, site):
+            yield cause, fault
+    yield from checks.further_faults(program, site)
+
+
+def _at_definition(program: Program, checks: Checks, node: Node) -> Iterator[tuple[str, Fault]]:
+    if symbol := program.find(node.id):
+        for cause, rule in _AT_DEFINITIONS.items():
+            yield from ((cause, fault) for fault in rule(program, checks, symbol))
+
+
+def _bounded(program: Program, faults: Iterable[tuple[str, Fault]]) -> list[tuple[str, Fault]]:
+    """The bound on linking holds for each check anew, and one that passes it proves nothing."""
+    try:
+        return list(faults)
+    except TooComplex:
+        return []
+    finally:
+        program.take_reads()
 
 
 def _completed(use: Finding, fault: Fault) -> Finding:

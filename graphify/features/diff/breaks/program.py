@@ -50,6 +50,7 @@ class Program(Evaluator):
         self._texts: dict[str, str] = {}
         self._interfaces: dict[str, Interface] = {}
         self._keys: dict[str, dict[str, str]] = {}
+        self._members: dict[Symbol, list[Symbol]] = {}
 
     def checks(self, path: str) -> Checks | None:
         return checks_of(self.language(path) or "")
@@ -101,9 +102,11 @@ class Program(Evaluator):
         return [v.symbol for found in self.own_members(type, name, want, False) for v in found]
 
     def members(self, type: Symbol) -> list[Symbol]:
-        rows = self.interface(type.path).items()
-        keys = [key for key, row in rows if row[0].owner == type.key]
-        return [symbol for key in keys for symbol in self._symbols(type.path, key)]
+        if type not in self._members:
+            rows = self.interface(type.path).items()
+            keys = [key for key, row in rows if row[0].owner == type.key]
+            self._members[type] = [each for key in keys for each in self._symbols(type.path, key)]
+        return self._members[type]
 
     def owner(self, member: Symbol) -> Symbol | None:
         key = member.declarations[0].owner if member.declarations else ""
