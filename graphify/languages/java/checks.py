@@ -19,6 +19,16 @@ _FAMILIES = {
     **dict.fromkeys(("byte", "short", "char", "int", "long", "float", "double"), "number"),
     **{name: name for name in ("boolean", "String", "list")},
 }
+_ABOVE_FAMILIES = frozenset(
+    {"Object", "Comparable", "Serializable", "Cloneable", "Number", "CharSequence"}
+    | {"Constable", "ConstantDesc"}
+)
+#: Types of the JDK that overloads often choose between. None derives from another.
+_UNRELATED = frozenset(
+    {"File", "Path", "URL", "URI", "InputStream", "OutputStream", "Reader", "Writer", "Charset"}
+    | {"Pattern", "UUID", "BigDecimal", "BigInteger", "Date", "Instant", "Duration", "Class"}
+    | {"List", "Set", "Map", "Optional", "Stream"}
+)
 
 
 class Java(JvmChecks):
@@ -141,10 +151,10 @@ def _cannot_convert(program: Program, given: Symbol, wanted: Symbol) -> bool:
     if not wanted.outside:
         ancestors = [ancestor.symbol for ancestor in program.ancestors(given)]
         return all(each.kind != "unknown" and each.key != wanted.key for each in ancestors)
-    if wanted.key not in _FAMILIES:
-        return False
-    family = _FAMILIES[wanted.key]
-    return not given.outside or _FAMILIES.get(given.key, family) != family
+    ours, theirs = (_FAMILIES.get(each.key) if each.outside else None for each in (given, wanted))
+    if ours or theirs:
+        return ours != theirs and wanted.key not in _ABOVE_FAMILIES
+    return given.outside and given.key != wanted.key and {given.key, wanted.key} <= _UNRELATED
 
 
 CHECKS = {"java": Java()}

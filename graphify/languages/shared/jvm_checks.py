@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from graphify.languages.checks import Fault, Program, Site
-from graphify.languages.shared.jvm import PACKAGES, JvmRules
+from graphify.languages.shared.jvm import PACKAGES, JvmRules, package_of
 from graphify.languages.shared.nominal import Nominal, by_type
 from graphify.languages.values import AS_CALLEE, AS_VALUE, Symbol, Values
 from graphify.model import expressions as ex
@@ -41,7 +41,9 @@ class JvmChecks(Nominal):
     def is_undefined(self, program: Program, site: Site, name: str) -> bool:
         """An import from a package that is the project's own."""
         is_import = site.named is not None and site.named[0] == ex.MODULE
-        return is_import and not GENERATED.search(name)
+        # A project may put a file into a library's package, too.
+        is_ours = name.split(".")[:2] == package_of(program, site.path).split(".")[:2]
+        return is_import and is_ours and not GENERATED.search(name)
 
     def further_faults(self, program: Program, site: Site) -> Iterable[tuple[str, Fault]]:
         yield from super().further_faults(program, site)

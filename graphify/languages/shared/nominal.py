@@ -158,6 +158,9 @@ class Nominal(Checks):
             self.may_have_unseen(program, type, name) for name in wanted
         )
 
+    def is_abstract(self, owner: Symbol, member: Declaration) -> bool:
+        return "abstract" in member.flags and member.kind not in kinds.CONTAINERS
+
     def overrides(self, member: Declaration, inherited: Declaration) -> bool:
         return len(member.parameters) == len(inherited.parameters)
 

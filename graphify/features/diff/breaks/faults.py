@@ -17,7 +17,7 @@ from graphify.features.diff.breaks.findings import (
 from graphify.features.diff.breaks.program import Program
 from graphify.features.diff.breaks.suspects import Suspects
 from graphify.features.diff.sides import Sides
-from graphify.languages.checks import Fault, Site
+from graphify.languages.checks import Checks, Fault, Site
 from graphify.link.memo import TooComplex
 from graphify.model import expressions as ex
 from graphify.model.graph import MISSING, Node
