@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graphify.model.facts import MALFORMED_RULES
 from graphify.model.inputs import PENDING
 from graphify.model.text import count, one_line
 from graphify.project import layout
@@ -94,7 +95,11 @@ def gap_lines(
     """Say which files the graph lacks in whole or in part, one line for each cause."""
     by_cause: dict[tuple[str, str], list[str]] = {}
     for path, (status, reason) in problems.items():
-        by_cause.setdefault((status, reason.partition(": ")[0]), []).append(one_line(path))
+        cause, _, detail = reason.partition(": ")
+        if cause == MALFORMED_RULES:
+            yield one_line(f"Error in {path}, whose rules do not apply: {detail}")
+        else:
+            by_cause.setdefault((status, cause), []).append(one_line(path))
     for (status, cause), paths in sorted(by_cause.items()):
         verb = "Partly read" if status == "partial" else "Skipped"
         yield f"{verb} ({cause}): {first(paths, _NAMED_FILES)}"

@@ -21,6 +21,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from graphify.extract.source import Unreadable, decode
+from graphify.frameworks.signs import note_hints
 from graphify.languages.registry import LANGUAGES, Language
 from graphify.model.facts import Facts, skipped
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from graphify.extract.reuse import Earlier
 
 __all__ = ["extract", "prepare"]
+
+_OWN_RULES = "graphify.frameworks.rules"
 
 
 def prepare(language: Language) -> None:
@@ -48,6 +51,7 @@ def extract(
     """
     facts = _extract(language, source, earlier)
     facts.interface.pop("", None)  # Half-written code can declare something without a name.
+    note_hints(facts, language, source)
     if concepts is None or not language.is_prose or not facts.definitions:
         return facts
     from graphify.languages.prose.concepts import with_concepts
@@ -63,7 +67,8 @@ def _extract(language: Language, source: bytes, earlier: Earlier | None) -> Fact
             from graphify.extract.grammar import load
 
             return load(language).read(source, earlier)
-        reader = import_module(f"graphify.languages.{language.folder}.{language.reader}")
+        module = f"graphify.languages.{language.folder}.{language.reader}"
+        reader = import_module(_OWN_RULES if language.name == "framework" else module)
         text, _ = decode(source)
         try:
             facts: Facts = reader.read(text)

@@ -39,7 +39,7 @@ class Declarations:
         "borders",
         *("characters", "drafts", "entities", "implied", "inner_names", "line_starts", "memory"),
         *("mentions", "narrowed_members", "narrowings", "notes", "regions", "scope", "skipped"),
-        *("source", "stores", "syntax", "top", "uses"),
+        *("source", "stores", "syntax", "top", "uses", "extents"),
     )
 
     def __init__(self, syntax: Syntax, source: bytes) -> None:
@@ -53,6 +53,8 @@ class Declarations:
         #: Nodes that no syntax declares, such as routes, by their qualified names.
         self.implied: dict[str, Definition] = {}
         self.uses: list[Use] = []
+        #: The place in `uses` of each call that spans lines -> how many more it takes.
+        self.extents: dict[int, int] = {}
         self.notes: list[tuple[str, Any]] = []
         #: (context, nodes) of the names and members that are read.
         self.mentions: list[tuple[str, list[Node]]] = []
@@ -291,9 +293,19 @@ class Declarations:
         self.narrowings.setdefault(text, []).append((end, binding))
 
     def use(
-        self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
+        self,
+        relation: str,
+        target: Lazy,
+        node: Node,
+        context: str = "",
+        *,
+        source: Lazy = None,
+        whole: Node | None = None,
     ) -> None:
-        self.uses.append((self.scope, relation, target, self.line(node), context, source))
+        line = self.line(node)
+        if whole is not None and whole.end_byte > self.line_starts[line]:
+            self.extents[len(self.uses)] = bisect_right(self.line_starts, whole.end_byte) - line
+        self.uses.append((self.scope, relation, target, line, context, source))
 
     def call(self, node: Node, callee: Node, target: Lazy, context: str = "call") -> None:
         skipped = self.skipped
@@ -302,6 +314,8 @@ class Declarations:
             skipped.add(callee.id)
             # A chain of calls spans lines, and each call belongs to the line of its own name.
             line = bisect_right(self.line_starts, callee.end_byte)
+            if node.end_byte > self.line_starts[line]:
+                self.extents[len(self.uses)] = bisect_right(self.line_starts, node.end_byte) - line
             self.uses.append((self.scope, "calls", target, line, context, None))
 
     def skip(self, node: Node) -> None:

@@ -52,6 +52,6 @@ def _definition(b: FileBuilder, field: Draft, owner: str) -> Definition:
     line = b.line(field.node)
     end_line = line + b.source.count(b"\n", *field.node.byte_range)
     digest = crc32(text.encode(errors="replace"))
-    return Definition(
-        field.qualified, field.name, "field", owner, line, end_line, signature, digest
-    )
+    key = field.key if field.key != field.qualified else ""
+    summary = (line, end_line, signature, digest, key)
+    return Definition(field.qualified, field.name, "field", owner, *summary)

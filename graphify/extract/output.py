@@ -22,8 +22,8 @@ from graphify.model.facts import Declaration, Definition, Facts, Interface, Para
 
 MAX_SIGNATURE = 240
 
-#: (source, relation, target, context) -> lines
-References = dict[tuple[str | Expr, str, Expr, str], list[int]]
+#: (source, relation, target, context, extent) -> lines
+References = dict[tuple[str | Expr, str, Expr, str, int], list[int]]
 
 _make = tuple.__new__  # Twice as fast as calling the class.
 _COMMENT_LINE = re.compile(rb"\n\s*(?:#|//).*")
@@ -49,11 +49,12 @@ def convert(b: FileBuilder) -> Converted:
     _mentions(b, references)
     definitions = [*_definitions(b), *b.implied.values(), *fields]
     # Converting a use may record further ones, such as the names in a quoted type.
-    for scope, relation, target, line, context, source in b.uses:
+    for place, (scope, relation, target, line, context, source) in enumerate(b.uses):
         b.begin(scope)
         origin = scope.source if source is None else b.value(source)
-        references.setdefault((origin, relation, b.value(target), context), []).append(line)
-    rows = [_make(Reference, (*reference, tuple(lines))) for reference, lines in references.items()]
+        key = (origin, relation, b.value(target), context, b.extents.get(place, 0))
+        references.setdefault(key, []).append(line)
+    rows = [_make(Reference, (*key[:4], tuple(lines), key[4])) for key, lines in references.items()]
     return Converted(declarations, definitions, rows)
 
 
@@ -98,7 +99,7 @@ def _interface(
 def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
     type = draft.type and _type(b, draft, draft.type)
     value = None
-    if draft.values and (type is None or "const" in draft.flags):
+    if draft.values and (type is None or draft.kind in ("variable", "field")):
         b.begin(draft.scope)
         value = b.results(draft)
     parameters = [
@@ -145,7 +146,7 @@ def _mentions(b: FileBuilder, references: References) -> None:
                     if begins == start:
                         continue  # The supertype or the instantiated class has an edge of its own.
                     place = "generic_arg"
-            key = (scope.source, "references", target, place)
+            key = (scope.source, "references", target, place, 0)
             references.setdefault(key, []).append(bisect_right(b.line_starts, end))
 
 
@@ -206,7 +207,8 @@ def _definitions(b: FileBuilder) -> list[Definition]:
             span = _last_clause(span, drafts, children[main.parent])
         end_line = bisect_right(b.line_starts, span[1] - 1)
         summary = (main.line, end_line, _signature(b, main), digest)
-        definitions.append(Definition(qualified, main.name, main.kind, parent, *summary))
+        key = main.key if main.key != qualified else ""
+        definitions.append(Definition(qualified, main.name, main.kind, parent, *summary, key))
     return definitions
 
 

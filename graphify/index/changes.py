@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from graphify.languages.registry import Language
-from graphify.model.facts import FILES, SYMBOLS, Interface, Key, named
+from graphify.model.facts import DERIVED, FILES, SYMBOLS, Interface, Key, named
 from graphify.store import FileInfo, GraphStore, PackedFacts
 from graphify.store.packing import unpack_interface
 from graphify.store.writer import Writer
@@ -23,6 +23,7 @@ class Changes:
         self.touched: list[str] = []
         self._relink: set[str] = set()
         self._keys: set[Key] = set()
+        self._derived: dict[str, list[tuple[Key, Any]]] = {}
         self._published_before: dict[Key, tuple[Any, ...]] = {}
 
     def remove(self, path: str) -> None:
@@ -42,7 +43,7 @@ class Changes:
         rows: dict[Key, set[Any]] = {}
         for key, value in publish(path, language, interface):
             rows.setdefault(key, set()).add(value)
-        self._show(path, interface, rows)
+        self._show(path, interface, rows, keep_derived=True)
         self._writer.put_facts(path, facts)
         if language.file_type:
             self._relink.add(path)
@@ -50,10 +51,32 @@ class Changes:
     def finish(self) -> list[str]:
         """Return the sorted paths to link: the changed files, and the readers of changed rows."""
         self._writer.put_files(self._records)
+        return sorted(self._relink | self._readers())
+
+    def put_derived(self, path: str, rows: list[tuple[Key, Any]]) -> None:
+        """Keep what linking a file has published, until the round of linking is over."""
+        if rows or not self._cold:
+            self._derived[path] = rows
+
+    def next_round(self) -> list[str]:
+        """Publish the derived rows, and return the sorted paths that have read one that changed."""
+        self._cold = False
+        for path, listed in self._derived.items():
+            rows: dict[Key, set[Any]] = {}
+            for key, value in listed:
+                rows.setdefault(key, set()).add(value)
+            before = self._writer.published_by(path)
+            self._publish(path, {k: v for k, v in before.items() if _is_derived(k)}, rows)
+        self._derived = {}
+        return sorted(self._readers())
+
+    def _readers(self) -> set[str]:
+        """Return the files that have read a row which has changed since the last call."""
         for key, before in self._published_before.items():
             if self._writer.published(key) != before:
                 self._keys.add(key)
-        return sorted(self._relink | self._writer.readers(self._keys))
+        keys, self._keys, self._published_before = self._keys, set(), {}
+        return self._writer.readers(keys) if keys else set()
 
     def _replace(self, path: str, new: FileInfo | None) -> FileInfo | None:
         """Return the path's record if it stays in its language. Otherwise forget all about it."""
@@ -66,11 +89,13 @@ class Changes:
         elif new:
             return old
         if old:
-            self._show(path, {}, {})
+            self._show(path, {}, {}, keep_derived=False)
             self._writer.remove(old)
         return None
 
-    def _show(self, path: str, interface: Interface, rows: dict[Key, set[Any]]) -> None:
+    def _show(
+        self, path: str, interface: Interface, rows: dict[Key, set[Any]], *, keep_derived: bool
+    ) -> None:
         """Note how what others can see of a file changes, and publish its rows."""
         if not self._cold:
             before = unpack_interface(self._writer.interface(path))
@@ -79,11 +104,22 @@ class Changes:
             if differing:
                 symbols = {*named(path, before)} ^ {*named(path, interface)}
                 self._keys.update((SYMBOLS, name) for name, _ in symbols)
-            changed = _differing(self._writer.published_by(path), rows)
-            rows = {key: rows.get(key, set()) for key in changed}
-            for key in (key for key in rows if key not in self._published_before):
-                self._published_before[key] = self._writer.published(key)
+            own = self._writer.published_by(path).items()
+            self._publish(
+                path, {k: v for k, v in own if not (keep_derived and _is_derived(k))}, rows
+            )
+        else:
+            self._writer.publish(path, rows)
+
+    def _publish(self, path: str, before: dict[Key, set[Any]], after: dict[Key, set[Any]]) -> None:
+        rows = {key: after.get(key, set()) for key in _differing(before, after)}
+        for key in (key for key in rows if key not in self._published_before):
+            self._published_before[key] = self._writer.published(key)
         self._writer.publish(path, rows)
+
+
+def _is_derived(key: Key) -> bool:
+    return key[0].startswith(DERIVED)
 
 
 def _files_row(file: FileInfo | None) -> str | None:

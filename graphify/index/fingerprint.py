@@ -12,7 +12,9 @@ from functools import cache
 from hashlib import sha256
 
 _INSTALL_DIR = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_DECIDING = tuple(f"graphify/{name}/" for name in ("model", "languages", "extract", "link"))
+_DECIDING = tuple(
+    f"graphify/{name}/" for name in ("model", "languages", "frameworks", "extract", "link")
+)
 _PARSERS = ("tree_sitter", "sqlglot", "markdown_it")
 _URL_SAFE = bytes.maketrans(b"+/", b"-_")
 

@@ -29,6 +29,8 @@ Progress = Callable[[str, int, int], None]
 Linked = Callable[[GraphStore, FileGraph], None]
 _Item = TypeVar("_Item")
 
+#: No derived row depends on itself, so linking ends well before this unless a rule is at fault.
+_MAX_ROUNDS = 12
 _EXTRACTOR = ":extractor"
 _OPTIONS = ":options"
 
@@ -208,11 +210,7 @@ class Index:
             relinked = changes.finish()
             if run.force:  # This also mends what damage no checksum would reveal.
                 relinked = sorted({*relinked, *writer.unlink_all()})
-            prose = {p for p in relinked if (kind := run.language(p)) and kind.is_prose}
-            with closing(link(writer, relinked, run.workers, prose)) as graphs:
-                for path, graph in run.counted("link", graphs, len(relinked)):
-                    if writer.put_graph(path, graph) and run.linked:
-                        run.linked(store, FileGraph.unpack(graph.graph))
+            relinked = self._link(run, writer, changes, relinked)
             base.note_update(store, whole, part, changes.touched)
             problems, unsupported = store.problems(), store.unsupported()
             total = writer.count_files() if part else len(files)
@@ -222,6 +220,22 @@ class Index:
         self._left = ("", {}) if part else (store.state, after)
         reused = total - sum(unsupported.values()) - len(parsed)
         return Update(parsed, reused, relinked, removed, problems, unsupported)
+
+    def _link(self, run: _Run, writer: Writer, changes: Changes, paths: list[str]) -> list[str]:
+        """Link files, then those that read what they published, and so on. Return them all."""
+        linked: set[str] = set()
+        for _ in range(_MAX_ROUNDS):
+            if not paths:
+                break
+            linked.update(paths)
+            prose = {p for p in paths if (kind := run.language(p)) and kind.is_prose}
+            with closing(link(writer, paths, run.workers, prose)) as graphs:
+                for path, graph in run.counted("link", graphs, len(paths)):
+                    changes.put_derived(path, graph.rows)
+                    if writer.put_graph(path, graph) and run.linked:
+                        run.linked(self.store, FileGraph.unpack(graph.graph))
+            paths = changes.next_round()
+        return sorted(linked)
 
     def _clear_if_outdated(self, writer: Writer) -> None:
         """Empty the store if another version of the extractor filled it."""

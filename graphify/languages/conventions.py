@@ -77,15 +77,6 @@ def _php_class(b: Builder, name: str, position: int) -> Expr:
     return class_named(b, name, position)
 
 
-#: Flask and FastAPI.
-_DECORATED = Routing(
-    (b"@",),
-    rb"@(?P<router>[\w.]+)\.(?P<verb>route|api_route|websocket|%b)(?=\()" % _VERBS,
-    decorates=True,
-    default="GET",
-    routers=rb"(?:Blueprint|APIRouter)(?=\()",
-    mounts=rb"\.(?:register_blueprint|include_router)(?=\()",
-)
 _PYTHON = Conventions(
     (
         _getter(b"environ", rb"environ(?:\[|\.(?:get|pop|setdefault)\()"),
@@ -98,12 +89,6 @@ _PYTHON = Conventions(
         Model((b"sqlalchemy",), rb"\bTable\(" + _TABLE),
     ),
     (
-        _DECORATED,
-        _DECORATED._replace(
-            needles=(b".add_url_rule(", b".add_api_route("),
-            pattern=rb"\.add_(?:url_rule|api_route)(?=\()",
-            decorates=False,
-        ),
         Routing(
             (b"urlpatterns",),
             _DJANGO + rb"(?=\()",
@@ -125,15 +110,6 @@ _JAVASCRIPT = Conventions(
         Model((b"@Entity(",), rb"@Entity\((?:\s*\{[^}]*?\bname:)?" + _TABLE, decorates=True),
         Model((b"@Table(",), rb"@Table\(\s*\{[^}]*?\btableName:" + _TABLE, decorates=True),
         Model((b"tableName:",), rb"tableName:" + _TABLE, named_by=rb"(\w+)\.init\("),
-    ),
-    (
-        Routing(
-            (b"express", b"outer", b"app."),
-            rb"\.(?P<verb>all|%b)(?=\()" % _VERBS,
-            chain=rb"(?:this\.)?(?:app|server|routes?|\w*[rR]outer|express)\b",
-            routers=rb"(?:express|Router)(?=\()",
-            mounts=rb"\.use(?=\()",
-        ),
     ),
 )
 

@@ -111,6 +111,7 @@ LANGUAGES = {
         _manifest("requirements", "packages", "requirements.txt", "requirements"),
         _package("pom", "packages", "pom.xml", "pom"),
         Language("mcp", "packages", _MCP, reader="servers", shown_by="packages.servers"),
+        _manifest("framework", "packages", "*.graphify.toml"),
         Language("haskell", "haskell", ".hs", "haskell"),
         Language("ocaml", "ocaml", ".ml", "ocaml"),
         Language("ocaml_interface", "ocaml", ".mli", "ocaml_interface"),

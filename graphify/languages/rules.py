@@ -40,6 +40,9 @@ class Linker(Protocol):
     ) -> tuple[T, ...]:
         """Return `compute(*args)`, computed once. A key met inside its own computation gives ()."""
 
+    def begin_reference(self) -> None:
+        """Count the work anew that one reference may take."""
+
     # Making values.
 
     def file(self, path: str) -> Values:

@@ -207,12 +207,20 @@ class Builder(Protocol):
         """Say that a variable or member has a narrower type between two byte offsets."""
 
     def use(
-        self, relation: str, target: Lazy, node: Node, context: str = "", *, source: Lazy = None
+        self,
+        relation: str,
+        target: Lazy,
+        node: Node,
+        context: str = "",
+        *,
+        source: Lazy = None,
+        whole: Node | None = None,
     ) -> None:
         """Record a reference at a node, from the enclosing definition unless `source` is given.
 
         The target of `calls` and `instantiates` is a `call` expression. The context `write` says
-        that the target is assigned to. Works in either phase.
+        that the target is assigned to. `whole` is a call with its arguments and its block, which
+        tells what lies within it. Works in either phase.
         """
 
     def call(self, node: Node, callee: Node, target: Lazy, context: str = "call") -> None:

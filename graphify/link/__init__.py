@@ -20,6 +20,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from graphify.frameworks import signs
 from graphify.languages.packages import names as packages
 from graphify.languages.registry import Language
 from graphify.link.references import Linker
@@ -31,4 +32,5 @@ __all__ = ["Linker", "publish"]
 
 def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:
     """The rows by which other files find this one without knowing its path."""
-    return chain(rules_of(language.name).publish(path, interface), packages.rows(path, interface))
+    own = rules_of(language.name).publish(path, interface)
+    return chain(own, packages.rows(path, interface), signs.rows(language, interface))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from graphify.frameworks import signs
 from graphify.languages import values as modes
+from graphify.languages.registry import LANGUAGES
 from graphify.languages.values import (
     AS_CALLEE,
     AS_TYPE,
@@ -22,6 +24,9 @@ from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import View
 from graphify.model.graph import FAIR, STRONG
+
+if TYPE_CHECKING:
+    from graphify.frameworks.rules import Rules as FrameworkRules
 
 Tagged = tuple[Any, ...]
 
@@ -73,6 +78,17 @@ class Evaluator(Calls):
         own = self.rules(path).evaluate
         return self.memo((path, expression, want), own, self, path, expression, want)
 
+    def frameworks(self, path: str) -> FrameworkRules | None:
+        """The rules of the frameworks that the project uses in a file's language, if any."""
+        language = LANGUAGES.get(self._language(path))
+        folder = signs.folder_of(language) if language else ""
+        in_use = self.rows(signs.IN_USE, folder) if folder else ()
+        if not in_use:
+            return None
+        from graphify.frameworks.rules import load
+
+        return load(folder, in_use)
+
     def _free_name(self, path: str, scope: str, name: str, want: int) -> Values:
         return self.rules(path).name(self, path, scope, name, want)
 
@@ -99,7 +115,12 @@ class Evaluator(Calls):
 
     def _result_of(self, path: str, e: Tagged) -> Values:
         callees = self.evaluate(path, e[1], AS_CALLEE)
-        return self.result(path, callees, e) if callees else ()
+        found = self.result(path, callees, e) if callees else ()
+        if (not found or found[0].symbol.kind == "external") and (rules := self.frameworks(path)):
+            from graphify.frameworks.results import result
+
+            return result(self.public, rules, path, e) or found
+        return found
 
     def _instance(self, path: str, e: Tagged, want: int) -> Values:
         return self.shortcut((path, e), True, self._instance_of, path, e)

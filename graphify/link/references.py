@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable, Collection
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from graphify.languages.packages.names import dependency
 from graphify.languages.registry import LANGUAGES
@@ -30,6 +31,8 @@ from graphify.model.expressions import Expr
 from graphify.model.facts import FILES, Definition, Facts, Guest, Key, Reference, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
 
+T = TypeVar("T")
+
 #: (relation, target id, score)
 Link = tuple[str, str, int]
 #: The edges of a reference, and the reason if it is unresolved.
@@ -44,6 +47,14 @@ _DIRECT = frozenset(
 _REACHING_FILES = graph.IMPORTING | {graph.USES_COMPONENT}
 
 
+class Linked(NamedTuple):
+    graph: FileGraph
+    #: Every key outside the file that the graph depends on.
+    reads: list[Key]
+    #: What the file publishes in the `DERIVED` spaces.
+    rows: Collection[tuple[Key, Any]]
+
+
 class Linker:
     """Links files against one unchanging state of the project."""
 
@@ -52,10 +63,10 @@ class Linker:
         self._evaluator = Evaluator(view)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
-    def link(self, path: str, facts: Facts) -> tuple[FileGraph, list[Key]]:
-        """Return a file's graph, and every key outside the file that it depends on."""
+    def link(self, path: str, facts: Facts) -> Linked:
         language = LANGUAGES.get(self._view.get((FILES, path)) or "")
         file = _File(self._evaluator, path, facts, language.file_type if language else "code")
+        rows = file.apply_frameworks(facts)
         for reference in facts.references:
             file.add(reference)
         reads = self._evaluator.take_reads()
@@ -64,7 +75,7 @@ class Linker:
             file.add_guest(evaluator, guest)
             reads += evaluator.take_reads()
             evaluator.release()
-        return file.finish(), [key for key in reads if key[0] != path]
+        return Linked(file.finish(), [key for key in reads if key[0] != path], rows)
 
     def release(self) -> None:
         """Free at once all that was memoised. Nothing can be linked afterwards."""
@@ -88,6 +99,7 @@ class _File:
         self._fields: list[Node] = []
         self._accesses: dict[tuple[str, str, str], tuple[int, str, tuple[int, ...]]] = {}
         self._resolved = 0
+        self._adopted: dict[tuple[str, int], str] = {}
         end = facts.definitions[0].end_line if facts.definitions else 1
         self._nodes = [Node(path, path.rpartition("/")[2], "file", 1, end, file_type=file_type)]
         self._define(facts.definitions[1:], file_type)
@@ -103,7 +115,7 @@ class _File:
 
     def _define(self, definitions: tuple[Definition, ...], file_type: str) -> None:
         path = self._path
-        for qualified, name, kind, owner, line, end_line, signature, digest in definitions:
+        for qualified, name, kind, owner, line, end_line, signature, digest, _ in definitions:
             id = ids.node_id(path, qualified)
             if kind == "field" and file_type == "code":
                 self._fields.append(Node(id, name, kind, line, end_line, signature, digest))
@@ -115,13 +127,38 @@ class _File:
             sites = (line,) if line else ()
             self._edges[ids.node_id(path, owner), id, relation] = (graph.EXTRACTED, "", sites)
 
+    def apply_frameworks(self, facts: Facts) -> Collection[tuple[Key, Any]]:
+        """Add what the frameworks in use make of the file, and return its derived rows."""
+        self._evaluator.begin_reference()
+        rules = self._evaluator.frameworks(self._path)
+        if rules is None:
+            return ()
+        from graphify.frameworks.engine import apply
+
+        added = self._guarded(lambda: apply(self._evaluator.public, rules, self._path, facts))
+        if isinstance(added, str):
+            self._unresolved[self._path, "frameworks", "references", added] = [1]
+            return ()
+        self._adopted = added.adopted
+        for node in added.nodes.values():
+            self._nodes.append(node)
+            owner = added.owners.get(node.id, self._path)
+            self._edges[owner, node.id, "contains"] = (graph.EXTRACTED, "", (node.line,))
+        for source, target, relation, score, context, lines in added.edges:
+            self._record(source, "", [(relation, target, score)], context, lines)
+        for source, name, relation, reason, lines in added.unresolved:
+            self._unresolved.setdefault((source, name, relation, reason), []).extend(lines)
+        return added.rows
+
     def add(self, reference: Reference) -> None:
-        source, relation, target, context, lines = reference
+        source, relation, target, context, lines, _ = reference
         if target and target[0] == ex.CALL and not self._arguments_choose:
             target = (ex.CALL, target[1], None, ())
         outcome = self._outcomes.get((relation, target))
         if outcome is None:
-            outcome = self._outcomes[relation, target] = self._guarded_outcome(relation, target)
+            found = self._guarded(lambda: self._outcome(relation, target))
+            outcome = ([], found) if isinstance(found, str) else found
+            self._outcomes[relation, target] = outcome
         links, reason = outcome
         if not links and not reason and target and target[0] == ex.FOREIGN:
             return
@@ -129,12 +166,22 @@ class _File:
             origin, origin_kind = self._origins.get(source) or self._origin(source)
         except TooComplex:
             origin, origin_kind, links, reason = self._path, "file", [], graph.TOO_COMPLEX
-        if reason:
-            called = target[1] if target and target[0] == ex.CALL else target
-            key = (origin, ex.last_name(called), relation, reason)
-            self._unresolved.setdefault(key, []).extend(lines)
-        else:
-            self._resolved += len(lines)
+        for owner, own in self._owners(origin, lines) if self._adopted else ((origin, lines),):
+            if reason:
+                called = target[1] if target and target[0] == ex.CALL else target
+                key = (owner, ex.last_name(called), relation, reason)
+                self._unresolved.setdefault(key, []).extend(own)
+            else:
+                self._resolved += len(own)
+            if links:
+                self._record(owner, origin_kind, links, context, own)
+
+    def _owners(self, origin: str, lines: tuple[int, ...]) -> list[tuple[str, tuple[int, ...]]]:
+        return [(self._adopted.get((origin, line), origin), (line,)) for line in lines]
+
+    def _record(
+        self, origin: str, origin_kind: str, links: list[Link], context: str, lines: tuple[int, ...]
+    ) -> None:
         access, context = (graph.WRITES, "") if context == "write" else (graph.READS, context)
         for kind, id, score in links:
             edges = self._edges
@@ -143,6 +190,8 @@ class _File:
             elif kind == "conforms":
                 kind = "inherits" if origin_kind == "interface" else "implements"
             if id == origin and kind != "calls":
+                continue
+            if kind == "references" and (origin, id, graph.HANDLES) in edges:
                 continue
             known = edges.get((origin, id, kind))
             if known is None:
@@ -174,19 +223,19 @@ class _File:
             file = file._replace(resolved=0)
         return hyperedges.drop_incomplete(file) if self._is_document else file
 
-    def _guarded_outcome(self, relation: str, target: Expr) -> Outcome:
-        """A failure costs one reference, and the store then lists the file as partly read."""
+    def _guarded(self, work: Callable[[], T]) -> T | str:
+        """Return a result, or why there is none. The store then lists the file as partly read."""
         self._evaluator.begin_reference()
         try:
-            return self._outcome(relation, target)
+            return work()
         except TooComplex:
-            return [], graph.TOO_COMPLEX
+            return graph.TOO_COMPLEX
         except (GraphifyError, MemoryError):
             raise
         except Exception:
             if os.environ.get("GRAPHIFY_DEBUG"):
                 raise
-            return [], graph.INTERNAL_ERROR
+            return graph.INTERNAL_ERROR
 
     def _origin(self, source: str | Expr) -> tuple[str, str]:
         self._evaluator.begin_reference()

@@ -17,6 +17,11 @@ Interface = dict[str, tuple["Declaration", ...]]
 FILES = ":file"
 #: The space of the code's symbols by bare name. Only files that are not code can see into it.
 SYMBOLS = ":symbol"
+#: The start of the spaces whose rows come of linking, as a route's URL does, and not of one blob.
+DERIVED = ":derived:"
+
+#: The cause of the `problem` of a project's own framework rules that could not be loaded.
+MALFORMED_RULES = "malformed rules"
 
 BY_POSITION, BY_KEYWORD = "position", "keyword"
 
@@ -92,6 +97,8 @@ class Definition(NamedTuple):
     signature: str = ""
     #: A checksum of its text, without its name, white space and nested definitions.
     digest: int = 0
+    #: Its key in the file's `Interface`, if that is not its qualified name.
+    key: str = ""
 
 
 class Reference(NamedTuple):
@@ -103,6 +110,8 @@ class Reference(NamedTuple):
     target: Expr
     context: str
     lines: tuple[int, ...]
+    #: How many more lines a call's arguments, and its block, take.
+    extent: int = 0
 
 
 class Guest(NamedTuple):

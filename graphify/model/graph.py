@@ -29,6 +29,11 @@ USES_COMPONENT = "uses_component"
 #: From code to a field. These edges, like the fields, are in the store and in no output file.
 READS, WRITES = "reads", "writes"
 
+#: From a route to its handler, and from code that sends a request to the route that answers it.
+HANDLES, REQUESTS = "handles", "requests"
+#: The context of a request to a route whose router is on no application that was seen.
+UNMOUNTED = "unmounted"
+
 #: From a migration to the table, column or routine that it changes.
 ALTERS = "alters"
 
@@ -38,6 +43,7 @@ UNKNOWN_RECEIVER = "unknown receiver"
 UNKNOWN_NAME = "unknown name"
 MISSING_MEMBER = "missing member"
 MISSING_MODULE = "missing module"
+UNKNOWN_ROUTE = "unknown route"  # A request that no route of the project fits.
 DYNAMIC = "dynamic"  # A call of a parameter, a local or a field whose value is not known.
 TOO_COMPLEX = "too complex"  # Resolving it went past the linker's limits.
 INTERNAL_ERROR = "internal error"

@@ -33,9 +33,13 @@ class PackedGraph(NamedTuple):
     counts: tuple[int, int, int, int, int]
     #: The first reference that the linker failed on, or "".
     problem: str
+    #: What it publishes in the `DERIVED` spaces.
+    rows: list[tuple[Key, Any]]
 
     @staticmethod
-    def of(graph: FileGraph, reads: Iterable[Key]) -> PackedGraph:
+    def of(
+        graph: FileGraph, reads: Iterable[Key], rows: Iterable[tuple[Key, Any]] = ()
+    ) -> PackedGraph:
         own = (graph.path, graph.path + SEPARATOR)
         targets = _foreign({edge.target for edge in (*graph.edges, *graph.accesses)}, *own)
         sources = _foreign({edge.source for edge in graph.edges}, *own)
@@ -54,6 +58,7 @@ class PackedGraph(NamedTuple):
             [*filter(is_external, targets)],
             (len(graph.nodes), len(graph.edges), graph.resolved, external_sites, unknown_sites),
             _link_problem(unknown),
+            [*rows],
         )
 
 
@@ -174,7 +179,7 @@ class Writer(Sources):
         return postings.paths_with(self._db, postings.DEFINES, [name.casefold()])
 
     def put_graph(self, path: str, new: PackedGraph) -> bool:
-        """Store a file's graph, at most once for each file, and return whether it changed."""
+        """Store a file's graph, once for each round of linking, and return whether it changed."""
         rows = self._db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)
         graph, terms = map(self._db.unseal, rows[0]) if rows else (b"", b"")
         # Equal values may marshal to different bytes.

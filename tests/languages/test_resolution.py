@@ -1,4 +1,4 @@
-"""Runs every `<language>/*.txt` beside this file.
+"""Runs every `<language>/*.txt` beside this file, and every one under tests/frameworks/.
 
 A fixture holds cases, each of one or more source files. A comment at the end of a line says what
 that line gives rise to:
@@ -12,6 +12,7 @@ that line gives rise to:
     no RELATION TARGET                      none has; `*` stands for any relation or target
     unresolved NAME [REASON]                the name is kept as unresolved
     node QUALIFIED [KIND]                   a node starts on this line
+    route METHOD·URL                        a route with this full URL starts on this line
 
 An edge has the score of its surest use site.
 `·` is a space in a name.
@@ -53,6 +54,8 @@ def failures(graph, line, expectations):
             holds = any(
                 (n.id, n.line) == (id, line) and rest in ([], [n.kind]) for n in graph.nodes
             )
+        elif word == "route":
+            holds = any((n.kind, n.name, n.line) == ("route", subject, line) for n in graph.nodes)
         elif word == "unresolved":
             holds = any(u.name == subject and " ".join(rest) in ("", u.reason) for u in unresolved)
         elif word == "no":

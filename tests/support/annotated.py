@@ -1,4 +1,4 @@
-"""The annotated sources under tests/languages/, whose format test_resolution.py describes."""
+"""The annotated sources of languages and frameworks, in the format of test_resolution.py."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 
 def annotated():
     """Yield (`language/fixture`, the case's name, {path: text}) for every case."""
-    for fixture in sorted((Path(__file__).parents[1] / "languages").glob("*/*.txt")):
+    tests = Path(__file__).parents[1]
+    for fixture in sorted([*tests.glob("languages/*/*.txt"), *tests.glob("frameworks/*/*.txt")]):
         for name, files in cases_in(fixture):
             yield f"{fixture.parent.name}/{fixture.stem}", name, files
 

@@ -15,6 +15,10 @@ def _language(path, content):
     return language_of(implied_name(path, source) if may_be_script(path) else path)
 
 
+def _strings_first(value):
+    return isinstance(value, tuple), value
+
+
 class Project:
     """A `View` of {path: text or bytes}."""
 
@@ -22,6 +26,7 @@ class Project:
         self.languages = {path: _language(path, content) for path, content in files.items()}
         self.facts = {}
         self.rows = defaultdict(set)
+        self.derived = {}
         for path, content in files.items():
             if language := self.languages[path]:
                 source = content.encode() if isinstance(content, str) else content
@@ -38,12 +43,20 @@ class Project:
                 return None
             return self.languages[name].name if self.languages[name] else ""
         if space.startswith(":"):
-            return tuple(sorted(self.rows.get(key, ())))
+            return tuple(
+                sorted(self.rows.get(key) or self.derived.get(key, ()), key=_strings_first)
+            )
         return self.facts[space].interface.get(name) if space in self.facts else None
 
     def graphs(self, reverse=False):
-        linker = Linker(self)
         paths = sorted((p for p in self.facts if self.languages[p].file_type), reverse=reverse)
-        graphs = {path: linker.link(path, self.facts[path])[0] for path in paths}
+        derived = None
+        while derived != self.derived:
+            derived, linker = self.derived, Linker(self)
+            linked = {path: linker.link(path, self.facts[path]) for path in paths}
+            self.derived = defaultdict(set)
+            for key, value in (row for each in linked.values() for row in each.rows):
+                self.derived[key].add(value)
+        graphs = {path: each.graph for path, each in linked.items()}
         assert not [u for g in graphs.values() for u in g.unresolved if u.reason == INTERNAL_ERROR]
         return graphs

@@ -166,7 +166,7 @@ class CSharp(Syntax):
         if name != function and name.parent:
             b.skip(name.parent)
         if function.type != "identifier" or b.text(function) != "nameof":
-            b.use("calls", partial(expressions.call, b, node), name, "call")
+            b.use("calls", partial(expressions.call, b, node), name, "call", whole=node)
 
     def do_new(self, b: Builder, node: Node, captures: Captures) -> None:
         type = node.child_by_field_name("type")

@@ -172,7 +172,7 @@ class Java(Syntax):
             b.bind(b.text(parts[1]), node, type=parts[0], value=node.child_by_field_name("value"))
 
     def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
-        b.use("calls", node, node.child_by_field_name("name") or node, "call")
+        b.use("calls", node, node.child_by_field_name("name") or node, "call", whole=node)
 
     def do_new(self, b: Builder, node: Node, captures: Captures) -> None:
         if (type := node.child_by_field_name("type")) is not None:

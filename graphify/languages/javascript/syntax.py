@@ -267,7 +267,12 @@ def _call(b: Builder, node: Node, callee: Node, context: str, source: Lazy = Non
     # A chain of calls spans lines, and each call belongs to the line of its own name.
     place = callee.child_by_field_name("property") or callee
     b.use(
-        "calls", lambda: ex.call(called(b, callee), passed(b, node)), place, context, source=source
+        "calls",
+        lambda: ex.call(called(b, callee), passed(b, node)),
+        place,
+        context,
+        source=source,
+        whole=node,
     )
 
 

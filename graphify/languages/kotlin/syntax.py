@@ -198,7 +198,7 @@ class Kotlin(Syntax):
             b.skip(name)
             if name.type == "navigation_expression":
                 name = name.children[-1].children[-1]
-        b.use("calls", partial(expressions.invocation, b, node), name, "call")
+        b.use("calls", partial(expressions.invocation, b, node), name, "call", whole=node)
 
     def do_write(self, b: Builder, node: Node, captures: Captures) -> None:
         suffixes = operands(node)[1:]

@@ -129,7 +129,7 @@ def _call(b: Builder, node: Node, name: Node) -> None:
     if expressions.is_first_class(node):
         b.use("references", partial(b.value, node), name, "callback")
     else:
-        b.use("calls", lambda: ex.call(callee(b, node), passed(b, node)), name, "call")
+        b.use("calls", lambda: ex.call(callee(b, node), passed(b, node)), name, "call", whole=node)
 
 
 def _new(b: Builder, node: Node) -> Expr:

@@ -45,6 +45,8 @@ _TRANSPARENT = frozenset(
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|\.\.\.|[\[\],|]")
 _PLAIN_CHAIN = re.compile(r"(?!None\.|True\.|False\.)[A-Za-z_]\w*+(?:\.(?!__class__)\w++)++")
+#: Of a longer literal only the first items are kept.
+_MAX_ITEMS = 40
 _POSITION = re.compile(r"-?[0-9]{1,3}")
 
 
@@ -138,14 +140,22 @@ def _subscript(b: Builder, node: Node) -> Expr:
 
 
 def _collection(kind: str, b: Builder, node: Node) -> Expr:
-    return ex.library(kind, b.value(first(node)))
+    items = _arguments(b, operands(node)[:_MAX_ITEMS])
+    return ex.literal(items, ex.library(kind, ex.without_value(items[0]) if items else None))
+
+
+def _tuple(b: Builder, node: Node) -> Expr:
+    items = _arguments(b, operands(node)[:_MAX_ITEMS])
+    return ex.literal(items, ex.tuple_(map(ex.without_value, items[:6])))
 
 
 def _dictionary(b: Builder, node: Node) -> Expr:
-    pair = first(node)
-    if pair is None or pair.type != "pair":
-        return ex.library("dict")
-    return ex.library("dict", *(b.value(pair.child_by_field_name(f)) for f in ("key", "value")))
+    pairs = [each for each in operands(node)[:_MAX_ITEMS] if each.type == "pair"]
+    entries = [[b.value(p.child_by_field_name(f)) for f in ("key", "value")] for p in pairs]
+    type = ex.library("dict", *map(ex.without_value, entries[0] if entries else ()))
+    named = [(key[1], value) for key, value in entries if key and key[0] == ex.LITERAL]
+    keywords = tuple([ex.keyword(key, value) for key, value in named if isinstance(key, str)])
+    return ex.literal(keywords, type) if keywords else type
 
 
 def _comprehension(kind: str, b: Builder, node: Node) -> Expr:
@@ -185,9 +195,7 @@ VALUES: dict[str, Converter] = {
     "true": constant(ex.literal(True, _BOOL)),
     "false": constant(ex.literal(False, _BOOL)),
     **dict.fromkeys(("not_operator", "comparison_operator"), constant(_BOOL)),
-    **dict.fromkeys(
-        ("tuple", "expression_list"), lambda b, node: ex.tuple_(b.values(operands(node)[:6]))
-    ),
+    **dict.fromkeys(("tuple", "expression_list"), _tuple),
     "list": partial(_collection, "list"),
     "set": partial(_collection, "set"),
     "dictionary": _dictionary,

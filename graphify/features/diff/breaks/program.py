@@ -76,9 +76,11 @@ class Program(Evaluator):
         return self._interfaces[path]
 
     def sites(self, path: str) -> Iterator[Site]:
-        for source, *rest in self._sources.facts(path).for_linking().references:
+        for source, relation, target, context, lines, _ in (
+            self._sources.facts(path).for_linking().references
+        ):
             id = ids.node_id(path, source if isinstance(source, str) else "")
-            yield Site._make((path, id, *rest))
+            yield Site(path, id, relation, target, context, lines)
 
     def meant(self, site: Site) -> Values:
         path, named = site.path, site.named

@@ -5,6 +5,7 @@ from __future__ import annotations
 from graphify.features.diff.breaks.faults import new_faults
 from graphify.features.diff.breaks.findings import Finding, Findings
 from graphify.features.diff.breaks.program import Program, Version
+from graphify.features.diff.breaks.routes import unanswered
 from graphify.features.diff.breaks.spellings import still_spelled
 from graphify.features.diff.breaks.vanished import vanished
 from graphify.features.diff.sides import Sides
@@ -16,6 +17,7 @@ def findings(sides: Sides, before: Version, after: Version) -> Findings:
     taken: set[tuple[str, str, int]] = set()
     for rule in (
         vanished(sides, base, head),
+        unanswered(sides),
         new_faults(sides, base, head),
         still_spelled(sides, base, head, after),
     ):

@@ -1,0 +1,43 @@
+"""Applies the rules of the frameworks in use to one file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from graphify.frameworks import links, requests, routes
+from graphify.frameworks.file import Additions, File, in_order
+from graphify.frameworks.rules import CALL, READ, TRIGGERS, Rule, Rules
+from graphify.frameworks.uses import Use
+from graphify.languages.rules import Linker
+from graphify.model.facts import Facts
+
+# Routes come first, since they own the code of their handlers.
+_ACTIONS: dict[str, Callable[[File, Use, Rule], None]] = {
+    "route": routes.route,
+    "mount": routes.mount,
+    "request": requests.request,
+    "link": links.link,
+    "publish": links.publish,
+}
+
+
+def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
+    file = File(linker, rules, path, facts)
+    matches = []
+    for trigger in (each for each in TRIGGERS if each in rules.triggers):
+        names = None
+        if trigger in (CALL, READ):
+            names = {name for name in file.names_used(trigger) if rules.named(trigger, name)}
+            if not names:
+                continue
+        uses = in_order(file.uses(trigger, names))
+        matches += [(use, rule) for use in uses for rule in use.rules(rules, trigger)]
+    for action, act in _ACTIONS.items():
+        for use, rule in matches:
+            if rule.action == action:
+                linker.begin_reference()
+                act(file, use, rule)
+        for module in rules.modules if action == "route" else ():
+            linker.begin_reference()
+            module.link(file)
+    return file.added

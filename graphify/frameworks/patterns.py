@@ -1,0 +1,46 @@
+"""Patterns for the end of a path into a package, such as `{FastAPI,APIRouter}().get`."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, cached_property
+
+ANY_NAME = "*"
+
+_NAME = r"[\w$?!]+"
+_STEP = re.compile(rf"(\*\*?|{_NAME}|\{{{_NAME}(?:,{_NAME})*\}})(\(\))?")
+
+
+class Pattern:
+    """Raises `ValueError` for text that is no pattern."""
+
+    def __init__(self, text: str) -> None:
+        self._steps = []
+        for part in text.replace(" ", "").split("."):
+            step = _STEP.fullmatch(part)
+            if step is None:
+                raise ValueError(f"`{part}` is not a name, `{{a,b}}`, `*` or `**`")
+            self._steps.append((step[1], bool(step[2])))
+        #: What the last step may be called.
+        self.names = self._steps[-1][0].replace("**", ANY_NAME).strip("{}").split(",")
+
+    @staticmethod
+    @cache
+    def of(text: str) -> Pattern:
+        return Pattern(text)
+
+    def matches(self, path: str) -> bool:
+        """`path` has a dot before each step, and `()` after one that is called, but the last."""
+        return self._expression.search(path) is not None
+
+    @cached_property
+    def _expression(self) -> re.Pattern[str]:
+        parts = []
+        for name, is_called in self._steps:
+            if name == "**":
+                parts.append(r"(?:\(\))?(?:\.[^.]+)*?")
+            else:
+                names = "|".join(map(re.escape, name.strip("{}").split(",")))
+                parts.append(r"\.[^.(]+" if name == ANY_NAME else rf"\.(?:{names})")
+                parts.append(r"\(\)" if is_called else "")
+        return re.compile("".join(parts) + "$")

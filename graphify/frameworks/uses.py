@@ -1,0 +1,121 @@
+"""A use of something from outside the project, and the selectors that pick its values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from graphify.frameworks.arguments import Argument
+from graphify.frameworks.origins import Origin
+from graphify.frameworks.rules import CALL, Rule, Rules
+from graphify.languages.rules import Linker
+from graphify.languages.values import Symbol
+from graphify.model import expressions as ex
+from graphify.model import ids
+from graphify.model.expressions import Expr
+from graphify.model.urls import HOLE
+
+
+class Use(NamedTuple):
+    """A call, a decorator, a base class or a member that is read."""
+
+    linker: Linker
+    #: Its last step is what is used.
+    origin: Origin
+    #: The `call` expression, if there are arguments, and the node whose code holds it.
+    call: Expr
+    scope: str
+    line: int = 0
+    end_line: int = 0
+    #: What is decorated or derived.
+    definition: Symbol | None = None
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def subject(self) -> Symbol | None:
+        return self.definition or self.origin.subject
+
+    @property
+    def positional(self) -> list[Argument]:
+        values = (each for each in self._passed() if not each or each[0] != ex.KEYWORD)
+        return [Argument(self.linker, self.scope, each) for each in values]
+
+    def keyword(self, name: str) -> Argument | None:
+        values = (e[2] for e in self._passed() if e and e[0] == ex.KEYWORD and e[1] == name)
+        return next((Argument(self.linker, self.scope, value) for value in values), None)
+
+    def select(self, selector: str) -> list[Argument]:
+        """Return the values of the first alternative that has any. A list stands for its items."""
+        for option in selector.split("|") if selector else ():
+            if found := self._option(option.strip()):
+                return [item for argument in found for item in argument.items()]
+        return []
+
+    def texts(self, selector: str) -> list[str]:
+        """Return the strings of the first alternative that has any."""
+        for option in selector.split("|"):
+            if found := [text for each in self.select(option) if (text := each.text()) != HOLE]:
+                return found
+        return []
+
+    def text(self, selector: str) -> str:
+        return next(iter(self.texts(selector)), "")
+
+    def chain(self) -> Iterator[Use]:
+        """Yield the calls that lead up to it, first to last."""
+        origin = self.origin
+        for size, step in enumerate(origin.steps[:-1], 1):
+            if step.call:
+                yield Use(
+                    self.linker, origin._replace(steps=origin.steps[:size]), step.call, step.scope
+                )
+
+    def rules(self, rules: Rules, trigger: str = CALL, action: str = "") -> list[Rule]:
+        """Return the rules that match. Of those that define something, only the first does."""
+        path, file = self.origin.path(), f"/{ids.split_id(self.scope)[0]}"
+        found: dict[tuple[object, ...], Rule] = {}
+        for rule in rules.named(trigger, self.name):
+            if (
+                action in ("", rule.action)
+                and rule.framework.owns(self.origin.package)
+                and (not rule.files or fnmatchcase(file, f"*/{rule.files}"))
+                and any(pattern.matches(path) for pattern in rule.patterns)
+            ):
+                repeats = rule.action in ("link", "publish", "mount")
+                found.setdefault((rule.action, id(rule) if repeats else None), rule)
+        return [*found.values()]
+
+    def _passed(self) -> tuple[Expr, ...]:
+        return (self.call[2] or ()) if self.call else ()
+
+    def _option(self, option: str) -> list[Argument]:
+        if option.startswith("'"):
+            return [self._constant(option.strip("'"))]
+        start, dots, stop = option.partition("..")
+        if dots:
+            return self.positional[int(start) : int(stop) if stop else None]
+        first, *keys = option.split(".")
+        found = self._value(first)
+        for key in keys:
+            found = found and found.get(key)
+        return [found] if found else []
+
+    def _value(self, name: str) -> Argument | None:
+        if name.lstrip("-").isdigit():
+            positional, position = self.positional, int(name)
+            return positional[position] if -len(positional) <= position < len(positional) else None
+        if name == "@name":
+            return self._constant(self.name)
+        if name == "@subject":
+            return Argument(self.linker, self.scope, None, self.subject) if self.subject else None
+        if name == "@type":
+            types = self.call[3] if self.call else ()
+            return Argument(self.linker, self.scope, types[0]) if types else None
+        return self.keyword(name)
+
+    def _constant(self, text: str) -> Argument:
+        return Argument(self.linker, self.scope, ex.literal(text, None))
