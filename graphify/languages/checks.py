@@ -92,6 +92,9 @@ class Program(Linker, Protocol):
     def is_whole(self, path: str) -> bool:
         """Whether a file was read in full, so that what its facts lack is not in it."""
 
+    def is_in_schema(self, name: str) -> bool:
+        """Whether a file that code is generated from, such as a `.proto`, spells a name."""
+
     def text(self, id: str) -> str:
         """The source of a file, or of one node in it."""
 

@@ -91,8 +91,10 @@ class Java(JvmChecks):
             return super().is_undefined(program, site, name)
         if GENERATED.search(name) or name.endswith(("Error", "Exception")):
             return False
-        may_be_package = name.islower() and f"{name}." in program.text(site.source)
-        return not may_be_package and self.is_stray(program, site.path, named[2], name)
+        if name.islower() and f"{name}." in program.text(site.source):  # It may be a package.
+            return False
+        is_stray = self.is_stray(program, site.path, named[2], name)
+        return is_stray and not program.is_in_schema(name)
 
     def is_generated(self, program: Program, type: Symbol, name: str) -> bool:
         return name in ("annotationType", "canEqual") or self.is_open(program, type)
@@ -149,6 +151,8 @@ def _stated(program: Program, path: str, expression: Expr) -> Symbol | None:
 
 def _cannot_convert(program: Program, given: Symbol, wanted: Symbol) -> bool:
     if not wanted.outside:
+        if given.kind == "external" and given.path:  # A library may be built on the project.
+            return False
         ancestors = [ancestor.symbol for ancestor in program.ancestors(given)]
         return all(each.kind != "unknown" and each.key != wanted.key for each in ancestors)
     ours, theirs = (_FAMILIES.get(each.key) if each.outside else None for each in (given, wanted))

@@ -18,12 +18,16 @@ _SOFT_KEYWORD = re.compile(
 # A member needs a line break or a semicolon before the brace that ends its class.
 _ONE_LINE_CLASS = re.compile(rb"(?<!::)\b(?:class|object|interface)\b[^\n\"{]*\{.*\}")
 _CLOSER = re.compile(rb"(?<=[^\s{;,])(?<!->) \}")
+# After `@Retention(...)`, an annotation class without a body is read as an infix call.
+_BARE_ANNOTATION = re.compile(rb"(\bannotation class \w+)(?=[ \t]*(?:\r?\n\s*\n|\s*\Z))")
 _BINARY = re.compile(rb"\b0b(?=[01])")
 
 
 def repair(source: bytes) -> bytes:
     if b"constructor(" in source:
         source = _CONSTRUCTOR.sub(_joined, source)
+    if b"annotation class" in source:
+        source = _BARE_ANNOTATION.sub(rb"\1 {}", source)
     if b"0b" in source:
         source = _BINARY.sub(b"0x", source)
     source = _SOFT_KEYWORD.sub(rb"\1`\2`", _LEADING_CAST.sub(rb" \2\1", source))

@@ -57,7 +57,7 @@ _JAVA_LANG = """
     NumberFormatException OutOfMemoryError ReflectiveOperationException RuntimeException
     SecurityException SecurityManager ClassValue StackOverflowError
     UnsupportedOperationException InheritableThreadLocal ModuleLayer ProcessHandle RuntimePermission
-    ScopedValue StackWalker ThreadDeath
+    IO ScopedValue StackWalker ThreadDeath
 """
 _OBJECT = "clone equals finalize getClass hashCode notify notifyAll toString wait"
 # Each widens to those after it.

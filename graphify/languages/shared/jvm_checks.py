@@ -43,7 +43,11 @@ class JvmChecks(Nominal):
         is_import = site.named is not None and site.named[0] == ex.MODULE
         # A project may put a file into a library's package, too.
         is_ours = name.split(".")[:2] == package_of(program, site.path).split(".")[:2]
-        return is_import and is_ours and not GENERATED.search(name)
+        if not is_import or not is_ours or GENERATED.search(name):
+            return False
+        parts = name.split(".")
+        outermost = next((part for part in parts if part[:1].isupper()), parts[-1])
+        return not program.is_in_schema(outermost)
 
     def further_faults(self, program: Program, site: Site) -> Iterable[tuple[str, Fault]]:
         yield from super().further_faults(program, site)

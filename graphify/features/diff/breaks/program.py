@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from importlib import import_module
@@ -22,6 +23,10 @@ from graphify.query.dispatch import relatives
 from graphify.store import GraphStore
 from graphify.store.packing import unpack_interface
 from graphify.store.sources import Sources
+
+_SCHEMA = re.compile(
+    r"\.(?:proto|thrift|av(?:sc|dl)|fbs|xsd|wsdl|g4|graphqls?|sq|aidl)$|(?:openapi|swagger)[^/]*$"
+)
 
 
 class Version(NamedTuple):
@@ -59,6 +64,11 @@ class Program(Evaluator):
         """Whether a file was read in full, so that what its facts lack is not in it."""
         file = self.graph.file(path)
         return file is None or file.status == "parsed"
+
+    def is_in_schema(self, name: str) -> bool:
+        schemas = (path for path in self._tree.files if _SCHEMA.search(path))
+        word = re.compile("_?".join(map(re.escape, name)), re.IGNORECASE)
+        return any(word.search(path) or word.search(self.text(path)) for path in schemas)
 
     def text(self, id: str) -> str:
         path = ids.split_id(id)[0]
