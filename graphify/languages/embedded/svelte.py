@@ -40,7 +40,7 @@ def _element(template: Template, tag: Tag) -> None:
             _declare(template, written.text if isinstance(written, Text) else name[4:], value.start)
             continue
         if applied := _APPLIED.match(name):
-            template.expression(f"{applied[1]}()", value.start)
+            template.expression(f"{applied[1]}(...[])", value.start)  # Svelte picks the arguments.
         for code in codes:
             _braces(template, code)
 

@@ -72,7 +72,8 @@ def _element(template: Template, tag: Tag) -> str:
         if name.startswith(("#", "v-slot")) or name == "slot-scope":
             slots.append(value)
         elif name.startswith(("@", "v-on:")):
-            template.add(f";($event) => {{ {code}{'()' if _METHOD.fullmatch(code) else ''}", at)
+            call = "(...$event)" if _METHOD.fullmatch(code) else ""  # With whatever was emitted.
+            template.add(f";($event) => {{ {code}{call}", at)
             template.add("};", at + len(code))
         elif name.startswith((":", ".", "v-")):
             template.expression(code, at)
