@@ -21,6 +21,7 @@ COMMANDS: Table = {
         "path": "cli.ask:path_command",
         "find": "cli.ask:find_command",
         "section": "cli.ask:section_command",
+        "routes": "cli.routes",
         "god-nodes": "cli.ask:god_nodes_command",
         "stats": "cli.ask:stats_command",
     },

@@ -230,11 +230,8 @@ class File:
             self.linker.begin_reference()
             for use in self.decorators_of(symbol):
                 above = [n for n in lines.get(use.call, ()) if n <= definition.line]
-                found.append(
-                    use._replace(
-                        line=max(above, default=definition.line), end_line=definition.end_line
-                    )
-                )
+                line = max(above, default=definition.line)
+                found.append(use._replace(line=line, end_line=line))
         return found
 
     @cached_property

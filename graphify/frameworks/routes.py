@@ -94,7 +94,7 @@ def add_route(
     defined = []
     for verb, place in product(verbs, _places(file, router, ())[:_MAX_URLS]):
         url, local = urls.join(place.prefix, path), urls.join(place.local_prefix, path)
-        text = (use.call, handlers)
+        text = (handlers, place.middleware)
         id = file.define("route", f"{verb} {local}", f"{verb} {url}", use.line, use.end_line, text)
         file.publish(ROUTES, urls.key(url), verb, url, id, "" if place.is_served else UNMOUNTED)
         if name:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 #: Each worker warms caches of its own, which pays only from about this many files each.
 FILES_PER_WORKER = 100
+#: No derived row depends on itself, so linking ends well before this unless a rule is at fault.
+MAX_ROUNDS = 12
 _BATCH_BYTES = 256 * 1024
 
 

@@ -2,7 +2,8 @@
 
 Each keeps its own edges, with its name before every path. Its references are then linked once
 more, by the languages' own rules, in a tree that holds all the repositories. Of what that gives,
-only edges into a repository that it imports from are added: a shared name alone joins nothing.
+only requests, and edges into a repository that it imports from, are added: a shared name alone
+joins nothing.
 """
 
 from __future__ import annotations
@@ -11,16 +12,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from graphify.index.linking import ProjectView
+from graphify.frameworks import signs
+from graphify.index.linking import MAX_ROUNDS, ProjectView
 from graphify.languages.packages import names as packages
 from graphify.languages.registry import LANGUAGES, language_of
 from graphify.link import Linker, publish
+from graphify.link.references import Linked
 from graphify.model import ids
 from graphify.model.facts import Key
-from graphify.model.graph import AMBIGUOUS, IMPORTING, STRONG, Edge, FileGraph
+from graphify.model.graph import AMBIGUOUS, IMPORTING, REQUESTS, STRONG, Edge, FileGraph
 from graphify.model.roles import is_test
 from graphify.store import PackedFacts
 from graphify.store.packing import unpack_interface
+
+Rows = dict[Key, set[Any]]
 
 
 class Member(NamedTuple):
@@ -61,7 +66,10 @@ def _crossing(members: Sequence[Member], files: Mapping[str, FileGraph]) -> dict
     """Path -> its edges into the repositories that its own imports from."""
     languages = {f"{m.name}/{path}": kind for m in members for path, kind in m.languages.items()}
     facts = {f"{m.name}/{path}": packed for m in members for path, packed in m.facts.items()}
-    linker = Linker(_view(languages, facts))
+    code = [p for p in sorted(facts.keys() & files.keys()) if not files[p].nodes[0].is_prose]
+    rows = _published(languages, facts)
+    requests = _requests(languages, facts, rows, code)
+    linker = Linker(_view(languages, facts, rows))
     nodes = {node.id for file in files.values() for node in file.nodes}
     found: dict[str, list[Edge]] = {}
 
@@ -78,7 +86,6 @@ def _crossing(members: Sequence[Member], files: Mapping[str, FileGraph]) -> dict
         ]
         return found[path]
 
-    code = [p for p in sorted(facts.keys() & files.keys()) if not files[p].nodes[0].is_prose]
     imported: dict[str, set[str]] = defaultdict(set)
     for path in code:
         outward = _import_lines(edge for edge in files[path].edges if ids.is_external(edge.target))
@@ -88,20 +95,54 @@ def _crossing(members: Sequence[Member], files: Mapping[str, FileGraph]) -> dict
     for path in code:
         if path not in found and repository_of(path) in imported:
             link(path)
+    crossing = {
+        path: [edge for edge in edges if nodes.issuperset(edge[:2])]
+        for path, edges in requests.items()
+    }
+    for path, edges in found.items():
+        targets = imported[repository_of(path)]
+        crossing.setdefault(path, []).extend(e for e in edges if repository_of(e.target) in targets)
+    return crossing
+
+
+def _requests(
+    languages: Mapping[str, str], facts: Mapping[str, PackedFacts], rows: Rows, code: list[str]
+) -> dict[str, list[Edge]]:
+    """Path -> its requests that another repository answers. Adds the derived rows to `rows`."""
+    paths = [p for p in code if rows.get((signs.IN_USE, signs.folder_of(LANGUAGES[languages[p]])))]
+    linked: dict[str, Linked] = {}
+    derived: Rows = {}
+    for _ in range(MAX_ROUNDS):
+        linker = Linker(_view(languages, facts, {**rows, **derived}))
+        linked.update((path, linker.link(path, facts[path].for_linking())) for path in paths)
+        before, derived = derived, defaultdict(set)
+        for key, value in (row for each in linked.values() for row in each.rows):
+            derived[key].add(value)
+        changed = {key for key in {*before, *derived} if before.get(key) != derived.get(key)}
+        paths = [path for path, each in linked.items() if not changed.isdisjoint(each.reads)]
+    rows.update(derived)
     return {
         path: [
-            edge for edge in edges if repository_of(edge.target) in imported[repository_of(path)]
+            edge
+            for edge in each.graph.edges
+            if edge.relation == REQUESTS and repository_of(edge.target) != repository_of(path)
         ]
-        for path, edges in found.items()
+        for path, each in linked.items()
     }
 
 
-def _view(languages: Mapping[str, str], facts: Mapping[str, PackedFacts]) -> ProjectView:
-    rows: dict[Key, set[Any]] = defaultdict(set, {packages.MERGED: {""}})
+def _published(languages: Mapping[str, str], facts: Mapping[str, PackedFacts]) -> Rows:
+    rows: Rows = defaultdict(set, {packages.MERGED: {""}})
     for path, packed in facts.items():
         language = LANGUAGES[languages[path]]
         for key, value in publish(path, language, unpack_interface(packed.interface)):
             rows[key].add(value)
+    return rows
+
+
+def _view(
+    languages: Mapping[str, str], facts: Mapping[str, PackedFacts], rows: Rows
+) -> ProjectView:
     return ProjectView(
         languages.get,
         lambda path: facts[path].interface if path in facts else None,

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from graphify.index import base
 from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
-from graphify.index.linking import link
+from graphify.index.linking import MAX_ROUNDS, link
 from graphify.index.parsing import cache_key, parse
 from graphify.index.scripts import is_decided, languages_of_scripts
 from graphify.languages.registry import LANGUAGES, Language, language_of
@@ -29,8 +29,6 @@ Progress = Callable[[str, int, int], None]
 Linked = Callable[[GraphStore, FileGraph], None]
 _Item = TypeVar("_Item")
 
-#: No derived row depends on itself, so linking ends well before this unless a rule is at fault.
-_MAX_ROUNDS = 12
 _EXTRACTOR = ":extractor"
 _OPTIONS = ":options"
 
@@ -224,7 +222,7 @@ class Index:
     def _link(self, run: _Run, writer: Writer, changes: Changes, paths: list[str]) -> list[str]:
         """Link files, then those that read what they published, and so on. Return them all."""
         linked: set[str] = set()
-        for _ in range(_MAX_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             if not paths:
                 break
             linked.update(paths)

@@ -55,6 +55,8 @@ def _stored(name: str, extensions: tuple[str, ...], file_type: str) -> Language:
     return Language(name, "prose", " ".join(extensions), "", "extracted", file_type, stored=True)
 
 
+#: A real `.env` holds secrets, and is never read.
+_ENV_EXAMPLES = ".env.example .env.sample .env.template .env.dist"
 _MCP = (
     "mcp.json *.mcp.json mcp*config.json mcp*servers.json *mcp_settings.json"
     " claude_desktop_config.json"
@@ -141,6 +143,7 @@ LANGUAGES = {
         Language(
             "hcl", "hcl", ".tf .tfvars .tofu .hcl", reader="reader", shown_by="packages.masking"
         ),
+        Language("dotenv", "hcl", _ENV_EXAMPLES, reader="dotenv"),
         Language("c", "cfamily", ".c", "c"),
         Language("objc", "cfamily", ".m .mm", "objc"),
         Language("cuda", "cfamily", ".cu .cuh", "cuda"),

@@ -35,6 +35,8 @@ class Graph(Protocol):
     def nodes_named(self, name: str) -> Iterable[Node]:
         """Return the nodes with this bare name, in any case."""
 
+    def nodes_of_kind(self, kind: str) -> Iterable[Node]: ...
+
     def fields_named(self, name: str) -> Iterable[Node]:
         """Like `nodes_named`, for fields and enum members."""
 

@@ -76,6 +76,9 @@ class LoadedGraph:
     def nodes_named(self, name: str) -> list[Node]:
         return self._named.get(name.casefold(), [])
 
+    def nodes_of_kind(self, kind: str) -> list[Node]:
+        return [node for file in self.graphs() for node in file.nodes if node.kind == kind]
+
     def fields_named(self, name: str) -> list[Node]:
         return []
 

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from posixpath import join, normpath, splitext
 
-from graphify.model import ids, kinds
+from graphify.model import ids, kinds, urls
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import OWNERSHIP, Node
-from graphify.model.kinds import HTTP_METHODS
 from graphify.query.coverage import unread_folders
 from graphify.query.dispatch import relatives
 from graphify.query.graph import Graph, field_owner, fields_of, implied_node
@@ -134,15 +133,22 @@ def _inherited(graph: Graph, type: Node, named: Mapping[str, Node]) -> list[Node
 
 
 def _routes(graph: Graph, text: str) -> list[Node]:
-    """Return the routes that `GET /users` means, or `/users` with any method."""
-    method, _, path = text.rpartition(" ")
-    if not path.startswith("/"):
+    """Return the routes that `GET /users/{id}` means, in any spelling, or `/users/7`."""
+    method, _, url = text.rpartition(" ")
+    if not url.startswith(("/", "http://", "https://")):
         return []
-    for verbs in ([method], ["ANY"]) if method else ([*HTTP_METHODS, "ANY"],):
-        named = (node for verb in verbs for node in graph.nodes_named(f"{verb} {path}"))
-        if routes := sorted(node for node in named if node.kind == "route"):
-            return routes
-    return []
+    wanted = urls.Request.of(url if "://" in url else "/" + "/".join(urls.segments(url)))
+    ranks = {}
+    for node in graph.nodes_of_kind("route"):
+        served, _, template = node.name.partition(" ")
+        local = ids.split_id(node.id)[1].partition(" ")[2]
+        if method.upper() in ("", served) or served == urls.ANY:
+            fit = wanted.fit(template)
+            if fit or url in (template, local):
+                exact = served == method.upper()
+                ranks[node] = (url == template, fit or (), exact)
+    best = max(ranks.values(), default=None)
+    return sorted(node for node, rank in ranks.items() if rank == best)
 
 
 def _is_title(node: Node) -> bool:

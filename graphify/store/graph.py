@@ -210,6 +210,13 @@ class GraphStore:
         """Return the nodes with this bare name in any case, sorted by path and id."""
         return self._named(name, _NODES)
 
+    def nodes_of_kind(self, kind: str) -> list[Node]:
+        """Return the nodes of a kind, sorted by path and id."""
+        with self.reading():
+            paths = postings.paths_with(self.db, postings.HAS_KIND, [kind])
+            rows = self._select(paths, _NODES, Node._fields.index("kind"), {kind})
+        return [Node._make(row) for _, row in rows]
+
     def fields_named(self, name: str) -> list[Node]:
         """Like `nodes_named`, for fields and enum members."""
         return self._named(name, _FIELDS)

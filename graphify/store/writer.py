@@ -47,6 +47,7 @@ class PackedGraph(NamedTuple):
         terms = postings.terms(postings.READS, map(postings.key_text, reads))
         names = {node.name.casefold() for node in (*graph.nodes, *graph.fields)}
         terms |= postings.terms(postings.DEFINES, names)
+        terms |= postings.terms(postings.HAS_KIND, {node.kind for node in graph.nodes})
         terms |= postings.terms(postings.POINTS_AT, targets)
         terms |= postings.terms(postings.POINTS_FROM, sources)
         terms |= postings.terms(postings.MISSES, {use.name for use in unknown})

@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from graphify.frameworks.inventory import Inventory, inventory
+from graphify.model import ids
 from graphify.model.graph import Unresolved
 from graphify.project.reader import Reader
 from graphify.query.coverage import coverage, unsupported_languages
+from graphify.query.graph import Graph
 from graphify.query.resolution import Resolution, by_language, commonest_reasons, unknown_references
+from graphify.store import GraphStore
+from graphify.store.sources import Sources
 
 _ROW = "{:<14}{:>7}{:>12}{:>10}{:>10}{:>9}{:>9}{:>9}"
 _OUTCOMES = ("resolved", "external", "unknown")
@@ -22,6 +27,7 @@ class Breakdown(NamedTuple):
     unsupported: Mapping[str, int]
     #: Programming language -> files.
     unsupported_languages: Mapping[str, int]
+    frameworks: Inventory
     #: Each with the path of its file; None unless they were asked for.
     unknown: list[tuple[str, Unresolved]] | None
 
@@ -32,6 +38,7 @@ def measure(reader: Reader, with_unknown: bool) -> Breakdown:
         by_language(graph.files()),
         coverage(graph).unsupported,
         unsupported_languages(graph, reader.read),
+        _frameworks(graph),
         unknown_references(graph) if with_unknown else None,
     )
 
@@ -39,6 +46,11 @@ def measure(reader: Reader, with_unknown: bool) -> Breakdown:
 def lines(found: Breakdown) -> Iterator[str]:
     yield from _table(found.languages)
     yield from _gaps(found.languages, found.unsupported, found.unsupported_languages)
+    recognised, without_rules = found.frameworks
+    if recognised:
+        yield from ("", f"Frameworks: {', '.join(recognised)}")
+    if without_rules:
+        yield from ("", f"No rules, so their links are missing: {', '.join(without_rules)}")
     yield from _listing(found.unknown or [])
 
 
@@ -47,11 +59,19 @@ def record(found: Breakdown) -> dict[str, object]:
         "languages": {row.language: _record(row) for row in found.languages},
         "unsupported": found.unsupported,
         "unsupported_languages": found.unsupported_languages,
+        "frameworks": found.frameworks._asdict(),
     }
     if found.unknown is not None:
         listing = [{"source_file": path, **use._asdict()} for path, use in found.unknown]
         answer["unknown_references"] = listing
     return answer
+
+
+def _frameworks(graph: Graph) -> Inventory:
+    if not isinstance(graph, GraphStore):
+        return Inventory([], [])
+    packages = [id.removeprefix(ids.EXTERNAL) for id in graph.externals()]
+    return inventory(Sources(graph).published, packages)
 
 
 def _record(row: Resolution) -> dict[str, object]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.features.diff import dependencies
+from graphify.features.diff import contracts, dependencies
 from graphify.features.diff.breaks.findings import Finding
 from graphify.features.diff.breaks.program import Version
 from graphify.features.diff.breaks.rules import findings
@@ -53,6 +53,8 @@ class Diff(NamedTuple):
     added_edges: list[Use]
     removed_edges: list[Use]
     hyperedges: Regrouping
+    #: Routes, tables, columns and settings.
+    contracts: list[contracts.Change]
     #: The files of the graph whose content or path differs.
     files: list[str]
     #: The files, among those compared, that are not code.
@@ -84,6 +86,7 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
     ]
     changed = sorted((pair for pair in pairs if pair.edit), key=lambda pair: pair.new.id)
     added = [after[id] for id in sorted(after) if sides.then(id) not in before]
+    removed = [before[id] for id in sorted(before) if sides.now(id) not in after]
     kept = {sides.key_now(edge) for _, edge in sides.base.edges}
     present = {key(edge) for _, edge in sides.head.edges}
     new_edges = sorted(Use(p, e) for p, e in sides.head.edges if key(e) not in kept)
@@ -96,7 +99,8 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
     touched = {*(pair.new for pair in changed), *map(sides.head.node, altered)}
     return Diff(
         added=added,
-        removed=[before[id] for id in sorted(before) if sides.now(id) not in after],
+        removed=removed,
+        contracts=contracts.changes(added, removed, (pair[:2] for pair in pairs)),
         moved=[pair for pair in pairs if pair.old.id != pair.new.id],
         changed=changed,
         added_edges=new_edges,

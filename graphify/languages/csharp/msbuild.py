@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.packages.names import OPEN_ENDED, PROVIDED
+from graphify.languages.packages.names import MERGED, OPEN_ENDED, PROVIDED
 from graphify.languages.rules import Linker, folder_of, folders_above, join, within
 from graphify.languages.shared.manifests import matches
 
@@ -32,6 +32,8 @@ def referenced(linker: Linker, project: str) -> tuple[str, ...]:
 
 def is_closed(linker: Linker, project: str) -> bool:
     """Whether a project's references are its only way to the code of other projects."""
+    if linker.rows(*MERGED):  # There, a package may be another repository's project.
+        return False
     return bool(linker.rows(PROJECTS, project)) and not linker.memo(
         (PROJECTS, "open", project), _openings, linker, project
     )

@@ -47,6 +47,8 @@ class LostMembers:
         home = self._sides.now(ids.split_id(target.id)[0])
         if not self._head.is_whole(home):
             return f"{home} could not be read in full"
+        if target.kind == "env":
+            return "the variable may be set elsewhere, or have a default"
         owner = self._owner(target)
         if owner is None:
             # A base or a trait that went whole may have stood in for an outside class.

@@ -37,6 +37,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
     found = [
         Section("Broken references", [*writer.findings(diff.broken)], urgent=True),
         Section("To check", [*writer.findings(diff.to_check)], urgent=True),
+        Section("Routes, tables and settings", [*writer.contracts()], urgent=True),
         Section("New import cycles", [*writer.cycles()], urgent=True),
         Section("Forbidden dependencies", [*writer.forbidden()], urgent=True),
         Section("Rules that check nothing", [*writer.ineffective_rules()], urgent=True),
@@ -66,6 +67,18 @@ class _Writer:
     def findings(self, found: Iterable[Finding]) -> Iterator[str]:
         for each in found:
             yield f"{self._place(each.path, each.lines)} {sentence(each, self._code)}"
+
+    def contracts(self) -> Iterator[str]:
+        """Yield a line for each. A column that came or went with its table is not named."""
+        whole = {(each.verb, each.node.id) for each in self._diff.contracts}
+        for change in self._diff.contracts:
+            node, old = change.node, change.old
+            if change.verb == "changed" or (change.verb, owner_id(node)) not in whole:
+                kind = "variable" if node.kind == "env" else node.kind
+                name = self._code(short_name(node.id) if kind == "column" else node.name)
+                was = f", which was {self._code(old.name)}" if old and old.name != node.name else ""
+                place = self._place(path_of(node), [node.line] if change.new else [])
+                yield f"{change.verb.capitalize()} {kind} {name}{was}, in {place}"
 
     def cycles(self) -> Iterator[str]:
         for cycle in self._diff.new_cycles:

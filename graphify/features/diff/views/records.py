@@ -21,6 +21,16 @@ def record(diff: Diff) -> dict[str, Any]:
             "moved": [{"from": pair.old.id, "to": pair.new.id} for pair in diff.moved],
             "changed": [pair.new.id for pair in diff.changed],
         },
+        "contracts": [
+            {
+                "id": each.node.id,
+                "kind": each.node.kind,
+                "change": each.verb,
+                "from": each.old and each.old.name,
+                "to": each.new and each.new.name,
+            }
+            for each in diff.contracts
+        ],
         "signatures": [
             {"id": pair.new.id, "from": pair.signatures[0], "to": pair.signatures[1]}
             for pair in diff.changed
