@@ -152,6 +152,8 @@ class _File:
 
     def add(self, reference: Reference) -> None:
         source, relation, target, context, lines, _ = reference
+        if relation == graph.CONVERTS:
+            return
         if target and target[0] == ex.CALL and not self._arguments_choose:
             target = (ex.CALL, target[1], None, ())
         outcome = self._outcomes.get((relation, target))

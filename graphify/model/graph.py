@@ -28,6 +28,8 @@ USES_COMPONENT = "uses_component"
 
 #: From code to a field. These edges, like the fields, are in the store and in no output file.
 READS, WRITES = "reads", "writes"
+#: A reference that makes no edge. It says where a value must fit a type, for `diff` to check.
+CONVERTS = "converts"
 
 #: From a route to its handler, and from code that sends a request to the route that answers it.
 HANDLES, REQUESTS = "handles", "requests"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphify.languages.go import literals
+from graphify.languages.go.literals import BASIC
 from graphify.languages.go.tags import RANGED, RESULT, SUBSCRIPTED
+from graphify.languages.shared.constants import joined
 from graphify.languages.syntax import (
     Builder,
     Converter,
-    constant,
     entity_value,
     first,
     inner_type,
@@ -23,7 +25,6 @@ from graphify.model.expressions import Expr
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_BASIC = ex.library("basic")
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 
 
@@ -49,13 +50,13 @@ def nth(b: Builder, value: Node, position: int) -> Expr:
     while value.type == "parenthesized_expression" and (inner := first(value)):
         value = inner
     if value.type not in ("call_expression", "type_conversion_expression"):
-        return _BASIC if position else b.value(value)  # The second is `ok`.
+        return BASIC if position else b.value(value)  # The second is `ok`.
     call = b.value(value)
     return call and (RESULT, "", call, position)
 
 
 def ranged(b: Builder, collection: Node | None, position: int) -> Expr:
-    value = b.value(collection)
+    value = ex.without_value(b.value(collection))
     return value and (RANGED, "", value, position)
 
 
@@ -65,9 +66,20 @@ def callee(b: Builder, node: Node) -> Expr:
     if kind in ("index_expression", "generic_type"):
         operand = b.value(first(node))
         return operand and (SUBSCRIPTED, ex.last_name(operand), operand)
-    value = b.value(node)
+    value = ex.without_value(b.value(node))
     # Calling a bare instance would mean making one, whereas this is a value of a function type.
     return (ex.EITHER, value) if value and value[0] == ex.INSTANCE else value
+
+
+def arguments_of(b: Builder, call: Node) -> tuple[Expr, ...]:
+    if call.type != "call_expression":
+        return (b.value(call.child_by_field_name("operand")),)
+    return tuple(
+        [
+            ex.spread(inner_value(b, each)) if each.type == "variadic_argument" else b.value(each)
+            for each in operands(call.child_by_field_name("arguments"))
+        ]
+    )
 
 
 def is_local(b: Builder, name: Node) -> bool:
@@ -92,10 +104,7 @@ def _call(b: Builder, node: Node) -> Expr:
     types = b.types(operands(node.child_by_field_name("type_arguments")))
     if function.type == "index_expression":
         types = (b.type(function.child_by_field_name("index")),)
-    # Arguments only serve to infer type parameters, and a method has none of its own.
-    receiver = target[1] if target and target[0] == ex.MEMBER else None
-    is_method = receiver is not None and receiver[0] != ex.NAME
-    return ex.call(target, None if is_method else b.values(arguments), types)
+    return ex.call(target, arguments_of(b, node), types)
 
 
 def _conversion(b: Builder, node: Node) -> Expr:
@@ -104,12 +113,12 @@ def _conversion(b: Builder, node: Node) -> Expr:
         return b.type(written)
     # The grammar cannot tell `T[int](x)` from `f[int](x)` or `table[i](x)`.
     types = b.types(operands(written.child_by_field_name("type_arguments")))
-    return ex.call(callee(b, written), (b.value(node.child_by_field_name("operand")),), types)
+    return ex.call(callee(b, written), arguments_of(b, node), types)
 
 
 def _selector(b: Builder, node: Node) -> Expr:
     name = node.named_child(node.named_child_count - 1)
-    return ex.member(b.value(first(node)), b.text(name)) if name else None
+    return ex.member(ex.without_value(inner_value(b, node)), b.text(name)) if name else None
 
 
 def _unary(b: Builder, node: Node) -> Expr:
@@ -120,13 +129,21 @@ def _unary(b: Builder, node: Node) -> Expr:
 def _binary(b: Builder, node: Node) -> Expr:
     operator = node.child_by_field_name("operator")
     if operator is None or operator.type in _COMPARISONS:
-        return _BASIC
+        return BASIC
     left = b.value(node.child_by_field_name("left"))
     if operator.type in ("<<", ">>"):
-        return left
+        return ex.without_value(left)
+    sides = (left, b.value(node.child_by_field_name("right")))
+    left, right = map(ex.without_value, sides)
     # An untyped constant takes the type of the other operand.
-    right = b.value(node.child_by_field_name("right"))
-    return right if left == _BASIC else left if right == _BASIC else ex.otherwise(left, right)
+    type = right if left == BASIC else left if right == BASIC else ex.otherwise(left, right)
+    return joined(sides, type) if operator.type == "+" and any(map(_is_text, sides)) else type
+
+
+def _is_text(value: Expr) -> bool:
+    if value and value[0] == ex.LITERAL:
+        return isinstance(value[1], str)
+    return value is not None and value[0] == ex.JOINED
 
 
 def _index(b: Builder, node: Node) -> Expr:
@@ -163,7 +180,7 @@ def _function(b: Builder, node: Node) -> Expr:
 
 def _anonymous(b: Builder, node: Node) -> Expr:
     declared = b.entity(node)
-    return ex.instance(declared) if declared else _BASIC
+    return ex.instance(declared) if declared else BASIC
 
 
 def _single(b: Builder, node: Node) -> Expr:
@@ -176,11 +193,9 @@ VALUES: dict[str, Converter] = {
     # The last two are names that the grammar took for part of a type.
     **dict.fromkeys(("identifier", "type_identifier", "package_identifier"), name_value),
     **dict.fromkeys(("selector_expression", "qualified_type"), _selector),
-    **dict.fromkeys(("composite_literal", "type_assertion_expression"), type_field),
+    **literals.VALUES,
+    "type_assertion_expression": type_field,
     **dict.fromkeys(("parenthesized_expression", "slice_expression"), inner_value),
-    **dict.fromkeys(("int_literal", "float_literal", "rune_literal", "iota"), constant(_BASIC)),
-    **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), constant(_BASIC)),
-    **dict.fromkeys(("true", "false"), constant(_BASIC)),
     "call_expression": _call,
     "type_conversion_expression": _conversion,
     "type_instantiation_expression": inner_value,

@@ -20,6 +20,10 @@
 ; Uses.
 [(call_expression) (type_conversion_expression)] @do.call
 (literal_value) @do.literal
+(assignment_statement) @do.assignment
+(return_statement) @do.return
+(assignment_statement left: (expression_list (selector_expression) @ref.write))
+[(inc_statement (selector_expression) @ref.write) (dec_statement (selector_expression) @ref.write)]
 (qualified_type name: (type_identifier) @skip)
 (qualified_type) @typeref
 ((type_identifier) @typeref

@@ -6,10 +6,20 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.go import expressions
+from graphify.languages.go import conversions, expressions, literals
 from graphify.languages.go.expressions import declared_parameters
+from graphify.languages.go.literals import BASIC, NAMED
 from graphify.languages.go.tags import DEFINED, TYPE_PARAMETER
-from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
+from graphify.languages.syntax import (
+    Builder,
+    Captures,
+    Entity,
+    Lazy,
+    Syntax,
+    first,
+    operands,
+    operator_of,
+)
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -18,8 +28,7 @@ if TYPE_CHECKING:
 
 _CONSTRAINT = re.compile(rb"^//(?:go:build| ?\+build)[ \t]+(.*\S)", re.MULTILINE)
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
-_NAMED = ("type_identifier", "qualified_type", "generic_type")
-_COLLECTIONS = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
+_TAG = re.compile(r'(\w+):"([^"]*)"')
 
 
 class Go(Syntax):
@@ -33,6 +42,8 @@ class Go(Syntax):
         b.memory["source"] = source
         # Ids of the bodies whose definition has opened a scope for them.
         b.memory["bodies"] = set()
+        # A function -> the types of its results.
+        b.memory["results"] = {}
 
     def do_package(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := first(node):
@@ -61,13 +72,21 @@ class Go(Syntax):
         else:
             b.skip(name)
             nameless = node.type == "method_elem" and bool(b.container and b.container.name == "#")
-            b.define(node, "function", b.text(name), body=body, type=type, in_graph=not nameless)
+            entity = b.define(
+                node, "function", b.text(name), body=body, type=type, in_graph=not nameless
+            )
+            _set_visibility(entity)
+            if node.type == "method_elem":
+                entity.flags.append("abstract")
             _type_parameters(b, node)
+        results = declared_parameters(result) if listed else []
+        types = [declaration.child_by_field_name("type") for _, declaration in results]
+        b.memory["results"][b.routine] = types or [result]
         for name, declaration in declared_parameters(field("parameters")):
             arity = "*" if declaration.type == "variadic_parameter_declaration" else ""
             written = declaration.child_by_field_name("type")
             b.parameter(b.text(name) if name else "_", declaration, type=written, arity=arity)
-        for name, declaration in declared_parameters(result) if listed else ():
+        for name, declaration in results:
             if name is not None:
                 _bind(b, name, declaration, declaration.child_by_field_name("type"), None)
 
@@ -79,7 +98,7 @@ class Go(Syntax):
         if written.type in _KINDS:
             b.memory["bodies"].add(written.id)
             body = first(written) if written.type == "struct_type" else written.child(1)
-            b.define(node, _KINDS[written.type], b.text(name), body=body)
+            entity = b.define(node, _KINDS[written.type], b.text(name), body=body)
         else:
             entity = b.define(node, "type", b.text(name), type=written)
             entity.bases.append(("underlying", written))
@@ -87,6 +106,7 @@ class Go(Syntax):
                 entity.type = (DEFINED, entity.name, entity.key)
             if written.type == "function_type":
                 b.alias("@call", partial(b.type, written), owner=entity.key)
+        _set_visibility(entity)
         _type_parameters(b, node)
 
     def do_members(self, b: Builder, node: Node, captures: Captures) -> None:
@@ -95,16 +115,22 @@ class Go(Syntax):
             b.define(node, _KINDS[node.type], "")
         for member in members:
             terms = operands(member) if member.type == "type_elem" else ()
-            if len(terms) == 1 and terms[0].type in _NAMED:
+            if len(terms) == 1 and terms[0].type in NAMED:
                 _embed(b, terms[0])
 
     def do_field(self, b: Builder, node: Node, captures: Captures) -> None:
         written, names = node.child_by_field_name("type"), node.children_by_field_name("name")
+        fields = [b.bind(b.text(name), node, type=written) for name in names]
         if written is not None and not names:
             _embed(b, written)
-            b.field(b.text(written).partition("[")[0].rpartition(".")[2], type=written)
-        for name in names:
-            b.bind(b.text(name), node, type=written)
+            name = b.text(written).partition("[")[0].rpartition(".")[2]
+            fields.append(b.field(name, node, type=written))
+        tag = node.child_by_field_name("tag")
+        for entity in fields:
+            _set_visibility(entity)
+            # `json:"id"` is kept as the decorator `json("id")`.
+            for key, value in _TAG.findall(b.text(tag)) if tag is not None else ():
+                b.decorate(entity, ex.call(ex.name(key), (ex.literal(value, BASIC),)))
 
     def do_block(self, b: Builder, node: Node, captures: Captures) -> None:
         if node.id not in b.memory["bodies"]:
@@ -123,7 +149,8 @@ class Go(Syntax):
         names = [name for name in node.children_by_field_name("name") if name.is_named]
         type, values = node.child_by_field_name("type"), operands(node.child_by_field_name("value"))
         _declare(b, node, names, type, values)
-        if type and type.type in _NAMED and values and [b.text(n) for n in names] == ["_"]:
+        conversions.to_types(b, [type] * len(names), values)
+        if type and type.type in NAMED and values and [b.text(n) for n in names] == ["_"]:
             _assert_conformance(b, type, values[0])
 
     def do_constants(self, b: Builder, node: Node, captures: Captures) -> None:
@@ -158,30 +185,30 @@ class Go(Syntax):
         named = function
         if function.type in ("index_expression", "generic_type"):
             named = first(function) or function
-        b.skip(named)
-        # A chain of calls spans lines, and each call belongs to the line of its own name.
-        place = named.child_by_field_name("field") or named
-        b.use("calls", partial(_called, b, function), place, "call")
+        # In `f()()` the callee is a call of its own.
+        is_call = named.type in ("call_expression", "type_conversion_expression")
+        b.call(node, named.children[-1] if is_call else named, partial(_called, b, node, function))
 
     def do_literal(self, b: Builder, node: Node, captures: Captures) -> None:
-        """A key is a field's name, and so no reference, unless this is plainly a collection."""
-        literal = node.parent
-        written = literal.child_by_field_name("type") if literal else None
-        if written is not None and written.type in _COLLECTIONS:
-            return
-        for element in node.named_children:
-            key = first(first(element)) if element.type == "keyed_element" else None
-            if key is not None and key.type == "identifier":
-                b.skip(key)
+        literals.record(b, node)
+        conversions.to_elements(b, node)
+
+    def do_assignment(self, b: Builder, node: Node, captures: Captures) -> None:
+        if operator_of(node) == "=":
+            left, right = (operands(node.child_by_field_name(side)) for side in ("left", "right"))
+            conversions.to_variables(b, left, right)
+
+    def do_return(self, b: Builder, node: Node, captures: Captures) -> None:
+        conversions.to_types(b, b.memory["results"].get(b.routine, []), operands(first(node)))
 
 
-def _called(b: Builder, function: Node) -> Expr:
+def _called(b: Builder, call: Node, function: Node) -> Expr:
     callee = expressions.callee(b, function)
     if callee and function.type == "identifier" and expressions.is_local(b, function):
         # A local holds a function as a value, so the call is an indirect one.
         named = callee[0] in (ex.NAME, ex.MEMBER)
         callee = (ex.EITHER, callee) if named else ex.local(b.text(function))
-    return ex.call(callee)
+    return ex.call(callee, expressions.arguments_of(b, call))
 
 
 def _define_method(b: Builder, node: Node, name: str, receiver: Node, type: Lazy) -> None:
@@ -193,6 +220,7 @@ def _define_method(b: Builder, node: Node, name: str, receiver: Node, type: Lazy
     owner = b.text(named) if named else ""
     body = node.child_by_field_name("body")
     entity = b.define(node, "function", name, body=body, type=type, owner=owner)
+    _set_visibility(entity)
     if named is not None:
         b.skip(named)
         b.use("method", ex.declared(entity.key), node, source=ex.name(owner))
@@ -231,7 +259,12 @@ def _declare(
 def _bind(b: Builder, name: Node, node: Node, type: Node | None, value: Lazy) -> None:
     b.skip(name)
     if (text := b.text(name)) != "_":
-        b.bind(text, node, type=type, value=None if type else value)
+        _set_visibility(b.bind(text, node, type=type, value=None if type else value))
+
+
+def _set_visibility(entity: Entity | None) -> None:
+    if entity is not None and not entity.name[:1].isupper():
+        entity.visibility = "package"
 
 
 def _assert_conformance(b: Builder, interface: Node, value: Node) -> None:

@@ -10,3 +10,5 @@ RESULT = "result"
 RANGED = "ranged"
 #: (tag, name, operand): `f[x]` as a callee, which is a generic function or a table of functions.
 SUBSCRIPTED = "subscripted"
+#: (tag, the type's name, type, value): a value that is used where that type is wanted.
+CONVERTED = "converted"

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import keys
-from graphify.languages.ruby.expressions import named, segments
+from graphify.languages.ruby.expressions import held, named, segments
 from graphify.languages.ruby.frames import Frame, frames
 from graphify.languages.syntax import Builder, Entity, Lazy, field
 from graphify.model import expressions as ex
@@ -73,7 +73,18 @@ def define_method(
     if name == "initialize" and not singleton:
         kind = "constructor"
     key = f"{keys.side(owner, singleton)}.{keys.method(name)}"
-    return b.define(node, kind, name, body=field(node, "body"), value=value, key=key)
+    entity = b.define(node, kind, name, body=field(node, "body"), value=value, key=key)
+    state = frames(b)
+    state.methods[key] = entity
+    start, end, visibility = state.restricted
+    if start <= node.start_byte < end:
+        entity.visibility = visibility
+    elif kind == "method" and node.type != "singleton_method":
+        frame = state.at(node)
+        entity.visibility = frame.visibility if frame.singleton == singleton else ""
+    if node.type not in ("method", "singleton_method"):
+        entity.flags.append(keys.GENERATED)
+    return entity
 
 
 def enter_method(b: Builder, node: Node, name: str, owner: str, singleton: bool) -> Frame:
@@ -86,6 +97,7 @@ def enter_method(b: Builder, node: Node, name: str, owner: str, singleton: bool)
         share_with_module(b, owner, name)
     frame = frames(b).enter(node, block=node.type in ("block", "do_block"))
     frame.method, frame.method_start, frame.in_block = name, node.start_byte, False
+    frame.visibility = ""
     if owner != keys.MAIN:
         frame.selves = (ex.own_class(owner) if singleton else ex.self_(owner),)
     return frame
@@ -105,5 +117,5 @@ def define_alias(b: Builder, frame: Frame, new: str, old: str) -> None:
 
 def _result(b: Builder, method: Node) -> Expr:
     body = field(method, "body")
-    last = ex.NOTHING if body is None else b.value(body)
+    last = ex.NOTHING if body is None else held(b, body)
     return ex.either([last, None]) if method.start_byte in frames(b).escapes else last

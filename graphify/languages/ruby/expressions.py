@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graphify.languages.ruby import keys
+from graphify.languages.ruby import keys, literals
 from graphify.languages.ruby.frames import Frame, frames
 from graphify.languages.ruby.names import words
-from graphify.languages.syntax import Builder, Converter, constant, field, first, operands
+from graphify.languages.shared.constants import joined
+from graphify.languages.syntax import Builder, Converter, Lazy, constant, field, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -21,7 +23,6 @@ _ITERATORS = words("""
     all? any? collect count detect each each_with_index each_with_object filter filter_map find
     flat_map group_by map max_by min_by none? partition reject reverse_each select sort_by sum
 """)
-_MAX_ITEMS = 4
 
 
 def method_name(b: Builder, call: Node) -> str:
@@ -33,12 +34,8 @@ def arguments_of(call: Node) -> list[Node]:
     return operands(field(call, "arguments"))
 
 
-def literal(b: Builder, node: Node | None) -> str:
-    """The text of a symbol, or of a string without interpolation."""
-    if node is not None and node.type == "simple_symbol":
-        return b.text(node)[1:]
-    parts = operands(node) if node is not None and node.type == "string" else []
-    return b.text(parts[0]) if len(parts) == 1 and parts[0].type == "string_content" else ""
+def passed(b: Builder, call: Node) -> tuple[Expr, ...]:
+    return literals.items(b, arguments_of(call))
 
 
 def segments(b: Builder, node: Node | None) -> tuple[str, ...]:
@@ -72,7 +69,7 @@ def method_of(b: Builder, call: Node, name: str) -> Expr:
     receiver = field(call, "receiver")
     if receiver is None or receiver.type == "self":
         return bare(frames(b).at(call), name)
-    return ex.member(b.value(receiver), name)
+    return ex.member(ex.without_value(b.value(receiver)), name)
 
 
 def yielded(b: Builder, call: Node | None) -> Expr:
@@ -94,7 +91,7 @@ def _constant(b: Builder, node: Node) -> Expr:
 def _word(b: Builder, node: Node) -> Expr:
     text = b.text(node)
     if node.id in frames(b).calls:
-        return ex.call(bare(frames(b).at(node), text))
+        return ex.call(bare(frames(b).at(node), text), ())
     return b.local(text, node.start_byte) or ex.local(text)
 
 
@@ -134,7 +131,7 @@ def _call(b: Builder, node: Node) -> Expr:
             class_ = field(last[0], "receiver")
             if class_ is not None and class_.type in CONSTANTS:
                 return ex.library("list", b.value(last[0]))
-    return ex.call(method_of(b, node, name))
+    return ex.call(method_of(b, node, name), passed(b, node))
 
 
 def _statements(b: Builder, node: Node) -> Expr:
@@ -142,7 +139,20 @@ def _statements(b: Builder, node: Node) -> Expr:
     parts = [part for part in operands(node) if part.type != "ensure"]
     rescues = [part for part in parts if part.type == "rescue"]
     plain = [part for part in parts if part.type != "rescue"]
-    return ex.either(_or_nil(b, part) for part in [*plain[-1:], *rescues])
+    return _either([_or_nil(b, part) for part in [*plain[-1:], *rescues]])
+
+
+def _either(options: Sequence[Expr]) -> Expr:
+    """`false`, like `nil`, says nothing of what the other options are."""
+    if len(options) == 1:
+        return options[0]
+    return ex.either(each for each in options if ex.without_value(each) != ex.NOTHING)
+
+
+def held(b: Builder, value: Lazy) -> Expr:
+    """What a variable or a result holds, which `false` leaves open."""
+    found = b.value(value)
+    return ex.NOTHING if ex.without_value(found) == ex.NOTHING else found
 
 
 def _or_nil(b: Builder, node: Node | None) -> Expr:
@@ -150,12 +160,12 @@ def _or_nil(b: Builder, node: Node | None) -> Expr:
 
 
 def _one_of(*fields: str) -> Converter:
-    return lambda b, node: ex.either([_or_nil(b, field(node, name)) for name in fields])
+    return lambda b, node: _either([_or_nil(b, field(node, name)) for name in fields])
 
 
 def _case(b: Builder, node: Node) -> Expr:
     branches = [part for part in operands(node) if part.type in ("when", "in_clause", "else")]
-    return ex.either(b.values(branches))
+    return _either(b.values(branches))
 
 
 def _binary(b: Builder, node: Node) -> Expr:
@@ -166,14 +176,12 @@ def _binary(b: Builder, node: Node) -> Expr:
         # `@memo ||= value` is defined by that value, among others.
         if kind == "||=" and left is not None and left.type == "instance_variable":
             return b.value(left)
-        return ex.either([b.value(left), right])
+        return _either([b.value(left), right])
+    if kind == "+":
+        sides = b.values(node.named_children)
+        is_text = literals.STRING in map(ex.without_value, sides)
+        return joined(sides, literals.STRING) if is_text else None
     return b.value(field(node, "right")) if kind in ("&&", "and") else None
-
-
-def _array(b: Builder, node: Node) -> Expr:
-    items = operands(node)
-    known = 0 < len(items) <= _MAX_ITEMS
-    return ex.library("list", ex.either(b.values(items)) if known else None)
 
 
 def _subscript(b: Builder, node: Node) -> Expr:
@@ -182,26 +190,11 @@ def _subscript(b: Builder, node: Node) -> Expr:
     return ex.indexed(b.value(first(node))) if single else None
 
 
-_LITERALS = {
-    "String": "string chained_string heredoc_beginning subshell",
-    "Symbol": "simple_symbol delimited_symbol",
-    "list": "string_array symbol_array",
-    "Hash": "hash",
-    "Integer": "integer",
-    "Float": "float",
-    "Regexp": "regex",
-    "Range": "range",
-}
-
 VALUES: dict[str, Converter] = {
-    **{
-        type: constant(ex.library(name))
-        for name, types in _LITERALS.items()
-        for type in types.split()
-    },
+    **literals.VALUES,
     **dict.fromkeys(CONSTANTS, _constant),
-    **dict.fromkeys(("nil", "false", "return"), constant(ex.NOTHING)),
-    **dict.fromkeys(("true", "lambda"), constant(ex.OUTSIDE)),
+    **dict.fromkeys(("nil", "return"), constant(ex.NOTHING)),
+    "lambda": constant(ex.OUTSIDE),
     **dict.fromkeys(
         ("body_statement", "begin", "then", "else", "parenthesized_statements"), _statements
     ),
@@ -220,6 +213,5 @@ VALUES: dict[str, Converter] = {
     "instance_variable": _state,
     "super": _super,
     "call": _call,
-    "array": _array,
     "element_reference": _subscript,
 }

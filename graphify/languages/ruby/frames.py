@@ -8,7 +8,7 @@ from copy import copy
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import keys
-from graphify.languages.syntax import Builder
+from graphify.languages.syntax import Builder, Entity
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
@@ -36,6 +36,8 @@ class Frame:
         self.in_block = False
         #: A bare `module_function` has been seen.
         self.module_functions = False
+        #: What a bare `private` or `protected` has said of the methods to come.
+        self.visibility = ""
 
     @property
     def in_class_body(self) -> bool:
@@ -45,6 +47,7 @@ class Frame:
         """Make this the body of a class."""
         self.owner, self.selves, self.method = owner, (ex.own_class(owner),), ""
         self.singleton = self.module_functions = False
+        self.visibility = ""
 
 
 class Frames:
@@ -60,6 +63,10 @@ class Frames:
         self.pending: dict[int, Callable[[Node], object]] = {}
         #: The starts of the methods that return from inside a block.
         self.escapes: set[int] = set()
+        #: The methods so far, by key.
+        self.methods: dict[str, Entity] = {}
+        #: (start, end, visibility) of the last call such as `private def name`.
+        self.restricted = (0, 0, "")
 
     def at(self, node: Node) -> Frame:
         """The frame that a node starts in."""

@@ -14,6 +14,9 @@ ABOVE = "above"
 #: (tag, name, self): an instance variable.
 STATE = "state"
 
+#: The flag of a method whose parameters are not known, since no `def` made it.
+GENERATED = "generated"
+
 #: The owner of top-level methods.
 MAIN = "<main>"
 #: The module whose methods, by convention, become class methods of whatever includes its parent.

@@ -8,8 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import definitions, keys
-from graphify.languages.ruby.expressions import arguments_of, literal, method_of
+from graphify.languages.ruby.expressions import arguments_of, method_of
 from graphify.languages.ruby.frames import Frame, frames
+from graphify.languages.ruby.literals import items, literal
 from graphify.languages.ruby.names import words
 from graphify.languages.syntax import Builder, field, operands
 from graphify.model import expressions as ex
@@ -35,6 +36,7 @@ _CALLBACK = re.compile(
     r"(?:(?:skip|prepend|append)_)?(?:before|after|around)_\w+|validates?|helper_method|rescue_from"
 )
 _CALLBACK_OPTIONS = words("if unless with")
+_RESTRICTIONS = words("private protected public private_class_method public_class_method")
 _SENDERS = words("send __send__ public_send try try!")
 
 
@@ -109,6 +111,18 @@ def _module_function(b: Builder, frame: Frame, call: Node, macro: str) -> bool:
     return True
 
 
+def _restrict(b: Builder, frame: Frame, call: Node, macro: str) -> bool:
+    """`private :name` is about a method that exists, and `private def name` about one to come."""
+    word, _, of_class = macro.partition("_")
+    state, visibility = frames(b), "" if word == "public" else word
+    state.restricted = (*call.byte_range, visibility)
+    owner = keys.side(frame.owner, frame.singleton or bool(of_class))
+    for argument in arguments_of(call):
+        if method := state.methods.get(f"{owner}.{keys.method(literal(b, argument))}"):
+            method.visibility = visibility
+    return False
+
+
 def _alias_method(b: Builder, frame: Frame, call: Node, macro: str) -> bool:
     names = [literal(b, argument) for argument in arguments_of(call)]
     if len(names) == 2 and all(names):
@@ -177,7 +191,7 @@ def _named_method(b: Builder, frame: Frame, call: Node, macro: str) -> None:
         return ex.member(ex.instance(class_), name)
 
     if macro in _SENDERS:
-        b.use("calls", lambda: ex.call(target()), arguments[0], "call")
+        b.call(arguments[0], arguments[0], lambda: ex.call(target(), items(b, arguments[1:])))
     else:
         b.use("references", target, arguments[0])
 
@@ -194,6 +208,7 @@ _IN_CLASS: dict[str, Macro] = {
     **dict.fromkeys(("attr", "attr_reader", "attr_writer", "attr_accessor"), define_attributes),
     **dict.fromkeys(("define_method", "define_singleton_method"), _define_method),
     **dict.fromkeys(_GENERATED, _generated),
+    **dict.fromkeys(_RESTRICTIONS, _restrict),
     "module_function": _module_function,
     "alias_method": _alias_method,
     "class_methods": _class_methods,

@@ -20,6 +20,7 @@
 ; Uses.
 (call) @do.call
 (super) @do.super
+(instance_variable) @do.state
 [(identifier) (hash_key_symbol)] @do.word
 [(constant) (scope_resolution)] @do.constant
 (simple_symbol) @do.symbol

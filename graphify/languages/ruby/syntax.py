@@ -109,7 +109,8 @@ class Ruby(Syntax):
         if frame.in_block:  # It may leave a lambda, and not the method.
             frames(b).escapes.add(frame.method_start)
         elif values:
-            b.returns(values[0] if len(values) == 1 else ex.library("list"))
+            value = values[0] if len(values) == 1 else ex.library("list")
+            b.returns(partial(expressions.held, b, value))
 
     def do_parameters(self, b: Builder, node: Node, captures: Captures) -> None:
         variables.declare_parameters(b, node)
@@ -152,17 +153,23 @@ class Ruby(Syntax):
         state, written = frames(b), field(node, "method")
         name = method_name(b, node)
         if written is not None:
-            if written.type == "super":
-                return
             state.handled.add(written.id)
+            if written.type == "super":
+                _call_above(b, node, written, node)
+                return
         if node.id in state.handled or macros.apply(b, state.at(node), node, name):
             return
         if name == "new" and (receiver := field(node, "receiver")) and receiver.type in CONSTANTS:
             _skip_constant(state, receiver)  # It gets an `instantiates` edge.
-        b.use("calls", partial(_sent, b, node, name), written or node, "call")
+        b.call(node, written or field(node, "operator") or node, partial(_sent, b, node, name))
 
     def do_super(self, b: Builder, node: Node, captures: Captures) -> None:
-        b.use("calls", ex.call(expressions.overridden(frames(b).at(node))), node, "call")
+        if node.id not in frames(b).handled:
+            _call_above(b, node, node, None)
+
+    def do_state(self, b: Builder, node: Node, captures: Captures) -> None:
+        if node.id not in frames(b).handled and frames(b).at(node).selves:
+            b.use("references", node, node)
 
     def do_word(self, b: Builder, node: Node, captures: Captures) -> None:
         state = frames(b)
@@ -175,9 +182,10 @@ class Ruby(Syntax):
             return
         if name in _VISIBILITIES and frame.in_class_body:
             frame.module_functions = name == "module_function"
+            frame.visibility = name if name in ("private", "protected") else ""
             return
         state.calls.add(node.id)
-        b.use("calls", ex.call(expressions.bare(frame, name)), node, "call")
+        b.call(node, node, ex.call(expressions.bare(frame, name), ()))
 
     def do_constant(self, b: Builder, node: Node, captures: Captures) -> None:
         state = frames(b)
@@ -194,7 +202,16 @@ class Ruby(Syntax):
 
 
 def _sent(b: Builder, call: Node, name: str) -> Expr:
-    return ex.call(expressions.method_of(b, call, name))
+    return ex.call(expressions.method_of(b, call, name), expressions.passed(b, call))
+
+
+def _call_above(b: Builder, node: Node, keyword: Node, call: Node | None) -> None:
+    """A bare `super` passes on the method's own arguments, which are not recorded."""
+    above = expressions.overridden(frames(b).at(node))
+    if b.routine and "override" not in b.routine.flags:
+        b.routine.flags.append("override")
+    listed = call if field(call, "arguments") else None
+    b.call(node, keyword, lambda: ex.call(above, listed and expressions.passed(b, listed)))
 
 
 def _skip_constant(state: Frames, node: Node) -> None:

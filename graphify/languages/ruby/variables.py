@@ -6,23 +6,33 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.ruby import keys
-from graphify.languages.ruby.expressions import CONSTANTS, method_name, method_of, yielded
+from graphify.languages.ruby.expressions import CONSTANTS, held, method_name, method_of, yielded
 from graphify.languages.ruby.frames import frames
 from graphify.languages.syntax import Builder, Lazy, field, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
+from graphify.model.facts import BY_KEYWORD, BY_POSITION
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _GROUPS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
+#: A parameter's syntax -> the arity and the way of passing of what it takes.
+_KINDS = {
+    **dict.fromkeys(("identifier", "optional_parameter"), (("", BY_POSITION),)),
+    "destructured_parameter": (("", BY_POSITION),),
+    "keyword_parameter": (("", BY_KEYWORD),),
+    "splat_parameter": (("*", ""),),
+    "hash_splat_parameter": (("**", ""),),
+    "forward_parameter": (("*", ""), ("**", "")),
+}
 _COLLECTED = {"splat_parameter": ex.library("list"), "hash_splat_parameter": ex.library("Hash")}
 
 
 def assign(b: Builder, target: Node, site: Node, value: Lazy) -> None:
     """Give a target a value, which it has from the end of `site` on."""
     state, kind = frames(b), target.type
-    frame = state.at(site)
+    frame, value = state.at(site), value and partial(held, b, value)
     if kind in ("identifier", "hash_key_symbol"):
         name = b.text(target)
         state.handled.add(target.id)
@@ -34,10 +44,14 @@ def assign(b: Builder, target: Node, site: Node, value: Lazy) -> None:
     elif kind == "instance_variable":
         receiver = frame.selves[-1] if frame.selves else None
         owner = keys.side(receiver[1], receiver[0] == ex.OWN_CLASS) if receiver else keys.MAIN
-        b.field(b.text(target), value=value, owner=owner)
+        b.field(b.text(target), target, value=value, owner=owner)
+        state.handled.add(target.id)
+        if receiver:
+            b.use("references", target, target, "write")
     elif kind == "call":
         setter = f"{method_name(b, target)}="
-        b.use("calls", lambda: ex.call(method_of(b, target, setter)), target, "call")
+        name = field(target, "method") or target
+        b.call(name, name, lambda: ex.call(method_of(b, target, setter), (b.value(value),)))
         if site.type != "operator_assignment":  # That one calls the reader as well.
             state.handled.add(target.id)
     elif kind in _GROUPS:
@@ -59,7 +73,10 @@ def declare_parameters(b: Builder, node: Node) -> None:
             value = partial(_default, b, default)
         elif is_block and owner and position == 0 and parameter.type == "identifier":
             value = partial(yielded, b, owner.parent)
-        _declare(b, parameter, value)
+        if node.type == "method_parameters" and parameter.type in _KINDS:
+            _add_to_signature(b, parameter, value)
+        else:
+            _declare(b, parameter, value)
 
 
 def bind_pattern(b: Builder, pattern: Node) -> None:
@@ -80,6 +97,19 @@ def bind_pattern(b: Builder, pattern: Node) -> None:
 
 def instances(b: Builder, classes: list[Node]) -> Expr:
     return ex.either(map(ex.instance, b.values(classes))) if classes else ex.OUTSIDE
+
+
+def _add_to_signature(b: Builder, parameter: Node, value: Lazy) -> None:
+    name = parameter if parameter.type == "identifier" else field(parameter, "name")
+    text = "" if name is None else b.text(name)
+    for arity, passed in _KINDS[parameter.type]:
+        arity = "?" if field(parameter, "value") else arity
+        b.parameter(text, parameter, value=value, arity=arity, passed=passed)
+    if name is not None:
+        frames(b).handled.add(name.id)
+        frames(b).at(parameter).locals.add(text)
+    elif parameter.type == "destructured_parameter":
+        _declare(b, parameter, None)
 
 
 def _declare(b: Builder, parameter: Node, value: Lazy) -> None:

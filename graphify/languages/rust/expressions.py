@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from graphify.languages.rust.names import MARKERS
 from graphify.languages.rust.tags import ANCHOR, HELD, MACRO, PART, PATH
+from graphify.languages.shared.constants import MAX_ITEMS, integer, joined, listed
 from graphify.languages.syntax import (
     Builder,
     Converter,
@@ -16,6 +18,7 @@ from graphify.languages.syntax import (
     inner_type,
     inner_value,
     operands,
+    operator_of,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -31,6 +34,7 @@ _GENERIC = ("generic_type", "generic_type_with_turbofish")
 _NO_TYPES = ("lifetime", "removed_trait_bound", "use_bounds")
 _DIVERGING = ("panic", "unreachable", "todo", "unimplemented")
 _STRING = ex.library("str")
+_PLACEHOLDER = re.compile(r"(?<!\{)\{([^{}]*)\}")
 
 
 def module_key(b: Builder) -> str:
@@ -88,6 +92,80 @@ def field(value: Expr, name: str) -> Expr:
     return (PART, name, "", value, None) if name.isdecimal() else ex.member(value, name)
 
 
+def field_of(b: Builder, type: Node, name: Node) -> Expr:
+    return ex.member(b.type(type), b.text(name))
+
+
+def arguments_of(b: Builder, call: Node) -> tuple[Expr, ...]:
+    return tuple([_argument(b, each) for each in operands(call.child_by_field_name("arguments"))])
+
+
+def initializers(b: Builder, literal: Node) -> tuple[Expr, ...]:
+    """The fields of a struct literal, as keywords."""
+    found = []
+    for part in operands(literal.child_by_field_name("body")):
+        if part.type == "base_field_initializer":
+            found.append(ex.spread(inner_value(b, part), of_keywords=True))
+        elif name := initialized(part):
+            found.append(ex.keyword(b.text(name), _last(b, part)))
+    return tuple(found)
+
+
+def initialized(initializer: Node) -> Node | None:
+    """The field that a part of a struct literal sets."""
+    if initializer.type == "shorthand_field_initializer":
+        return initializer.children[-1]
+    return initializer.child_by_field_name("field")
+
+
+def is_variant(b: Builder, name: Node) -> bool:
+    """Whether a path is written as `Enum::Variant`."""
+    prefix = name.child_by_field_name("path")
+    return prefix is not None and last_segment(b, prefix)[:1].isupper()
+
+
+def _argument(b: Builder, node: Node) -> Expr:
+    if node.type == "attribute_item":  # `#[cfg]` may take the next argument away.
+        return ex.spread(None)
+    if node.type == "assignment_expression":  # Only a macro takes these.
+        return ex.keyword(b.text(node.children[0]), _last(b, node))
+    return b.value(node)
+
+
+def _struct(b: Builder, node: Node) -> Expr:
+    type = b.type(node.child_by_field_name("name"))
+    fields = initializers(b, node)
+    return ex.literal(fields, type) if len(fields) <= MAX_ITEMS else type
+
+
+def _string(b: Builder, node: Node) -> Expr:
+    return ex.literal("".join(map(b.text, node.named_children)), _STRING)
+
+
+def _array(b: Builder, node: Node) -> Expr:
+    type = ex.library("slice", ex.without_value(inner_value(b, node)))
+    return type if node.child_by_field_name("length") else listed(b, operands(node), type)
+
+
+def _binary(b: Builder, node: Node) -> Expr:
+    sides = b.values(node.named_children) if operator_of(node) == "+" else ()
+    return joined(sides, _STRING) if _STRING in map(ex.without_value, sides) else None
+
+
+def _formatted(b: Builder, call: Node) -> Expr:
+    """The string that `format!` makes. Only what fills a bare `{}` is known."""
+    template, *values = arguments_of(b, call) or (None,)
+    if not template or template[0] != ex.LITERAL or not isinstance(template[1], str):
+        return _STRING
+    given, parts = iter(values), []
+    for position, piece in enumerate(_PLACEHOLDER.split(template[1])):
+        if position % 2 == 0:
+            parts += [ex.literal(piece, _STRING)] if piece else []
+        else:
+            parts.append(next(given, None) if piece.partition(":")[0] == "" else None)
+    return joined(parts, _STRING)
+
+
 def tried(value: Expr) -> Expr:
     return value and ex.member(value, "@try")
 
@@ -99,7 +177,7 @@ def _identifier(b: Builder, node: Node) -> Expr:
     if text == "Self":
         return start_of_path(b, text)
     value = b.name(node)
-    if value and value[0] in (ex.INSTANCE, ex.MEMBER) and _is_called(node):
+    if value and value[0] in (ex.INSTANCE, ex.MEMBER, ex.LITERAL) and _is_called(node):
         return (HELD, text, value)  # Not a type to make, nor a method.
     if value and value[0] == ex.DECLARED and text[:1].isupper():
         return (HELD, text, value)  # A local tuple struct is called, but is no function.
@@ -112,7 +190,7 @@ def _is_called(node: Node) -> bool:
 
 
 def _field(b: Builder, node: Node) -> Expr:
-    return field(b.value(first(node)), b.text(node.children[-1]))
+    return field(ex.without_value(inner_value(b, node)), b.text(node.children[-1]))
 
 
 def _call(b: Builder, node: Node) -> Expr:
@@ -120,12 +198,16 @@ def _call(b: Builder, node: Node) -> Expr:
     callee = b.value(function)
     if callee and callee[0] == MACRO:
         if callee[1] == "vec":
-            return ex.library("Vec", b.value(first(node.child_by_field_name("arguments"))))
-        return ex.NOTHING if callee[1] in _DIVERGING else _STRING if callee[1] == "format" else None
+            items = operands(node.child_by_field_name("arguments"))
+            element = ex.without_value(b.value(items[0])) if items else None
+            return listed(b, items, ex.library("Vec", element))
+        if callee[1] == "format":
+            return _formatted(b, node)
+        return ex.NOTHING if callee[1] in _DIVERGING else None
     types: tuple[Expr, ...] = ()
     if function is not None and function.type == "generic_function":
         types = _arguments(b, function)
-    return ex.call(callee, b.values(operands(node.child_by_field_name("arguments"))), types)
+    return ex.call(callee, arguments_of(b, node), types)
 
 
 def _parenthesized(b: Builder, node: Node) -> Expr:
@@ -161,7 +243,7 @@ def _match(b: Builder, node: Node) -> Expr:
 def _common(branches: list[Expr]) -> Expr:
     """All branches have one type, so any that is known will do."""
     found: Expr = None
-    for branch in branches:
+    for branch in map(ex.without_value, branches):
         if branch != ex.NOTHING and branch != found:
             found = ex.otherwise(found, branch)
     return found
@@ -208,25 +290,28 @@ VALUES: dict[str, Converter] = {
     "field_expression": _field,
     "call_expression": _call,
     "macro_invocation": _macro,
-    "struct_expression": _type_in("name"),
+    "struct_expression": _struct,
+    "binary_expression": _binary,
     "type_cast_expression": _type_in("type"),
     "parenthesized_expression": _parenthesized,
     "try_expression": lambda b, node: tried(inner_value(b, node)),
     "await_expression": lambda b, node: ex.awaited(inner_value(b, node)),
     "index_expression": _index,
     "tuple_expression": lambda b, node: ex.tuple_(b.values(operands(node))),
-    "array_expression": lambda b, node: ex.library("slice", inner_value(b, node)),
+    "array_expression": _array,
     "range_expression": constant(ex.library("Iterator", ex.OUTSIDE)),
     "closure_expression": entity_value,
     "block": _block,
     "if_expression": _if,
     "match_expression": _match,
     # `*x` keeps a smart pointer's type, which passes its members on anyway.
-    "unary_expression": inner_value,
+    "unary_expression": lambda b, node: ex.without_value(inner_value(b, node)),
     "generic_function": inner_value,
     **dict.fromkeys(("reference_expression", "unsafe_block", "async_block", "else_clause"), _last),
-    **dict.fromkeys(("string_literal", "raw_string_literal"), constant(_STRING)),
-    **dict.fromkeys(("integer_literal", "float_literal", "char_literal"), constant(ex.OUTSIDE)),
+    **dict.fromkeys(("string_literal", "raw_string_literal"), _string),
+    "integer_literal": lambda b, node: integer(b.text(node), ex.OUTSIDE),
+    "boolean_literal": lambda b, node: ex.literal(b.text(node) == "true", ex.OUTSIDE),
+    **dict.fromkeys(("float_literal", "char_literal"), constant(ex.OUTSIDE)),
     **dict.fromkeys(
         ("return_expression", "break_expression", "continue_expression"), constant(ex.NOTHING)
     ),

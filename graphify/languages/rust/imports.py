@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphify.languages.rust import attributes
 from graphify.languages.rust.expressions import module_key, start_of_path
 from graphify.languages.rust.tags import ANCHOR, CHILD, MODS, PATH, PUBLIC, ROOT, USED, key_of
 from graphify.languages.syntax import Builder, first, operands
@@ -73,6 +74,8 @@ def declare_use(b: Builder, node: Node) -> None:
         b.use("re_exports" if public else "imports", target, leaf, "import")
         if len(segments) > 1 and segments[-2][:1].islower():
             b.use("imports_from", partial(_path, b, segments[:-1], is_root), node, "import")
+        elif len(segments) > 1:  # A variant's enum.
+            b.use("imports", partial(_path, b, segments[:-1], is_root), leaf, "import")
         if public:
             export(b, name)
 
@@ -115,8 +118,4 @@ def _path(b: Builder, segments: Segments, is_root: bool) -> Expr:
 
 
 def _attributes(b: Builder, item: Node) -> str:
-    found, before = [], item.prev_named_sibling
-    while before is not None and (before.is_extra or before.type == "attribute_item"):
-        found.append("" if before.is_extra else b.text(before))
-        before = before.prev_named_sibling
-    return "".join(found)
+    return "".join(map(b.text, attributes.before(item)))

@@ -102,7 +102,7 @@ def _is_expression(node: Node) -> bool:
 def invoke(b: Builder, node: Node) -> None:
     written, tokens = node.children[0], node.children[-1]
     name = b.text(written).rpartition("::")[2]
-    b.use("calls", lambda: ex.call((MACRO, name, path(b, written))), written, "macro")
+    b.call(node, written, lambda: ex.call((MACRO, name, path(b, written))), "macro")
     if name not in _QUOTING:
         binders = " ".join("".join(groups) for groups in _BINDERS.findall(b.text(tokens)))
         hidden = {word for word in re.findall(r"\w+", binders) if word.islower()} - {"self"}
@@ -141,21 +141,23 @@ def _chain(b: Builder, tokens: list[Node], hidden: set[str], in_pattern: bool) -
         elif kind == "?":
             steps.append((kind, ""))
         elif kind == "!" and following == "token_tree":
-            b.use("calls", partial(start, (*steps, ("!", b.text(named)))), named, "macro")
+            b.call(token, named, partial(start, (*steps, ("!", b.text(named)))), "macro")
             return
         elif kind == "token_tree" and token.children[0].type == "(" and not in_pattern:
             steps.append(("(", ""))
-            b.use("calls", partial(start, tuple(steps)), named, "call")
+            b.call(token, token.children[0], partial(start, tuple(steps)))
         else:
             break
         index += 1
     if steps and all(step == "::" for step, _ in steps):
         b.use("references", partial(start, tuple(steps)), tokens[0])
+        if b.text(tokens[2 * len(steps) - 2])[:1].isupper():  # A variant's enum is used too.
+            b.use("references", partial(start, tuple(steps[:-1])), tokens[0])
 
 
 def _value(b: Builder, head: Node, is_hidden: bool, steps: tuple[tuple[str, str], ...]) -> Expr:
     text = b.text(head)
-    if steps[0][0] in ("::", "!") or text == "Self":
+    if not steps or steps[0][0] in ("::", "!") or text == "Self":
         found = start_of_path(b, text)
     elif text == "self":
         found = receiver(b)

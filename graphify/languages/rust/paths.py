@@ -73,7 +73,7 @@ def segment(linker: Linker, path: str, prefix: Value, name: str, want: int) -> V
             return linker.external(path, symbol.path, name)
     owners = linker.instantiate((prefix,)) if symbol.kind == "type" else (prefix,)
     if want != AS_TYPE:
-        want = AS_VALUE if name[:1].isupper() else AS_CALLEE
+        want = _of_variant(want) if name[:1].isupper() else AS_CALLEE
     return linker.member(path, owners, name, want)
 
 
@@ -114,6 +114,11 @@ def _macros_of(linker: Linker, path: str, name: str) -> Values:
     return alternatives([linker.declared(file, key, AS_CALLEE) for file, key in own], AMBIGUOUS)
 
 
+def _of_variant(want: int) -> int:
+    """A variant is a field of its enum, but stands for the enum where it is called."""
+    return AS_TYPE if want == AS_CALLEE else want
+
+
 def _submodule(linker: Linker, place: Place, name: str) -> Values:
     return linker.declared(place[0], key_of(MODS, place[1], name), AS_TYPE)
 
@@ -134,7 +139,7 @@ def _globbed(linker: Linker, place: Place, name: str, want: int) -> Values:
         found: Values = ()
         if symbol.kind == "enum":
             if name[:1].isupper():
-                found = linker.declared(symbol.path, f"{symbol.key}.{name}", AS_VALUE)
+                found = linker.declared(symbol.path, f"{symbol.key}.{name}", _of_variant(want))
         elif not symbol.outside and (
             sees_private or linker.declares(symbol.path, key_of(PUBLIC, symbol.key, name))
         ):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.rust.expressions import last_segment, path
+from graphify.languages.rust.expressions import field_of, is_variant, last_segment, path
 from graphify.languages.rust.tags import PART
 from graphify.languages.syntax import Builder, Lazy, element_of, operands
 from graphify.model.expressions import Expr
@@ -34,9 +34,13 @@ def bind(b: Builder, pattern: Node | None, value: Lazy, after: Node) -> None:
             bind(b, inner, value if is_rest else partial(element_of, b, value), after)
     elif kind == "struct_pattern":
         type, *fields = operands(pattern)
+        if is_variant(b, type):
+            b.use("references", partial(path, b, type), type)
         for field in fields:
             if name := field.child_by_field_name("name"):
                 part = partial(_part, b, value, type, b.text(name))
+                if not is_variant(b, type):
+                    b.use("references", partial(field_of, b, type, name), name)
                 if name.type == "shorthand_field_identifier":
                     b.bind(b.text(name), after, value=part)
                 bind(b, field.child_by_field_name("pattern"), part, after)

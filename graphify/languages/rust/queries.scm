@@ -18,14 +18,17 @@
 (match_arm) @do.arm
 
 ; Uses.
-(call_expression function: (_) @callee) @call
+(call_expression) @do.call
 (generic_function function: (_) @skip)
-(struct_expression name: (_) @do.literal)
+(struct_expression) @do.literal
 (macro_invocation) @do.macro
 (scoped_identifier) @do.prefix
 (scoped_type_identifier) @do.scoped_type
 (arguments (assignment_expression left: (_) @skip)) ; A named argument of `format!`.
 (type_binding name: (_) @skip)
 [(type_identifier) (scoped_type_identifier)] @typeref
+(assignment_expression left: (field_expression field: (field_identifier)) @ref.write)
+(compound_assignment_expr left: (field_expression field: (field_identifier)) @ref.write)
+(field_expression field: (field_identifier)) @ref
 (_expression/identifier) @ref
 (_expression/scoped_identifier) @ref

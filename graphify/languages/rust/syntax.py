@@ -5,15 +5,16 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.rust import expressions, imports, macros, patterns
-from graphify.languages.rust.expressions import last_segment, module_key
-from graphify.languages.rust.tags import ATTACHED, BLANKET, key_of
+from graphify.languages.rust import attributes, expressions, imports, macros, patterns
+from graphify.languages.rust.expressions import arguments_of, initializers, last_segment, module_key
+from graphify.languages.rust.tags import ATTACHED, BLANKET, RECEIVER, key_of
 from graphify.languages.syntax import (
     Builder,
     Captures,
     Entity,
     Lazy,
     Syntax,
+    called,
     element_of,
     first,
     operands,
@@ -72,6 +73,7 @@ class Rust(Syntax):
             if imports.is_public(node) and b.level in ("file", "container"):
                 imports.export(b, name)
             entity = b.define(node, kind, name, body=body, type=type, in_graph=name != "_")
+        _describe(b, entity, node, container)
         _type_parameters(b, node)
         if kind == "struct":
             _fields(b, body, "")
@@ -92,6 +94,7 @@ class Rust(Syntax):
         around = next((entity.key for entity in b.enclosing() if entity.key), "")
         key = key_of(around, header.replace(".", ""))
         impl = b.define(node, "extension", name, body=body, type=type, key=key, in_graph=False)
+        attributes.decorate(b, impl, node)
         is_blanket = name in _type_parameters(b, node)
         b.memory["impls"][key] = (name, type, trait_name)
         b.note("impls", (key, BLANKET if is_blanket else name, trait_name))
@@ -104,7 +107,9 @@ class Rust(Syntax):
         if name := node.child_by_field_name("name"):
             b.skip(name)
             bounds = node.child_by_field_name("bounds")
-            b.define(node, "typevar", b.text(name), type=bounds, in_graph=False)
+            entity = b.define(node, "typevar", b.text(name), type=bounds, in_graph=False)
+            attributes.decorate(b, entity, node)
+            entity.flags.append("abstract")
 
     def do_mod(self, b: Builder, node: Node, captures: Captures) -> None:
         name, body = b.text(node.child_by_field_name("name") or node), node.children[-1]
@@ -147,7 +152,8 @@ class Rust(Syntax):
             if pattern is None or pattern.type in ("self", "self_parameter", "attribute_item"):
                 continue
             name = b.text(pattern) if pattern.type == "identifier" else f"#{position}"
-            b.parameter(name, parameter, type=type)
+            arity = "*" if parameter.type == "variadic_parameter" else ""
+            b.parameter(name, parameter, type=type, arity=arity)
             if pattern.type != "identifier":
                 patterns.bind(b, pattern, partial(b.local, name, node.parent.end_byte), parameter)
 
@@ -165,9 +171,26 @@ class Rust(Syntax):
         """What `if let` binds is not seen in the `else`."""
         b.block(node, (node.child_by_field_name("consequence") or node).end_byte)
 
+    def do_call(self, b: Builder, node: Node, captures: Captures) -> None:
+        if callee := node.child_by_field_name("function"):
+            # In `f()()` the callee is a call of its own.
+            place = callee.children[-1] if callee.type == "call_expression" else callee
+            if callee.type == "scoped_identifier" and last_segment(b, callee)[:1].isupper():
+                b.use("references", callee, callee)  # The call itself leads to the variant's enum.
+            b.call(node, place, lambda: ex.call(called(b, callee), arguments_of(b, node)))
+
     def do_literal(self, b: Builder, node: Node, captures: Captures) -> None:
-        b.skip(node)
-        b.use("instantiates", lambda: ex.call(_made(b, node)), node)
+        name = node.child_by_field_name("name")
+        if name is None:
+            return
+        b.skip(name)
+        b.use("instantiates", lambda: ex.call(_made(b, name), initializers(b, node)), name)
+        if expressions.is_variant(b, name):
+            b.use("references", partial(expressions.path, b, name), name)
+            return
+        for key in map(expressions.initialized, operands(node.child_by_field_name("body"))):
+            if key is not None and key.type != "integer_literal":
+                b.use("references", partial(expressions.field_of, b, name, key), key, "write")
 
     def do_for(self, b: Builder, node: Node, captures: Captures) -> None:
         b.block(node)
@@ -193,6 +216,18 @@ class Rust(Syntax):
         name = b.text(prefix).rpartition("::")[2]
         if name[:1].isupper() and name != "Self" and prefix.type.endswith("identifier"):
             b.use("references", partial(b.type, prefix), prefix, "type")
+
+
+def _describe(b: Builder, entity: Entity, item: Node, container: Entity | None) -> None:
+    attributes.decorate(b, entity, item)
+    in_trait = container is not None and container.kind == "trait"
+    if not in_trait and not (container and container.bases):
+        entity.visibility = attributes.visibility(b, item)
+    elif in_trait and item.children[-1].type == ";" and all(c.type != "=" for c in item.children):
+        entity.flags.append("abstract")
+    head = first(item.child_by_field_name("parameters"))
+    if head and (head.child_by_field_name("pattern") or head).type in ("self", "self_parameter"):
+        entity.flags.append(RECEIVER)
 
 
 def _made(b: Builder, name: Node) -> Expr:
@@ -247,10 +282,14 @@ def _fields(b: Builder, body: Node | None, prefix: str) -> None:
     if body is None:
         return
     for position, type in enumerate(body.children_by_field_name("type")):
-        b.field(f"{prefix}{position}", type=type)
+        attributes.decorate(b, b.field(f"{prefix}{position}", type=type), type)
     for field in body.named_children:
         if field.type == "field_declaration" and (name := field.child_by_field_name("name")):
-            b.field(prefix + b.text(name), type=field.child_by_field_name("type"))
+            node, written = None if prefix else field, field.child_by_field_name("type")
+            entity = b.field(prefix + b.text(name), node, type=written)
+            attributes.decorate(b, entity, field)
+            if entity and not prefix:
+                entity.visibility = attributes.visibility(b, field)
 
 
 def _variants(b: Builder, enum: Entity, body: Node | None) -> None:
@@ -258,6 +297,8 @@ def _variants(b: Builder, enum: Entity, body: Node | None) -> None:
     for variant in operands(body):
         if name := variant.child_by_field_name("name"):
             b.alias(b.text(name), ex.declared(enum.key), owner=enum.key)
+            entity = b.field(b.text(name), variant, type=ex.instance(ex.declared(enum.key)))
+            attributes.decorate(b, entity, variant)
             _fields(b, variant.child_by_field_name("body"), f"@{b.text(name)}_")
 
 

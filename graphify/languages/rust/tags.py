@@ -25,6 +25,11 @@ USED = "#used"
 #: The type name of an `impl` that is for every type within some bounds.
 BLANKET = "*"
 
+#: Visibilities: within a module, and within a crate.
+PRIVATE, CRATE = "private", "crate"
+#: The flag of a function that takes `self`.
+RECEIVER = "receiver"
+
 
 def key_of(*parts: str) -> str:
     return ".".join(filter(None, parts))

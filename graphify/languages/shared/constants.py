@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 #: A longer list is data, and only its type is kept.
-_MAX_ITEMS = 32
+MAX_ITEMS = 32
 
 
 def integer(text: str, type: Expr) -> Expr:
@@ -26,8 +26,8 @@ def joined(parts: Iterable[Expr], string: Expr) -> Expr:
     flat = [
         each for part in parts for each in (part[1] if part and part[0] == ex.JOINED else (part,))
     ]
-    return ex.joined(flat, string) if len(flat) <= _MAX_ITEMS else string
+    return ex.joined(flat, string) if len(flat) <= MAX_ITEMS else string
 
 
 def listed(b: Builder, items: Sequence[Node], type: Expr) -> Expr:
-    return ex.literal(b.values(items), type) if len(items) <= _MAX_ITEMS else type
+    return ex.literal(b.values(items), type) if len(items) <= MAX_ITEMS else type
