@@ -4,6 +4,8 @@
 (using_declaration) @do.using
 (alias_declaration) @do.alias
 (class_specifier) @do.record
+(field_declaration_list (access_specifier) @do.access)
+(friend_declaration) @do.friend
 (lambda_expression) @do.lambda
 (for_range_loop) @do.range
 (catch_clause) @do.catch

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.cfamily import declarators, expressions
 from graphify.languages.cfamily.declarators import Declarator, components, skip_name, spelling
-from graphify.languages.cfamily.tags import APART, MEMBER_APART, PROTOTYPE, SCOPE
+from graphify.languages.cfamily.tags import (
+    APART,
+    EMPTY_LIST,
+    FRIEND,
+    MEMBER_APART,
+    PROTOTYPE,
+    SCOPE,
+)
 from graphify.languages.syntax import Builder, Captures, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -89,23 +96,32 @@ class Definitions(Syntax):
             return
         kind = _KINDS.get(node.type, "struct")
         enumerators = _enumerators(b, body) if kind == "enum" else []
-        if enumerators and node.children[1].type not in ("class", "struct"):
-            for enumerator in enumerators:
-                b.bind(b.text(enumerator), enumerator, kind="hidden")
         *owners, own = _spellings(b, name) if name else [b.memory["typedefs"].get(node.id, "")]
+        if enumerators and node.children[1].type not in ("class", "struct"):
+            _expose(b, enumerators, own)
         if not own and alone:
             return  # The members of an anonymous union are its container's.
         _note_linkage(b, node, own)
         entity = b.define(node, kind, own, body=body, owner=".".join(owners))
         entity.flags += [APART] if owners else []
         _declare_template_parameters(b, node)
+        b.memory["access"][entity.key] = "private" if kind == "class" else ""
         for enumerator in enumerators:
-            b.field(b.text(enumerator))
+            b.field(b.text(enumerator), enumerator.parent)
         for clause in node.children:
             for base in operands(clause) if clause.type == "base_class_clause" else ():
                 if base.type in _CLASS_NAMES:
                     skip_name(b, base)
                     b.base("inherits", base)
+
+    def do_access(self, b: Builder, node: Node, captures: Captures) -> None:
+        if b.container is not None:
+            b.memory["access"][b.container.key] = b.text(node).replace("public", "")
+
+    def do_friend(self, b: Builder, node: Node, captures: Captures) -> None:
+        if b.container is not None and (friend := first(node)):
+            name = declarators.read(friend.child_by_field_name("declarator")).name or friend
+            b.container.flags.append(FRIEND + spelling(b, components(name)[-1]))
 
     def do_lambda(self, b: Builder, node: Node, captures: Captures) -> None:
         declarator = node.child_by_field_name("declarator")
@@ -139,13 +155,43 @@ def construct(b: Builder, type: Node, arguments: Node | None) -> None:
     """Record that an object of a type is made."""
     if type.type in _CLASS_NAMES:
         skip_name(b, type)
-        b.use(
-            "instantiates", lambda: ex.call(b.type(type), expressions.arguments(b, arguments)), type
-        )
+        b.use("instantiates", partial(_made, b, type, arguments), type)
+
+
+def _made(b: Builder, type: Node, arguments: Node | None) -> Expr:
+    return ex.call(b.type(type), expressions.arguments(b, arguments))
 
 
 def _in_class(b: Builder) -> bool:
     return b.level == "container" and b.container is not None and b.container.kind != "namespace"
+
+
+def _visibility(b: Builder) -> str:
+    return str(b.memory["access"].get(b.container.key, "")) if b.container and _in_class(b) else ""
+
+
+def _expose(b: Builder, enumerators: list[Node], enum: str) -> None:
+    """Declare the members of an unscoped enum in the scope around it. In C, a struct is none."""
+    owner = "" if _in_class(b) and not b.memory["cpp"] else None
+    for enumerator in enumerators:
+        name = b.text(enumerator)
+        if enum and not b.routine:
+            b.alias(name, ex.declared(key_here(b, f"{enum}.{name}")), owner=owner)
+        else:
+            b.bind(name, enumerator)
+
+
+def _modifiers(b: Builder, node: Node, function: Node | None) -> list[str]:
+    words = {b.text(c) for c in operands(function) if c.type == "virtual_specifier"}
+    words |= {child.type for child in node.children}
+    is_pure = "pure_virtual_clause" in words or node.child_by_field_name("default_value")
+    found = {
+        "abstract": is_pure,
+        "override": "override" in words,
+        "virtual": is_pure or words & {"virtual", "override", "final"},
+        EMPTY_LIST: not _listed(function),
+    }
+    return [flag for flag, present in found.items() if present]
 
 
 def _spellings(b: Builder, name: Node) -> list[str]:
@@ -202,10 +248,13 @@ def _function(b: Builder, node: Node, declarator: Declarator) -> None:
     while owners and (owners[0] in b.memory["namespaces"] or (owners[1:] and owners[0].islower())):
         del owners[0]
     result = _trailing_type(declarator.function) or _type(b, type, declarator.shape[:-1])
+    visibility = "" if is_friend else _visibility(b)
     entity = b.define(
         node, kind, name, body=body, type=result, owner=".".join(owners), key=key,
         in_graph=bool(defined),
     )  # fmt: skip
+    entity.visibility = visibility
+    entity.flags += [] if name.startswith("~") else _modifiers(b, node, declarator.function)
     entity.flags += [] if defined else [PROTOTYPE]
     _declare_template_parameters(b, node)
     _mention(b, type, "return_type")
@@ -338,7 +387,8 @@ def _bind(b: Builder, name: Node | None, after: Node, type: Lazy, value: Lazy) -
         return
     if name.type != "structured_binding_declarator":
         b.skip(name)
-        b.bind(b.text(name), after, type=type, value=value)
+        if entity := b.bind(b.text(name), after, type=type, value=value):
+            entity.visibility = _visibility(b)
         return
     parts = operands(name)
     for position, part in enumerate(parts):

@@ -89,15 +89,38 @@ def call(b: Builder, node: Node) -> Expr:
 
 
 def arguments(b: Builder, node: Node | None) -> tuple[Expr, ...] | None:
-    """A call's arguments, which only C++ needs, for its overloads and templates."""
-    if not b.memory["cpp"]:
-        return None
     if node is not None and node.type == "parameter_list":  # `Foo foo(a, b);`
         names = [(b.text(item), item.start_byte) for item in operands(node)]
         return tuple(
             [b.local(*at) or b.free(at[0]) if at[0].isidentifier() else None for at in names]
         )
     return b.values(operands(node))
+
+
+def initialised(b: Builder, node: Node | None) -> Expr:
+    """The object that a list in braces, or one `.field = value` in it, gives a value to."""
+    parent = node.parent if node else None
+    if node is None or parent is None:
+        return None
+    if node.type == "initializer_pair":
+        found = initialised(b, parent)
+        for step in node.children_by_field_name("designator"):
+            is_field = step.type == "field_designator"
+            found = ex.member(found, b.text(operands(step)[0])) if is_field else _item(found)
+        return found
+    if parent.type == "init_declarator" and parent.parent is not None:
+        return shaped(b, parent.parent.child_by_field_name("type"), declarators.read(parent).shape)
+    if parent.type == "compound_literal_expression":
+        return type_field(b, parent)
+    if parent.type == "initializer_pair":
+        return initialised(b, parent)
+    around = initialised(b, parent) if parent.type == "initializer_list" else None
+    is_array = around and around[:2] == (ex.INSTANCE, (ex.LIBRARY, "array"))
+    return _item(around) if is_array else None
+
+
+def _item(array: Expr) -> Expr:
+    return array and (SUBSCRIPT, None, array)
 
 
 def _field(b: Builder, node: Node) -> Expr:
@@ -129,11 +152,10 @@ def _pointer(b: Builder, node: Node) -> Expr:
 
 
 def _subscript(b: Builder, node: Node) -> Expr:
-    value = b.value(first(node))
-    return value and (SUBSCRIPT, None, value)
+    return _item(b.value(first(node)))
 
 
-def _this(b: Builder, node: Node) -> Expr:
+def this(b: Builder, node: Node) -> Expr:
     for entity in b.enclosing():
         if entity.kind in ("class", "struct"):
             return _pointer_to(b, ex.self_(entity.key))
@@ -167,7 +189,8 @@ VALUES: dict[str, Converter] = {
     "identifier": name_value,
     "qualified_identifier": named,
     "template_function": named,
-    "this": _this,
+    "this": this,
+    "parameter_pack_expansion": lambda b, node: ex.spread(None),
     "new_expression": lambda b, node: _pointer_to(b, type_field(b, node)),
     "call_expression": call,
     "field_expression": _field,

@@ -40,6 +40,10 @@ def tail(key: str) -> str:
     return ".".join(key.split(".")[-2:])
 
 
+def is_header(path: str) -> bool:
+    return path.endswith(_HEADERS)
+
+
 def signature(declaration: Declaration) -> tuple[str, ...]:
     return tuple([ex.last_name(parameter.type) for parameter in declaration.parameters])
 
@@ -213,12 +217,12 @@ def _unseen(linker: Linker, path: str, declarers: tuple[str, ...], key: str, wan
         return ()
     forward = linker.rows(FORWARD, key) if want == AS_TYPE else ()
     if any(file in forward for file in includes.closure(linker, path)):
-        headers = [file for file in declarers if file.endswith(_HEADERS)]
+        headers = [file for file in declarers if is_header(file)]
         return capped(_declared(linker, headers or list(declarers), key, want), STRONG)
     if includes.has_foreign(linker, path):
         return ()
     # C calls undeclared functions, and a header may count on what was included before it.
-    files = [file for file in declarers if file.endswith(_HEADERS) and path.endswith(_HEADERS)]
+    files = [file for file in declarers if is_header(file) and is_header(path)]
     if not files and want != AS_TYPE and linker.language(path) == "c":
         linked = [file for file, other in linker.rows(DEFINITIONS, tail(key)) if other == key]
         return capped(one_of(_declared(linker, linked, key, want)), STRONG)

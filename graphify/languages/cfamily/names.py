@@ -49,3 +49,12 @@ STANDARD_NAMES = frozenset(
     off_t pid_t sockaddr socklen_t time_t timespec timeval tm wchar_t
     """.split()  # noqa: SIM905
 )
+
+#: What stands before the first underscore in the other functions that they declare.
+STANDARD_PREFIXES = frozenset(
+    """
+    aio aligned at atomic call clock cnd copy epoll explicit get if inet inotify mach malloc
+    memfd mq mtx name open posix process pthread quick rand sched sem set shm static sync thrd
+    timer timespec tss va
+    """.split()  # noqa: SIM905
+)

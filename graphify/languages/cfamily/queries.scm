@@ -11,5 +11,9 @@
 [(preproc_ifdef) (preproc_defined) (attribute_specifier)] @do.unread
 
 (call_expression) @do.call
+(initializer_pair) @do.designated
+(assignment_expression left: [(identifier) (field_expression)] @ref.write)
+(update_expression argument: [(identifier) (field_expression)] @ref.write)
+(field_expression) @ref
 (identifier) @ref
 (type_identifier) @typeref

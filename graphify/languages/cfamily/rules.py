@@ -86,6 +86,10 @@ class CFamily(Rules):
             return _pointer(linker, path, linker.evaluate(path, operand, want))
         if tag == tags.INITIALISER:
             return _initialiser(linker, path, linker.evaluate(path, operand, AS_TYPE))
+        if tag == tags.INITIALISED:
+            members = linker.member(path, linker.resolve(path, operand), name, AS_VALUE)
+            fields = tuple(value for value in members if value.symbol.kind == "field")
+            return fields or linker.external(path, "")
         names = (
             ("@deref", "operator->", "operator*")
             if tag == tags.POINTEE

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from graphify.languages.cfamily import expressions, macros, objc
 from graphify.languages.cfamily.declarators import components, skip_name, spelling
 from graphify.languages.cfamily.definitions import construct, skip_uses
-from graphify.languages.cfamily.tags import INITIALISER, SCOPE
+from graphify.languages.cfamily.tags import INITIALISED, INITIALISER, SCOPE
 from graphify.languages.syntax import Builder, Captures, first, operands
 from graphify.model import expressions as ex
 
@@ -53,6 +53,7 @@ class CFamily(objc.ObjectiveC):
                 "objc": False,
                 "anonymous until": 0,  # The end of the anonymous namespace around here.
                 "namespaces": set(),
+                "access": {},  # The visibility in force in each class.
                 "handled": set(),  # Qualified names and calls that need no use of their own.
                 "typedefs": {},  # The names that `typedef` gives to nameless structs.
                 "untyped": set(),  # Locals that are only known by what is assigned to them.
@@ -61,6 +62,7 @@ class CFamily(objc.ObjectiveC):
 
     def do_cpp(self, b: Builder, node: Node, captures: Captures) -> None:
         b.memory["cpp"] = True
+        b.note("cpp", True)
 
     def do_include(self, b: Builder, node: Node, captures: Captures) -> None:
         path = node.child_by_field_name("path")
@@ -77,7 +79,11 @@ class CFamily(objc.ObjectiveC):
         if name is None or (body is None and parameters is None):
             return  # An include guard, or a switch.
         b.define(node, "macro", b.text(name), body=body, key=b.text(name))
-        b.parameter("", name, arity="*")
+        for parameter in parameters.children[1:-1] if parameters else ():
+            if parameter.type == "identifier":
+                b.parameter(b.text(parameter), parameter)
+        if parameters is None or "..." in b.text(parameters):
+            b.parameter("", name, arity="*")
         own = {b.text(name), *(b.text(parameter) for parameter in operands(parameters))}
         for used, called in macros.names_used(b.text(body).strip() if body else "", own):
             if called:
@@ -128,6 +134,7 @@ class CFamily(objc.ObjectiveC):
             return
         name = function.child_by_field_name("field") or function
         if function.type in _NAMES or name != function:
+            b.skip(function)
             skip_name(b, name)
         last = components(name)[-1] if name.child_count else None
         if last is not None and spelling(b, last) in expressions.CASTS:
@@ -143,6 +150,10 @@ class CFamily(objc.ObjectiveC):
             given = node.child_by_field_name("arguments") or node.child_by_field_name("value")
             construct(b, type, given)
 
+    def do_designated(self, b: Builder, node: Node, captures: Captures) -> None:
+        if node.children_by_field_name("designator")[-1].type == "field_designator":
+            b.use("references", partial(expressions.initialised, b, node), node, "write")
+
     def do_initialiser(self, b: Builder, node: Node, captures: Captures) -> None:
         name, *_, given = operands(node)
         skip_name(b, name)
@@ -156,6 +167,7 @@ class CFamily(objc.ObjectiveC):
             name,
             "call",
         )
+        b.use("references", lambda: (INITIALISED, text, expressions.this(b, node)), name, "write")
 
     def do_qualified(self, b: Builder, node: Node, captures: Captures) -> None:
         if node.id in b.memory["handled"]:

@@ -13,11 +13,17 @@ POINTEE = "pointee"
 SUBSCRIPT = "subscript"
 #: (INITIALISER, name, meaning): the constructor behind an entry of an initialiser list.
 INITIALISER = "initialiser"
+#: (INITIALISED, name, instance): the field behind an entry of an initialiser list.
+INITIALISED = "initialised"
 #: (MEMBER_APART, name, key): a function defined under a qualified name, if it is a class's.
 MEMBER_APART = "member apart"
 
 #: Flags a function that is only declared here.
 PROTOTYPE = "prototype"
+#: Flags a function whose list of parameters is `()`, which in C says nothing about them.
+EMPTY_LIST = "empty list"
+#: Starts a flag of a class, which ends with the name of one of its friends.
+FRIEND = "friend "
 #: Flags a definition under a qualified name.
 APART = "apart"
 

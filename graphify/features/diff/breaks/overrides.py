@@ -7,9 +7,18 @@ from collections.abc import Iterator
 from graphify.features.diff.breaks.program import Program
 from graphify.languages.checks import Checks, Fault
 from graphify.languages.values import AS_CALLEE, AS_VALUE, Symbol
+from graphify.model import kinds
 
 
 def at_definition(program: Program, checks: Checks, symbol: Symbol) -> Iterator[Fault]:
+    yield from _overriding_nothing(program, checks, symbol)
+    # A C++ method that is defined outside its class is marked only on its prototype, with no node.
+    for member in program.members(symbol) if symbol.kind in kinds.CLASSES else ():
+        for fault in () if member.id else _overriding_nothing(program, checks, member):
+            yield Fault(symbol, f"declares `{member.name}`, which {fault.detail}", fault.proven)
+
+
+def _overriding_nothing(program: Program, checks: Checks, symbol: Symbol) -> Iterator[Fault]:
     marked = [each for each in symbol.declarations if "override" in each.flags]
     owner = program.owner(symbol) if marked and checks.checks_overrides else None
     if owner is None or symbol.name in program.rules(symbol.path).universal_members:

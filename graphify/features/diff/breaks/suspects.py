@@ -63,6 +63,9 @@ def _reshaped(sides: Sides, base: Program, head: Program, path: str) -> Iterator
         if [*map(_offer, old)] != [*map(_offer, new)]:
             owners = [d for each in (*old, *new) for d in after.get(each.owner, ())]
             yield from (ids.node_id(path, d.node) for d in (*new, *owners) if d.node)
+            if any(d.kind in kinds.FUNCTIONS and not d.node for d in (*old, *new)):
+                # The calls that a prototype governs lead to its definition.
+                yield from (node.id for node in head.graph.nodes_named(key.rpartition(".")[2]))
 
 
 def _offer(declaration: Declaration) -> Declaration:
