@@ -6,14 +6,17 @@ import re
 
 _TEST = re.compile(
     r"""
-    (^|/)(?i:tests?|specs?|__tests__|__mocks__|testdata|e2e|[^/]+[._-]tests?)/
+    (^|/)(?i:tests?|specs?|__tests__|__mocks__|testdata|e2e|cypress|[^/]+[._-]tests?)/
     | (^|/)[a-z]+Test/                        # Gradle's source sets, such as androidTest
     | (^|/)(test_[^/]*|conftest|tests)\.\w+$
     | [._-](tests?|spec|unittest)\.\w+$
-    | [A-Za-z0-9](Tests?|Spec)\.\w+$
     """,
     re.VERBOSE,
 )
+#: Names that other files have too: `BloodTest.java`, or the Welsh `messages.cy.js`.
+_LIKE_TEST = re.compile(r"[A-Za-z0-9](Tests?|Spec)\.\w+$|\.cy\.[cm]?[jt]sx?$")
+#: Maven's and Gradle's folders of production code.
+_PRODUCTION = re.compile(r"(?<![^/])src/(main|[a-z]+Main)/(java|kotlin|scala|groovy)/")
 
 # These are compiled only in a project that has a `.txt` file.
 _DATA_FOLDER = r"""(?ix)
@@ -39,4 +42,15 @@ def is_data(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     """Whether a file holds tests or their fixtures, by the usual names of files and folders."""
-    return _TEST.search(path) is not None
+    return is_surely_test(path) or (bool(_LIKE_TEST.search(path)) and not is_production(path))
+
+
+def is_surely_test(path: str) -> bool:
+    """Whether the path leaves no doubt. `query.testing` settles the rest by the file's content."""
+    sources = _PRODUCTION.search(path) if "src/" in path else None
+    return _TEST.search(path[: sources.start()] if sources else path) is not None
+
+
+def is_production(path: str) -> bool:
+    """Whether a build tool takes a file for production code, whatever it is called."""
+    return "src/" in path and _PRODUCTION.search(path) is not None

@@ -20,6 +20,7 @@ from graphify.model.secrets import without_literals
 from graphify.model.settings import Settings
 from graphify.query import matching
 from graphify.query.cycles import Cycle
+from graphify.query.testing import Tests
 
 #: In `Diff.unread`, a file of no language that can be read.
 UNSUPPORTED = "unsupported"
@@ -59,6 +60,8 @@ class Diff(NamedTuple):
     files: list[str]
     #: The files, among those compared, that are not code.
     documents: set[str]
+    #: The files and symbols, among those compared or affected, that are tests or serve them.
+    test_code: set[str]
     new_folder_dependencies: list[Dependency]
     new_packages: list[Dependency]
     dropped_packages: list[str]
@@ -97,6 +100,9 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
     # A migration changes what another file defines.
     altered = {use.edge.target for use in new_edges if use.edge.relation == ALTERS}
     touched = {*(pair.new for pair in changed), *map(sides.head.node, altered)}
+    tests, old_tests = Tests(head.graph), Tests(base.graph)
+    reach = impact(sides.head, head, tests, sorted(touched), added, broken, depth)
+    seen = (*after, *sides.head.blobs, *(each.node.id for each in reach.affected))
     return Diff(
         added=added,
         removed=removed,
@@ -112,7 +118,11 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
             for node in (*before.values(), *after.values())
             if node.kind == "file" and node.file_type != "code"
         },
-        new_folder_dependencies=dependencies.between_folders(sides, new_edges),
+        test_code={id for id in seen if id in tests}
+        | {id for id in (*before, *sides.base.blobs) if id not in after and id in old_tests},
+        new_folder_dependencies=dependencies.between_folders(
+            sides, [use for use in new_edges if use.edge.source not in tests]
+        ),
         new_packages=new_packages,
         dropped_packages=dropped_packages,
         broken=broken,
@@ -120,7 +130,7 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
         new_cycles=dependencies.new_cycles(sides),
         forbidden=dependencies.forbidden(sides, settings.forbid),
         ineffective_rules=dependencies.ineffective_rules(sides.head.graph, settings),
-        impact=impact(sides.head, sorted(touched), added, broken, depth),
+        impact=reach,
         unread=dict(_unread(sides)),
     )
 

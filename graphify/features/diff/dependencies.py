@@ -10,7 +10,6 @@ from typing import NamedTuple
 from graphify.features.diff.sides import Side, Sides, key
 from graphify.model import ids
 from graphify.model.graph import AMBIGUOUS, OWNERSHIP, Edge
-from graphify.model.roles import is_test
 from graphify.model.settings import Rule, Settings, unknown_keys
 from graphify.query.cycles import Cycle, imports_at_load
 from graphify.query.graph import Graph
@@ -53,7 +52,7 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
     found: dict[tuple[str, str], list[Use]] = defaultdict(list)
     for use in added:
         target = _place(use.edge.target)
-        if _counts(use.edge) and not ids.is_external(target) and not is_test(use.path):
+        if _counts(use.edge) and not ids.is_external(target):
             is_code = not any(sides.head.node(id).is_prose for id in (use.path, use.edge.source))
             if is_code and folder_of(use.path) != folder_of(target):
                 found[folder_of(use.path), folder_of(target)].append(use)

@@ -52,7 +52,7 @@ def test_a_moved_file_is_one_line_and_its_edges_follow(check):
     assert record["edges"] == {"added": [], "removed": []}
     assert not found.added + found.removed + found.broken
     assert [line for line in text.lines(found) if "util" in line] == [
-        "  text.py: moved from util.py"
+        "  text.py: renamed from util.py"
     ]
 
 

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.features.diff.comparison import Diff
-from graphify.model import ids
 from graphify.model.graph import OWNERSHIP
-from graphify.model.roles import is_test
 
 #: In the order of a ranking. What could not be analysed is not taken for harmless.
 RISKS = HIGH, UNKNOWN, MEDIUM, LOW = "high", "unknown", "medium", "low"
@@ -67,7 +65,7 @@ class Queue(NamedTuple):
 
 
 def dependants(diff: Diff) -> int:
-    return sum(not is_test(ids.split_id(each.node.id)[0]) for each in diff.impact.affected)
+    return sum(each.node.id not in diff.test_code for each in diff.impact.affected)
 
 
 def risk(diff: Diff | None) -> str:
@@ -77,7 +75,7 @@ def risk(diff: Diff | None) -> str:
         return HIGH
     users = dependants(diff)
     signature = any(pair.edit == "signature" for pair in diff.changed)
-    if diff.impact.untested or users >= _MANY_DEPENDANTS or (signature and users):
+    if diff.to_check or diff.impact.untested or users >= _MANY_DEPENDANTS or (signature and users):
         return MEDIUM
     return LOW
 

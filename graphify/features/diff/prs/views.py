@@ -81,7 +81,7 @@ def _assessment(entry: Entry) -> Iterator[str]:
     if (diff := entry.diff) is None:
         yield f"Risk: {risk(None)}. Not analysed: {entry.problem}"
     else:
-        problems = verdict.verdict(diff) if verdict.problems(diff) else ""
+        problems = verdict.verdict(diff) if verdict.problems(diff) or diff.to_check else ""
         unread = f"Not analysed: {count(len(diff.unread), 'file')}." if diff.unread else ""
         parts = f"Risk: {risk(diff)}.", problems, verdict.summary(diff, printable), unread
         yield " ".join(filter(None, parts))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from graphify.features.diff.breaks.findings import DEFINES, MOVED, REMOVED, Finding
-from graphify.features.diff.views.focus import Quote
+from graphify.features.diff.views.focus import Quote, is_rename
 from graphify.model.graph import IMPORTING
 from graphify.model.ids import short_name
 
@@ -27,10 +27,12 @@ def sentence(finding: Finding, quote: Quote) -> str:
     else:
         verb = "uses" if verb == "calls" else verb
         text = f"{user}still {verb} {target}, which {_fate(finding, quote)}"
-    return f"{text}; {quoted(finding.doubt)}" if finding.doubt else text
+    return f"{text} (not certain: {quoted(finding.doubt)})" if finding.doubt else text
 
 
 def _fate(finding: Finding, quote: Quote) -> str:
+    if finding.cause == MOVED and is_rename(finding.target, finding.moved_to):
+        return f"was renamed to {quote(short_name(finding.moved_to))}"
     if finding.cause == MOVED:
-        return f"is now {quote(finding.moved_to)}"
+        return f"moved to {quote(finding.moved_to)}"
     return "was removed" if finding.cause == REMOVED else "is no longer in reach"

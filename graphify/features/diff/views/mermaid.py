@@ -12,7 +12,6 @@ from graphify.features.diff.views import focus
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP
 from graphify.model.ids import short_name
-from graphify.model.roles import is_test
 from graphify.pages.markup import printable
 from graphify.query.matching import owner_id
 
@@ -27,6 +26,7 @@ _STYLES = {
     "added": "fill:#dafbe1,stroke:#1a7f37,color:#1f2328",
     "changed": "fill:#fff8c5,stroke:#9a6700,color:#1f2328",
     "moved": "fill:#ddf4ff,stroke:#0969da,color:#1f2328",
+    "renamed": "fill:#ddf4ff,stroke:#0969da,color:#1f2328",
     "removed": "fill:#ffebe9,stroke:#cf222e,color:#1f2328",
 }
 
@@ -34,8 +34,11 @@ _STYLES = {
 def picture(diff: Diff) -> str:
     """Return a fenced Mermaid block; "" if no symbol outside tests changed."""
     marks = {
-        **{pair.old.id: "moved" for pair in diff.moved},
-        **{pair.new.id: "moved" for pair in diff.moved},
+        **{
+            node.id: "moved" if pair.old.name == pair.new.name else "renamed"
+            for pair in diff.moved
+            for node in pair[:2]
+        },
         **{pair.new.id: "changed" for pair in diff.changed},
         **{node.id: "added" for node in diff.added},
         **{node.id: "removed" for node in diff.removed},
@@ -51,7 +54,7 @@ def picture(diff: Diff) -> str:
             arrows[source, target] = f"  {first} {arrow} {second}"
     # What changed is shown even if nothing uses it.
     named = (*chain(*focus.edits(diff).values()), *(p.new for p in focus.own_moves(diff.moved)))
-    alone = [n.id for n in named if n.id not in names and focus.is_code(n)]
+    alone = [n.id for n in named if n.id not in names and focus.is_code(diff, n)]
     for id in alone[: min(_ALONE, _NODES - len(names))]:
         names.setdefault(id, f"n{len(names)}")
     if not names:
@@ -93,7 +96,7 @@ def _arrows(diff: Diff) -> Iterator[tuple[str, str, str]]:
     made = {edge.target for _, edge in diff.added_edges if edge.relation == "instantiates"}
     for path, edge in diff.added_edges:
         source, target = (owners.get(id, id) for id in (edge.source, edge.target))
-        telling = edge.relation not in OWNERSHIP | IMPORTING and not is_test(path)
+        telling = edge.relation not in OWNERSHIP | IMPORTING and edge.source not in diff.test_code
         telling = telling and path not in diff.documents
         holder = target.rpartition(".")[0]  # A class stands for its constructor.
         if telling and source not in (target, holder) and holder not in made:

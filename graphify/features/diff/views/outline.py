@@ -9,14 +9,13 @@ from typing import NamedTuple
 from graphify.features.diff.breaks.findings import Finding
 from graphify.features.diff.comparison import UNSUPPORTED, Diff, path_of
 from graphify.features.diff.dependencies import Use
-from graphify.features.diff.impact import Reached
 from graphify.features.diff.views import focus
 from graphify.features.diff.views.findings import sentence
 from graphify.features.diff.views.focus import Quote
+from graphify.features.diff.walk import Reached
 from graphify.model import ids
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
 from graphify.model.ids import short_name
-from graphify.model.roles import is_test
 from graphify.query.matching import owner_id
 
 _NAMES_PER_LINE = 6
@@ -48,7 +47,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section(f"Dependants ({len(dependants):,})", [*writer.dependants(dependants)]),
         Section(f"Tests that reach the change ({len(impact.tests):,})", [*writer.tests()]),
         Section(
-            "Perhaps reached by a test, through a call that was not resolved",
+            "Not known whether a test reaches these",
             [*writer.by_file(impact.possibly_tested)],
         ),
         Section("Changes to tests", [*writer.symbols("test")]),
@@ -103,7 +102,7 @@ class _Writer:
 
     def signatures(self) -> Iterator[str]:
         for pair in self._diff.changed:
-            if pair.edit == "signature" and focus.is_product(new := pair.new):
+            if pair.edit == "signature" and focus.is_product(self._diff, new := pair.new):
                 head = (
                     f"{self._code(short_name(new.id))} in {self._place(path_of(new), [new.line])}"
                 )
@@ -116,7 +115,8 @@ class _Writer:
         notes: dict[str, list[str]] = defaultdict(list)
         for pair in focus.own_moves(diff.moved):
             if pair.new.kind == "file":
-                notes[pair.new.id].append(f"moved from {self._code(pair.old.id)}")
+                verb = "renamed" if focus.is_rename(pair.old.id, pair.new.id) else "moved"
+                notes[pair.new.id].append(f"{verb} from {self._code(pair.old.id)}")
         for verb, nodes in (("new", diff.added), ("deleted", diff.removed)):
             for node in nodes:
                 if node.kind == "file":
@@ -173,6 +173,7 @@ class _Writer:
                 if (
                     edge.relation in OWNERSHIP
                     or edge.source in passing
+                    or edge.source in diff.test_code
                     or self._role(path) != "code"
                 ):
                     continue
@@ -204,7 +205,9 @@ class _Writer:
             yield f"{self._list(paths)}: {why}"
 
     def _role(self, path: str) -> str:
-        return "test" if is_test(path) else "document" if path in self._diff.documents else "code"
+        if path in self._diff.test_code:
+            return "test"
+        return "document" if path in self._diff.documents else "code"
 
     def _names(self) -> Iterator[tuple[str, str]]:
         """Yield (a path of the head, what happened to some of its symbols)."""
@@ -213,21 +216,18 @@ class _Writer:
         for verb, nodes in focus.edits(diff).items():
             for path, names in self._grouped(nodes).items():
                 yield files.get(path, path), f"{verb} {self._list(names)}"
-        moved: dict[tuple[str, str], list[str]] = defaultdict(list)
+        moved: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for old, new, _ in focus.own_moves(diff.moved):
             if new.kind != "file":
                 before, after = self._code(short_name(old.id)), self._code(short_name(new.id))
                 if files.get(path_of(old), path_of(old)) == path_of(new):
-                    moved[path_of(new), ""].append(f"{before} to {after}")
+                    verb = "moved" if old.name == new.name else "renamed"
+                    moved[path_of(new), verb, ""].append(f"{before} to {after}")
                 else:
                     name = after if old.name == new.name else f"{after} (was {before})"
-                    moved[path_of(new), owner_id(old)].append(name)
-        for (path, origin), names in moved.items():
-            listed = self._list(names)
-            yield (
-                path,
-                f"took {listed} from {self._code(origin)}" if origin else f"renamed {listed}",
-            )
+                    moved[path_of(new), "took", owner_id(old)].append(name)
+        for (path, verb, origin), names in moved.items():
+            yield path, f"{verb} {self._list(names)}{origin and f' from {self._code(origin)}'}"
 
     def _grouped(self, nodes: Iterable[Node]) -> dict[str, list[str]]:
         groups = defaultdict(list)
@@ -246,8 +246,9 @@ class _Writer:
         return f"{self._place(use.path, use.edge.lines)} {relation} {target}"
 
     def _example(self, uses: Sequence[Use]) -> str:
+        tests = self._diff.test_code
         first = min(
-            uses, key=lambda use: (is_test(use.path), use.path, use.edge.lines), default=None
+            uses, key=lambda use: (use.path in tests, use.path, use.edge.lines), default=None
         )
         return f", at {self._place(first.path, first.edge.lines[:1])}" if first else ""
 

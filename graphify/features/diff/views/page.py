@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import chain
 
 from graphify.features.diff.comparison import Diff, path_of
 from graphify.features.diff.sides import key
-from graphify.model.graph import FileGraph
+from graphify.features.diff.views import focus
+from graphify.model import ids
+from graphify.model.graph import EXTRACTED, Edge, FileGraph
 from graphify.pages.page import graph_html
 from graphify.pages.payload import Mark
 from graphify.query import communities, network
 from graphify.query.graph import Graph
+from graphify.query.matching import owner_id
 
 
 def html(diff: Diff, head: Graph, title: str, node_limit: int) -> bytes:
@@ -27,6 +31,14 @@ def html(diff: Diff, head: Graph, title: str, node_limit: int) -> bytes:
     for node in diff.removed:
         if node.kind != "field":
             files[path_of(node)].nodes.append(node)
+    # Fields are drawn only where the change names them.
+    renamed = [pair.new for pair in focus.own_moves(diff.moved)]
+    for node in sorted({*chain(renamed, *focus.edits(diff).values())}):
+        if node.kind == "field":
+            owner = moves.get(owner_id(node), owner_id(node))
+            file = files[ids.split_id(owner)[0]]
+            file.nodes.append(node)
+            file.edges.append(Edge(owner, node.id, "contains", EXTRACTED, "", (node.line,)))
     for path, old in diff.removed_edges:
         source, target = (moves.get(id, id) for id in (old.source, old.target))
         edge = old._replace(source=source, target=target)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from graphify.features.diff.comparison import UNSUPPORTED, Diff
 from graphify.features.diff.views import focus
 from graphify.features.diff.views.focus import Quote
+from graphify.model.graph import Node
 from graphify.model.ids import short_name
 from graphify.model.text import count
 from graphify.snapshot.listing import SUBMODULE
@@ -71,15 +73,24 @@ def summary(diff: Diff, quote: Quote) -> str:
 
 
 def _edits(diff: Diff, quote: Quote) -> Iterator[str]:
-    moved = [pair.new for pair in focus.own_moves(diff.moved)]
-    found = {**focus.edits(diff), "moved": moved}
-    edits = {verb: [*filter(focus.is_product, nodes)] for verb, nodes in found.items()}
+    def name(node: Node) -> str:
+        return quote(focus.cut(short_name(node.id)))
+
+    edits = {
+        verb: [name(node) for node in nodes if focus.is_product(diff, node)]
+        for verb, nodes in (*focus.edits(diff).items(), ("renamed", []), ("moved", []))
+    }
+    files: Counter[str] = Counter()
+    for old, new, _ in focus.own_moves(diff.moved):
+        if new.kind == "file":
+            files["Renamed" if focus.is_rename(old.id, new.id) else "Moved"] += 1
+        elif focus.is_product(diff, new) and old.name == new.name:
+            edits["moved"].append(name(new))
+        elif focus.is_product(diff, new):
+            edits["renamed"].append(f"{name(old)} to {name(new)}")
     if sum(map(len, edits.values())) > _NAMED:
-        sizes = (f"{len(nodes):,} {verb}" for verb, nodes in edits.items() if nodes)
+        sizes = (f"{len(names):,} {verb}" for verb, names in edits.items() if names)
         yield f"Symbols in code: {', '.join(sizes)}"
     else:
-        for verb, nodes in edits.items():
-            if names := ", ".join(quote(focus.cut(short_name(node.id))) for node in nodes):
-                yield f"{verb.capitalize()} {names}"
-    if files := sum(node.kind == "file" for node in moved):
-        yield f"Moved {count(files, 'file')}"
+        yield from (f"{v.capitalize()} {', '.join(names)}" for v, names in edits.items() if names)
+    yield from (f"{verb} {count(number, 'file')}" for verb, number in sorted(files.items()))
