@@ -29,8 +29,14 @@ def command(
     ] = None,
     head: Annotated[str | None, Argument("HEAD", "A revision. By default the work tree.")] = None,
     staged: Annotated[bool, Option("--staged", "Compare the staged tree with BASE.")] = False,
+    merge: Annotated[
+        bool, Option("--merge", "Compare BASE with the result of merging HEAD into it.")
+    ] = False,
     format: Annotated[
-        str, Option("--format", "text, markdown, json or html.", "FORMAT", offers=FORMATS)
+        str,
+        Option(
+            "--format", "text, markdown, json, html, sarif or github.", "FORMAT", offers=FORMATS
+        ),
     ] = "text",
     as_json: Json = False,
     out: Annotated[str | None, Option("--out", "Write to this file.", "FILE")] = None,
@@ -51,7 +57,10 @@ def command(
     with (
         Project.find() as project,
         progress() as show,
-        comparing(project, base, head, staged=staged, depth=depth, progress=show) as (found, graph),
+        comparing(project, base, head, staged=staged, merge=merge, depth=depth, progress=show) as (
+            found,
+            graph,
+        ),
     ):
         content = render(format, found, graph, project)
         for line in unknown_key_lines(project.settings):

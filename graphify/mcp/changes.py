@@ -34,6 +34,7 @@ def graph_diff(
     base: Annotated[str, Field(description="A revision, or BASE...HEAD. Default: HEAD.")] = "",
     head: Annotated[str, Field(description="A revision. Default: the work tree.")] = "",
     staged: Annotated[bool, Field(description="Compare the staged tree with base.")] = False,
+    merge: Annotated[bool, Field(description="Judge the merge of head into base.")] = False,
     depth: Depth = 2,
     token_budget: Budget = BUDGET,
 ) -> str:
@@ -41,7 +42,7 @@ def graph_diff(
 
     Without arguments, the change is whatever is not committed yet.
     """
-    found = diff(project, base or None, head or None, staged=staged, depth=depth)
+    found = diff(project, base or None, head or None, staged=staged, merge=merge, depth=depth)
     return reply(_single(text.lines(found.diff)), token_budget)
 
 

@@ -25,7 +25,7 @@ _ANNOTATIONS = frozenset(
 _TEST_BASE = re.compile(r"(TestCase|Spec|Specification|Suite)$")
 _TEST_METHOD = re.compile(r"test[A-Z_]")
 _SPEC_CALLS = frozenset({"describe", "context", "it", "specify", "test"})
-_RUST_MODULE = re.compile(r"(^|\.)tests?(\.|$)")
+_TEST_MODULE = re.compile(r"(^|[._])tests?$")
 
 
 class Tests:
@@ -39,33 +39,33 @@ class Tests:
     def __contains__(self, id: str) -> bool:
         """Whether a file, or a symbol, is a test or serves one."""
         path, qualified = ids.split_id(id)
-        if self._is_test_file(path):
-            return True
-        if not qualified or not path.endswith(".rs"):
-            return False
-        inside = (f"{qualified}.".startswith(f"{test}.") for test in self._annotated(path))
-        return bool(_RUST_MODULE.search(qualified.rpartition(".")[0])) or any(inside)
+        return self._is_test_file(path) or qualified in self._annotated(path)
 
     def held_by(self, path: str) -> bool:
         """Whether a file has tests, be it among other code."""
         return path in self or bool(self._annotated(path))
 
     def _classify(self, path: str) -> bool:
-        if not roles.is_test(path):
+        if not roles.is_test(path):  # Only Rust keeps tests in the files of the product.
             return not path.endswith(".rs") and bool(self._annotated(path))
         if roles.is_surely_test(path) or not self._graph.complete:
             return True
         file = next(iter(self._graph.graphs([path])), None)
         return file is None or bool(self._annotated(path)) or _reads_as_test(file)
 
-    def _find_annotated(self, path: str) -> list[str]:
-        """Return the qualified names of a file's test functions and test-only items."""
-        if not path.endswith(_ANNOTATED) or not isinstance(self._graph, GraphStore):
-            return []
-        if roles.is_production(path):
-            return []
-        rows = unpack_interface(Sources(self._graph).interface(path)).values()
-        return [d.node for row in rows for d in row if d.node and _is_annotated(d)]
+    def _find_annotated(self, path: str) -> set[str]:
+        """Return the qualified names of a file's test functions, and of what only tests see."""
+        may_have = path.endswith(_ANNOTATED) and not roles.is_production(path)
+        if not may_have or not isinstance(self._graph, GraphStore):
+            return set()
+        interface = unpack_interface(Sources(self._graph).interface(path))
+        rows = [(f"{key}.", each) for key, row in interface.items() for each in row]
+        roots = tuple(
+            key
+            for key, each in rows
+            if _is_annotated(each) or (each.kind == "module" and _TEST_MODULE.search(key[:-1]))
+        )
+        return {each.node for key, each in rows if each.node and key.startswith(roots)}
 
 
 def decorator_name(decorator: Expr) -> str:

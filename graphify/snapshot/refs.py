@@ -50,6 +50,17 @@ def merge_base(repo: Repository, one: str, other: str) -> str:
     return repo.text("merge-base", one, other, check=False)
 
 
+def merge_tree(repo: Repository, base: str, head: str) -> tuple[str, list[str]]:
+    """Merge two commits without a checkout. Return the tree, and the plain paths in conflict."""
+    # No reader of the tree needs its tracked graph, so that is not worth merging.
+    driver = ("-c", "merge.graphify.driver=true")
+    options = ("--write-tree", "--name-only", "--no-messages", "-z")
+    git = repo.start(*driver, "merge-tree", *options, base, head)
+    if found := records(git.output(check=False)):
+        return found[0], found[1:]
+    raise GitError(f"{git.error()}\nMerging without a checkout takes git 2.38 or later.")
+
+
 def changed_among(
     repo: Repository, paths: Iterable[str], old: str, new: str, *, staged: bool = False
 ) -> list[str]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from graphify.features.memory.marks import NO_LESSONS, Lessons
 from graphify.model import ids, kinds
 from graphify.model.graph import IMPORTING, OWNERSHIP, Node
-from graphify.model.roles import is_test
 from graphify.query.coverage import Coverage, coverage
 from graphify.query.dispatch import Counterpart, counterparts
 from graphify.query.graph import Graph, fields_of, nodes_by_id
 from graphify.query.mentions import Mentions, Read, mentions
+from graphify.query.testing import Tests
 
 
 class Dependant(NamedTuple):
@@ -58,20 +58,10 @@ class Affected(NamedTuple):
     mentions: Mentions | None
     #: The sections that link to the subject or name it, or one of its members.
     documents: list[Dependant]
+    #: The files of the tests in this answer, and whether each is certain, not just possible.
+    tests: dict[str, bool]
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
-
-    @property
-    def tests(self) -> dict[str, bool]:
-        """The test files in this answer, and whether each is certain, not just possible."""
-        maybe = [use.path for use in self.dispatched]
-        maybe += [use.path for use in self.possible if use.name in own_names(self.subject)]
-        maybe += [ids.split_id(other.node.id)[0] for other in self.counterparts]
-        named = [mention.path for mention in self.mentions.found] if self.mentions else []
-        # Hidden folders hold the settings that run tests, such as .github/workflows/tests.yaml.
-        maybe += [path for path in named if not path.startswith(".")]
-        certain = {use.path for use in self.dependants}
-        return {path: path in certain for path in sorted({*maybe, *certain}) if is_test(path)}
 
 
 def affected(
@@ -93,7 +83,7 @@ def affected(
         if use.node.id != subject.id and not use.node.is_prose
     ]
     uses = _dependants(graph, subject, members, depth, relations)
-    return Affected(
+    answer = Affected(
         subject,
         depth,
         tuple(sorted(set(relations))),
@@ -105,7 +95,21 @@ def affected(
         dispatched,
         mentions(graph, subject.name, read) if read else None,
         [use for use in uses if use.node.is_prose and use.depth == 1],
+        {},
     )
+    return answer._replace(tests=_tests(answer, Tests(graph)))
+
+
+def _tests(answer: Affected, tests: Tests) -> dict[str, bool]:
+    maybe = [use.node.id for use in answer.dispatched]
+    maybe += [use.node.id for use in answer.possible if use.name in own_names(answer.subject)]
+    maybe += [other.node.id for other in answer.counterparts]
+    named = [mention.path for mention in answer.mentions.found] if answer.mentions else []
+    # Hidden folders hold the settings that run tests, such as .github/workflows/tests.yaml.
+    maybe += [path for path in named if not path.startswith(".")]
+    found = {ids.split_id(id)[0]: False for id in maybe if id in tests}
+    found |= {use.path: True for use in answer.dependants if use.node.id in tests}
+    return dict(sorted(found.items()))
 
 
 def _members(graph: Graph, subject: Node) -> list[Node]:

@@ -13,6 +13,8 @@ from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.ids import unescape_path
 from graphify.model.settings import Settings
 from graphify.model.snapshot import Snapshot
+from graphify.model.text import one_line
+from graphify.project.layout import FOLDER, is_generated
 from graphify.project.project import Effort, Project
 from graphify.query.graph import Graph
 from graphify.snapshot import grep, refs
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from graphify.index import Progress, Update
 
 WORK_TREE, STAGED = "work tree", "staged"
+#: So many conflicting files are named.
+_NAMED = 10
 
 
 class Revision(NamedTuple):
@@ -33,6 +37,8 @@ class Revision(NamedTuple):
     name: str
     #: The id of its commit or tree; "" for those two, and for HEAD before the first commit.
     id: str = ""
+    #: For the result of a merge, the id of the commit that was merged in.
+    merged: str = ""
 
 
 class Comparison(NamedTuple):
@@ -47,11 +53,17 @@ def diff(
     head: str | None = None,
     *,
     staged: bool = False,
+    merge: bool = False,
     depth: int = 2,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Compare two revisions, named as for `git diff`. `base` may be `A..B` or `A...B`."""
-    with comparing(project, base, head, staged=staged, depth=depth, progress=progress) as found:
+    """Compare two revisions, named as for `git diff`. `base` may be `A..B` or `A...B`.
+
+    With `merge`, compare the base with the result of merging the head into it.
+    """
+    with comparing(
+        project, base, head, staged=staged, merge=merge, depth=depth, progress=progress
+    ) as found:
         return found[0]
 
 
@@ -62,11 +74,12 @@ def comparing(
     head: str | None = None,
     *,
     staged: bool = False,
+    merge: bool = False,
     depth: int = 2,
     progress: Progress | None = None,
 ) -> Iterator[tuple[Comparison, Graph]]:
     """Like `diff`, and keep the head's graph open meanwhile."""
-    old, new = _revisions(project.repository(), base, head, staged)
+    old, new = _revisions(project.repository(), base, head, staged, merge)
     settings, effort = project.settings, Effort(progress=progress)
     before, after = (_snapshot(project, settings, revision) for revision in (old, new))
     with ExitStack() as stack:
@@ -140,13 +153,18 @@ def _snapshot(project: Project, settings: Settings, revision: Revision) -> Snaps
 
 
 def _revisions(
-    repo: Repository, base: str | None, head: str | None, staged: bool
+    repo: Repository, base: str | None, head: str | None, staged: bool, merge: bool
 ) -> tuple[Revision, Revision]:
     dots = next((each for each in ("...", "..") if each in (base or "").partition(":")[0]), "")
     if dots and head is not None:
         raise UsageError(f"`{base}` names both sides already. Leave out `{head}`.")
     if dots and base:
         base, head = (name or "HEAD" for name in base.split(dots, 1))
+    if merge and (staged or base is None):
+        raise UsageError("--merge merges commits. Name the base, as in `diff --merge main`.")
+    if merge and base:
+        old = _named(repo, base)
+        return old, _merged(repo, old, _named(repo, head or "HEAD"))
     if staged and head is not None:
         raise UsageError("--staged takes the place of the second revision. Name only the base.")
     if head is None and repo.bare:
@@ -164,6 +182,21 @@ def _named(repo: Repository, name: str) -> Revision:
     if _is_shallow(repo):
         raise GraphifyError(f"`{name}` is not in this shallow clone. {_fetch_advice(repo, name)}")
     return Revision(name, repo.resolve(name))
+
+
+def _merged(repo: Repository, base: Revision, head: Revision) -> Revision:
+    _merge_base(repo, base, head)  # It explains a shallow clone better than git would.
+    tree, conflicts = refs.merge_tree(repo, base.id, head.id)
+    # The graph is built from the sources, so a conflict in a tracked one is no obstacle.
+    conflicts = [p for p in conflicts if not is_generated(f"/{p}".partition(f"/{FOLDER}/")[2])]
+    if conflicts:
+        more = f" and {len(conflicts) - _NAMED:,} more" if len(conflicts) > _NAMED else ""
+        raise GraphifyError(
+            f"Merging `{head.name}` into `{base.name}` has conflicts in "
+            f"{one_line(', '.join(conflicts[:_NAMED]))}{more}, so there is no result to judge. "
+            f"Resolve them, or see the branch alone with `diff {base.name}...{head.name}`."
+        )
+    return Revision(f"{head.name} merged into {base.name}", tree, merged=head.id)
 
 
 def _merge_base(repo: Repository, old: Revision, new: Revision) -> Revision:

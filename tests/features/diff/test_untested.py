@@ -62,7 +62,7 @@ def test_tests_are_known_by_what_they_declare(repo):
     }
     assert {each.node.id for each in impact(repo, files).tests} == {
         "DoseShould.java::DoseShould.run",
-        "src/lib.rs::tests.inline",
+        "src/lib.rs::inline",
         "a.cy.js",
     }
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from graphify.features.diff.revisions import Comparison, Revision
-from graphify.features.diff.views import markdown, records, text
+from graphify.features.diff.views import annotations, markdown, records, text
 from graphify.pages.markup import code
 from graphify.project.project import Project
 from graphify.query.graph import Graph
 
-FORMATS = ("text", "markdown", "json", "html")
+FORMATS = ("text", "markdown", "json", "html", "sarif", "github")
 
 
 def render(format: str, found: Comparison, head: Graph, project: Project) -> str:
@@ -18,16 +18,25 @@ def render(format: str, found: Comparison, head: Graph, project: Project) -> str
     if format == "markdown":
         return markdown.comment(found.diff, f"graphify diff from {code(old)} to {code(new)}")
     if format == "json":
-        import orjson
-
         sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
-        value = sides | records.record(found.diff)
-        return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+        return _json(sides | records.record(found.diff))
+    if format == "sarif":
+        return _json(annotations.sarif(found.diff, project.prefix))
+    if format == "github":
+        return "\n".join(annotations.workflow_commands(found.diff, project.prefix))
     from graphify.features.diff.views import page
     from graphify.pages.page import node_limit
 
     return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
 
 
+def _json(value: object) -> str:
+    import orjson
+
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+
+
 def _label(revision: Revision) -> str:
+    if revision.merged:
+        return f"its merge with {revision.merged[:8]}"
     return revision.id[:8] or revision.name
