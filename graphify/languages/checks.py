@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from graphify.languages.rules import Linker
+from graphify.languages.rules import Linker, Rules
 from graphify.languages.values import AS_CALLEE, OWN_CLASS, STATIC, Symbol, Value, Values
 from graphify.model import expressions as ex
 from graphify.model import kinds
@@ -65,6 +65,8 @@ class Signatures(NamedTuple):
 
 class Program(Linker, Protocol):
     """One side of a diff. Beyond what a linker can, it lists things and reads text."""
+
+    def rules(self, path: str) -> Rules: ...
 
     def meant(self, site: Site) -> Values:
         """What a site names. For `new T(...)` that is the class."""

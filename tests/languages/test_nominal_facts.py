@@ -53,3 +53,9 @@ def test_annotations_modifiers_literals_and_writes(language):
     assert (url[0], url[1][0][1], len(url[1]), flag[1]) == (ex.JOINED, "/x/", 2, True)
     contexts = [each.context for each in uses if ex.last_name(each.target) == "total"]
     assert sorted(contexts) == ["", "write"]
+
+
+def test_a_top_level_kotlin_function_keeps_its_annotations():
+    source = b'@Bean\n@Named("a")\nfun f() {}\n\n@Module\nobject S\n'
+    bean, named = extract(LANGUAGES["kotlin"], source).interface["f"][0].decorators
+    assert (ex.last_name(bean), ex.last_name(named[1]), named[2][0][1]) == ("Bean", "Named", "a")

@@ -51,6 +51,8 @@ class CSharp(Nominal):
         found = super().signatures(program, site, callee)
         if found is None or _copies_record(program, site, found.function):
             return None
+        if "#else" in program.text(found.function.path):  # It may have a second header.
+            found = found._replace(proven=False)
         receiver, owner = callee.receiver, callee.symbol.declarations[0].owner
         if receiver and receiver.symbol.key != owner:
             return found

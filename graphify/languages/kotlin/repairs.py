@@ -27,7 +27,7 @@ def repair(source: bytes) -> bytes:
     if b"constructor(" in source:
         source = _CONSTRUCTOR.sub(_joined, source)
     if b"annotation class" in source:
-        source = _BARE_ANNOTATION.sub(rb"\1 {}", source)
+        source = _BARE_ANNOTATION.sub(rb"\1;", source)
     if b"0b" in source:
         source = _BINARY.sub(b"0x", source)
     source = _SOFT_KEYWORD.sub(rb"\1`\2`", _LEADING_CAST.sub(rb" \2\1", source))

@@ -246,6 +246,7 @@ def _define(
 def _modify(b: Builder, entity: Entity | None, node: Node, accessors: Sequence[Node] = ()) -> None:
     if entity is None:
         return
+    _decorate_from_before(b, entity, node)
     for modifier in operands(child(node, "modifiers")):
         if modifier.type == "annotation":
             b.decorate(entity, modifier)
@@ -255,6 +256,22 @@ def _modify(b: Builder, entity: Entity | None, node: Node, accessors: Sequence[N
             entity.flags.append(word)
     if any(each.type == "setter" and _has(b, each, "private") for each in accessors):
         entity.flags.append("private setter")
+
+
+def _decorate_from_before(b: Builder, entity: Entity, node: Node) -> None:
+    """The grammar may read `@Name("x")` above a top-level declaration as a statement."""
+    is_top_level = node.parent is not None and node.parent.type == "source_file"
+    part = node.prev_named_sibling if is_top_level else None
+    while part and part.type == "prefix_expression" and (annotation := child(part, "annotation")):
+        part = last(part)
+        if part and part.type == "parenthesized_expression":
+            b.decorate(entity, partial(_with_argument, b, annotation, part))
+        else:
+            b.decorate(entity, annotation)
+
+
+def _with_argument(b: Builder, annotation: Node, argument: Node) -> Expr:
+    return ex.call(b.value(annotation), (b.value(argument),))
 
 
 def _is_in_interface(member: Node) -> bool:
