@@ -94,6 +94,9 @@ class Program(Linker, Protocol):
     def is_whole(self, path: str) -> bool:
         """Whether a file was read in full, so that what its facts lack is not in it."""
 
+    def files_in(self, folder: str) -> list[str]:
+        """The paths of the files that lie directly in a folder."""
+
     def is_in_schema(self, name: str) -> bool:
         """Whether a file that code is generated from, such as a `.proto`, spells a name."""
 
@@ -104,6 +107,8 @@ class Program(Linker, Protocol):
 class Checks:
     #: Members are looked up on the declared type, so that a subtype's do not count.
     compiled = False
+    #: A type implements an interface without saying so, wherever its values are used as one.
+    structural = False
     #: A class that lacks an abstract method is rejected where it is made, not where it is declared.
     abstract_when_instantiated = False
     #: A method with the flag `override` must override something.
@@ -145,6 +150,10 @@ class Checks:
         """Whether the project's own code gives a type members that it does not declare."""
         return any(program.namesakes(type, name, AS_CALLEE) for name in self.fallback_members)
 
+    def may_survive(self, program: Program, type: Symbol, name: str) -> str:
+        """Why a use of a member that a type has lost may still work; "" if it cannot."""
+        return f"`{type.name}` may make members at run time" if self.is_open(program, type) else ""
+
     # Types
 
     def is_concrete(self, program: Program, type: Symbol) -> bool:
@@ -171,6 +180,12 @@ class Checks:
     def overrides(self, member: Declaration, inherited: Declaration) -> bool:
         """Whether a member takes the place of an inherited one of its name."""
         return True
+
+    def implicated(
+        self, program: Program, path: str, key: str, changed: Declaration, *, is_new: bool
+    ) -> Iterable[Symbol]:
+        """The types and files whose users a changed declaration concerns, beyond its own."""
+        return ()
 
     def further_faults(self, program: Program, site: Site) -> Iterable[tuple[str, Fault]]:
         """Yield (cause, fault) by rules that only this language has."""

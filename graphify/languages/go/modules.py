@@ -70,10 +70,18 @@ def locate(linker: Linker, path: str, specifier: str) -> tuple[Place, ...]:
 
 def is_own(linker: Linker, path: str, specifier: str) -> bool:
     """Whether an import path points into the importer's own module."""
+    return own_folder(linker, path, specifier) is not None
+
+
+def own_folder(linker: Linker, path: str, specifier: str) -> str | None:
+    """The folder that an import path means in the importer's own module, be it there or not."""
     root = _nearest(linker, path, "go.mod")
     own = () if root is None else linker.notes(within(root, "go.mod"), "module")
-    # Another major version of a module is another module.
-    return any(m in own and not re.match(r"v\d+(/|$)", rest) for m, rest in _splits(specifier))
+    for module, rest in _splits(specifier):
+        # Another major version of a module is another module.
+        if module in own and not re.match(r"v\d+(/|$)", rest):
+            return join(root or "", rest)
+    return None
 
 
 def _nearest(linker: Linker, path: str, name: str) -> str | None:

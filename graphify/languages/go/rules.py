@@ -109,6 +109,8 @@ class Go(Rules):
 
     def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
         tag, name, operand, *rest = expression
+        if tag == tags.CONVERTED:
+            return ()
         if tag == tags.DEFINED:
             return tuple(
                 _defined(linker, v.symbol) for v in linker.declared(path, operand, AS_TYPE)

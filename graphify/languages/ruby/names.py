@@ -44,3 +44,13 @@ STANDARD_FEATURES = words("""
     readline resolv ripper rubygems securerandom set shellwords singleton socket stringio strscan
     tempfile thread time timeout tmpdir tsort uri weakref yaml zlib
 """)
+
+#: What Ruby's standard library, Active Support and test frameworks add to every object.
+ADDED_TO_OBJECT = words("""
+    acts_like? as_json blank? class_attribute class_variables debugger deep_dup delegate descendants
+    duplicable? html_safe? in? instance_values local_variables presence presence_in present?
+    pretty_inspect private_methods protected_methods putc readline readlines
+    remove_instance_variable select set_trace_func should should_not should_receive singleton_method
+    singleton_methods stub stubs expects test to_json to_param to_query to_yaml try try! with
+    with_options
+""")

@@ -37,3 +37,19 @@ DERIVED = frozenset(_DERIVED.split())
 
 #: Such methods whose result is known: the members of `Derived` in `library.txt`.
 TYPED_DERIVED = frozenset({"clone", "default", "to_owned", "to_string"})
+
+_BLANKET = """
+clamp clone_from clone_into default ge gt hash_slice le lt max min source to_owned to_string clone
+"""
+#: All that a standard derive or a blanket `impl` may give to a type.
+BLANKET_METHODS = DERIVED | frozenset(_BLANKET.split())
+
+_INERT_ATTRIBUTES = """
+allow async_trait bench cfg cold default deny deprecated derive doc error expect from ignore inline
+instrument link_name macro_export macro_use main must_use no_mangle non_exhaustive path repr serde
+should_panic skip source test track_caller warn
+"""
+#: Attributes that leave an item's name, parameters and members as they are written.
+INERT_ATTRIBUTES = frozenset(_INERT_ATTRIBUTES.split())
+#: Derives that add nothing which can be called without importing a trait.
+INERT_DERIVES = MARKERS | {"Deserialize", "Error", "Serialize"}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.rust import attributes, expressions, imports, macros, patterns
 from graphify.languages.rust.expressions import arguments_of, initializers, last_segment, module_key
-from graphify.languages.rust.tags import ATTACHED, BLANKET, RECEIVER, key_of
+from graphify.languages.rust.tags import ATTACHED, BLANKET, HAS_MACROS, RECEIVER, key_of
 from graphify.languages.syntax import (
     Builder,
     Captures,
@@ -136,6 +136,8 @@ class Rust(Syntax):
 
     def do_macro(self, b: Builder, node: Node, captures: Captures) -> None:
         macros.invoke(b, node)
+        if b.level == "container" and b.container and HAS_MACROS not in b.container.flags:
+            b.container.flags.append(HAS_MACROS)
 
     def do_closure(self, b: Builder, node: Node, captures: Captures) -> None:
         body = node.child_by_field_name("body")
@@ -221,9 +223,11 @@ class Rust(Syntax):
 def _describe(b: Builder, entity: Entity, item: Node, container: Entity | None) -> None:
     attributes.decorate(b, entity, item)
     in_trait = container is not None and container.kind == "trait"
-    if not in_trait and not (container and container.bases):
+    if container and container.kind == "extension" and container.bases:
+        entity.flags.append("override")
+    elif not in_trait:
         entity.visibility = attributes.visibility(b, item)
-    elif in_trait and item.children[-1].type == ";" and all(c.type != "=" for c in item.children):
+    elif item.children[-1].type == ";" and all(c.type != "=" for c in item.children):
         entity.flags.append("abstract")
     head = first(item.child_by_field_name("parameters"))
     if head and (head.child_by_field_name("pattern") or head).type in ("self", "self_parameter"):

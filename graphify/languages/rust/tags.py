@@ -29,6 +29,8 @@ BLANKET = "*"
 PRIVATE, CRATE = "private", "crate"
 #: The flag of a function that takes `self`.
 RECEIVER = "receiver"
+#: The flag of a trait or an `impl` to which a macro may add items.
+HAS_MACROS = "macros"
 
 
 def key_of(*parts: str) -> str:

@@ -32,11 +32,13 @@ class LostMembers:
     def lines_seeking(self, path: str, use: Unresolved, member: Node) -> tuple[int, ...]:
         """Return the lines of a use that read from the member's former class, or a subclass."""
         owner, head = self._owner(member), self._head
+        checks = head.checks(path)
         lines: set[int] = set()
         for site in head.sites(path) if owner else ():
             named = site.named
             if site.source == use.source and named and named[0] == ex.MEMBER:
-                is_read = named[2] == use.name and site.context != "write"
+                may_declare = site.context == "write" and not (checks and checks.compiled)
+                is_read = named[2] == use.name and not may_declare
                 for receiver in head.resolve(path, named[1]) if is_read else ():
                     if any(each.symbol is owner for each in head.ancestors(receiver.symbol)):
                         lines.update(site.lines)
@@ -52,20 +54,23 @@ class LostMembers:
         owner = self._owner(target)
         if owner is None:
             # A base or a trait that went whole may have stood in for an outside class.
-            former = self._base.find(owner_id(target)) if use.reason == EXTERNAL else None
+            former = (
+                self._base.find(holder_id(self._sides, target)) if use.reason == EXTERNAL else None
+            )
             return _MAY_BE_OUTSIDE if former and self._base.subtypes(former) else ""
         checks = self._head.checks(owner.path)
         if use.reason == EXTERNAL and (not checks or self._may_be_inherited(owner, target)):
             return _MAY_BE_OUTSIDE
-        if checks and checks.is_open(self._head, owner):
-            return f"`{owner.name}` may make members at run time"
+        if checks and (reason := checks.may_survive(self._head, owner, target.name)):
+            return reason
         if checks and not checks.compiled and self._was_written(path, use, target):
             return "an assignment makes the field anew"
         return ""
 
     def _owner(self, member: Node) -> Symbol | None:
         """Return the head's class of which a node of the base was a member."""
-        owner = self._head.find(self._sides.now(owner_id(member))) if owner_id(member) else None
+        holder = holder_id(self._sides, member)
+        owner = self._head.find(self._sides.now(holder)) if holder else None
         return owner if owner and owner.kind in kinds.CONTAINERS else None
 
     def _has(self, type: Symbol, name: str) -> bool:
@@ -73,7 +78,7 @@ class LostMembers:
 
     def _may_be_inherited(self, owner: Symbol, member: Node) -> bool:
         """Whether there is any sign that an outside ancestor has a member of this name."""
-        old, old_owner = self._base.find(member.id), self._base.find(owner_id(member))
+        old, old_owner = map(self._base.find, (member.id, holder_id(self._sides, member)))
         if old is None or old_owner is None:
             return True
         outside = _outside_ancestors(self._head, owner)
@@ -108,6 +113,14 @@ class LostMembers:
         return {e.relation for e in accesses if (e.source, e.target) == (source, field.id)} == {
             WRITES
         }
+
+
+def holder_id(sides: Sides, member: Node) -> str:
+    """Return the id of what held a node in the base. A method's type may lie in another file."""
+    path = ids.split_id(member.id)[0]
+    edges = sides.base.file(path).edges
+    types = (e.source for e in edges if e.target == member.id and e.relation == "method")
+    return next((id for id in types if id != path), owner_id(member))
 
 
 def _is_declared_field(symbol: Symbol) -> bool:

@@ -30,4 +30,6 @@ def at_site(program: Program, checks: Checks, site: Site) -> Fault | None:
     ):
         return None
     lacks = checks.lacks_member(program, site, receivers[0], name)
+    if lacks and holder.kind == "package":  # It has no node to be named by.
+        return Fault(None, "does not exist")
     return Fault(holder, f"has no `{name}`") if lacks else None

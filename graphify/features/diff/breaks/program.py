@@ -12,6 +12,7 @@ from typing import NamedTuple
 from graphify.index.linking import ProjectView
 from graphify.languages.checks import Checks, Site
 from graphify.languages.registry import LANGUAGES
+from graphify.languages.rules import folder_of
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, STATIC, Symbol, Values
 from graphify.link.evaluator import Evaluator
 from graphify.model import expressions as ex
@@ -54,6 +55,7 @@ class Program(Evaluator):
         super().__init__(ProjectView(sources.language, sources.interface, sources.published))
         self._texts: dict[str, str] = {}
         self._interfaces: dict[str, Interface] = {}
+        self._folders: dict[str, list[str]] = {}
         self._keys: dict[str, dict[str, str]] = {}
         self._members: dict[Symbol, list[Symbol]] = {}
 
@@ -64,6 +66,11 @@ class Program(Evaluator):
         """Whether a file was read in full, so that what its facts lack is not in it."""
         file = self.graph.file(path)
         return file is None or file.status == "parsed"
+
+    def files_in(self, folder: str) -> list[str]:
+        if folder not in self._folders:
+            self._folders[folder] = [path for path in self._tree.files if folder_of(path) == folder]
+        return self._folders[folder]
 
     def is_in_schema(self, name: str) -> bool:
         schemas = (path for path in self._tree.files if _SCHEMA.search(path))

@@ -18,6 +18,12 @@ class Suspects:
     def __init__(self, sides: Sides, base: Program, head: Program) -> None:
         self._sides = sides
         reshaped = {id for path in sides.edited for id in _reshaped(sides, base, head, path)}
+        implicated = [
+            each for path in sides.edited for each in _implicated(sides, base, head, path)
+        ]
+        reshaped.update(id for id, _ in implicated)
+        #: The nodes in which a value may now be used as an interface that it does not fit.
+        self._handlers = _handlers(sides, head, {id for id, structural in implicated if structural})
         types = {id for id in reshaped if sides.head.node(id).kind in kinds.CONTAINERS}
         #: The types whose members may differ, inherited ones included.
         self._types = types | relatives(head.graph, types, upwards=False)
@@ -26,7 +32,7 @@ class Suspects:
         for path, edge in head.graph.incoming(reshaped | self._types):
             if edge.relation not in OWNERSHIP:
                 self._lines.setdefault(path, set()).update(edge.lines)
-        homes = {ids.split_id(id)[0] for id in self._types}
+        homes = {ids.split_id(id)[0] for id in self._types | self._handlers}
         self.paths = sorted({*sides.head.files, *self._lines, *homes})
 
     def sites(self, path: str, sites: Iterable[Site]) -> Iterator[Site]:
@@ -43,6 +49,7 @@ class Suspects:
             if (use.source, use.name, use.reason, len(use.lines)) not in known:
                 lines.update(use.lines)
         edited = {node.id for node in new.nodes if sides.was_edited(node.id)}
+        edited |= self._handlers
         return (site for site in sites if site.source in edited or not lines.isdisjoint(site.lines))
 
     def definitions(self, path: str) -> list[Node]:
@@ -66,6 +73,34 @@ def _reshaped(sides: Sides, base: Program, head: Program, path: str) -> Iterator
             if any(d.kind in kinds.FUNCTIONS and not d.node for d in (*old, *new)):
                 # The calls that a prototype governs lead to its definition.
                 yield from (node.id for node in head.graph.nodes_named(key.rpartition(".")[2]))
+
+
+def _implicated(
+    sides: Sides, base: Program, head: Program, path: str
+) -> Iterator[tuple[str, bool]]:
+    """Yield what else a file's changes concern, and whether its language is structural."""
+    checks = head.checks(path) or base.checks(sides.then(path))
+    before, after = base.interface(sides.then(path)), head.interface(path)
+    for key in before.keys() | after.keys() if checks else ():
+        old, new = before.get(key, ()), after.get(key, ())
+        if checks and [*map(_offer, old)] != [*map(_offer, new)]:
+            for symbol in checks.implicated(head, path, key, (old or new)[0], is_new=not old):
+                if id := symbol.path if symbol.kind == "file" else symbol.id:
+                    yield id, checks.structural
+
+
+def _handlers(sides: Sides, head: Program, types: set[str]) -> set[str]:
+    """Return the nodes that name one of these types, its methods, and the users of all those."""
+    if not types:
+        return set()
+    graph = head.graph
+    types = types | relatives(graph, types, upwards=False)
+    named = {edge.source for _, edge in graph.incoming(types)}
+    named |= {edge.target for _, edge in graph.outgoing(types) if edge.relation in OWNERSHIP}
+    files = (sides.head.file(path) for path in {ids.split_id(id)[0] for id in named})
+    fields = {field.id for file in files for field in file.fields if owner_id(field) in named}
+    uses = (edge for _, edge in graph.incoming(named | fields) if edge.relation not in OWNERSHIP)
+    return named | {edge.source for edge in uses}
 
 
 def _offer(declaration: Declaration) -> Declaration:

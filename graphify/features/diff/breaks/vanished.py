@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from graphify.features.diff.breaks.findings import MOVED, REMOVED, UNREACHABLE, Finding
-from graphify.features.diff.breaks.lost_members import LostMembers
+from graphify.features.diff.breaks.lost_members import LostMembers, holder_id
 from graphify.features.diff.breaks.program import Program
 from graphify.features.diff.sides import Sides, key
 from graphify.model import graph, ids
@@ -21,7 +21,6 @@ from graphify.model.graph import (
     Node,
     Unresolved,
 )
-from graphify.query.matching import owner_id
 
 #: Files that go by the name of their folder.
 _ENTRIES = frozenset({"__init__", "index", "mod", "init"})
@@ -125,7 +124,7 @@ class _FileChanges:
             if former & (packages - known) or self._unedited:
                 return False
         if "." in ids.split_id(target.id)[1]:
-            return self._sides.head.find(self._sides.now(owner_id(target))) is None
+            return self._sides.head.find(self._sides.now(holder_id(self._sides, target))) is None
         imported = {
             each.name
             for file in (self._file, self._sides.head.file(self._sides.now(path)))
