@@ -37,7 +37,7 @@ class JavaScript(Checks):
             return None
         if callee.mode == SUPER:
             parent = _parent(program, symbol)
-            return parent and _constructor(program, parent)
+            return _constructor(program, parent) if parent else None
         if symbol.kind == "class" and callee.mode in (STATIC, OWN_CLASS):
             return _constructor(program, symbol)
         if symbol.kind not in kinds.FUNCTIONS or _is_retyped(program, symbol):

@@ -30,10 +30,7 @@ def is_enforced(program: Program, site: Site) -> bool:
     if is_suppressed(program, site) or not all(name in row for row in rows):
         return False
     text = program.text(site.path)
-    return not any(
-        re.search(rf"\b{re.escape(word)}[?!]?: *(?:any|unknown)\b[^=,;)\n]*=", text)
-        for word in receivers(rows, name)
-    )
+    return not any(_is_any(word, text) for word in receivers(rows, name))
 
 
 def is_suppressed(program: Program, site: Site) -> bool:
@@ -50,3 +47,10 @@ def receivers(rows: list[str], name: str) -> set[str]:
     """The words that stand before `.name`."""
     pattern = re.compile(rf"([\w$]+)[?!]?\.{re.escape(name)}\b")
     return {word for row in rows for word in pattern.findall(row)}
+
+
+def _is_any(variable: str, text: str) -> bool:
+    """Whether the compiler takes a variable as `any`, where the graph goes by its value."""
+    word = re.escape(variable)
+    declared = rf"\b{word}[?!]?: *(?:any|unknown)\b[^=,;)\n]*=|\b(?:let|var) {word} *(?:;|\r?$)"
+    return bool(re.search(declared, text, re.MULTILINE))
