@@ -7,9 +7,10 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.arguments import Option
 from graphify.cli.options import At, GraphFile, Json, Name
-from graphify.cli.reading import open_reader, say_lines
-from graphify.features.ask import records, text
+from graphify.cli.reading import Budget, open_reader, say_lines
+from graphify.features.ask import affected_text, records
 from graphify.features.ask.answers import affected
+from graphify.features.ask.budget import BUDGET
 
 
 def command(
@@ -19,15 +20,18 @@ def command(
         list[str] | None,
         Option("--relation", "Follow only this relation, such as calls. May be repeated.", "R"),
     ] = None,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
 ) -> None:
     """List what depends on a symbol or a file, with every use site."""
+    budget = budget or BUDGET
     relations = [word for words in relation or () for word in words.replace(",", " ").split()]
     with open_reader(as_json, graph_file, at) as reader:
         answer = affected(reader, name, depth, relations)
+        lines = [] if as_json else affected_text.lines(answer, budget, reader.read)
     if as_json:
         terminal.say_json(records.affected(answer))
     else:
-        say_lines(text.affected(answer))
+        say_lines(lines, budget)

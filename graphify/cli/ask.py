@@ -7,17 +7,24 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.arguments import Argument, Option
 from graphify.cli.options import At, GraphFile, Json, Name
-from graphify.cli.reading import open_reader, say_lines
+from graphify.cli.reading import Budget, open_reader, say_lines
 from graphify.features.ask import answers, records, text
+from graphify.features.ask.budget import BUDGET, CHARACTERS_PER_TOKEN
 from graphify.features.ask.section import MAX_CHARS
 from graphify.query.coverage import unread_folders
 
-_LINKS = 20
+_LINKS, _FOUND, _HUBS = 20, 50, 10
+
+
+def _limit(budget: int | None, asked_for_more: bool = False) -> int | None:
+    """The default budget does not take back what another option has asked for."""
+    return budget or (None if asked_for_more else BUDGET)
 
 
 def explain_command(
     name: Name,
     everything: Annotated[bool, Option("--all", f"List every link, not just {_LINKS}.")] = False,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
@@ -28,7 +35,9 @@ def explain_command(
     if as_json:
         terminal.say_json(records.explanation(answer))
     else:
-        say_lines(text.explanation(answer, None if everything else _LINKS))
+        say_lines(
+            text.explanation(answer, None if everything else _LINKS), _limit(budget, everything)
+        )
 
 
 def section_command(
@@ -36,13 +45,15 @@ def section_command(
     max_chars: Annotated[
         int, Option("--max-chars", "How much text to print.", "N", least=1)
     ] = MAX_CHARS,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
 ) -> None:
     """Print the text under a heading, or the source of a symbol."""
+    room = budget * CHARACTERS_PER_TOKEN if budget and max_chars == MAX_CHARS else max_chars
     with open_reader(as_json, graph_file, at) as reader:
-        answer = answers.section(reader, name, max_chars)
+        answer = answers.section(reader, name, room)
     if as_json:
         terminal.say_json(records.section(answer))
     else:
@@ -55,6 +66,7 @@ def path_command(
     undirected: Annotated[
         bool, Option("--undirected/--directed", "Follow edges backwards too.")
     ] = False,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
@@ -65,7 +77,7 @@ def path_command(
     if as_json:
         terminal.say_json(records.route(answer))
     else:
-        say_lines(text.route(answer))
+        say_lines(text.route(answer), _limit(budget))
 
 
 def find_command(
@@ -73,7 +85,8 @@ def find_command(
     kind: Annotated[
         list[str] | None, Option("--kind", "Only this kind, such as class. May be repeated.", "K")
     ] = None,
-    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = 50,
+    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = _FOUND,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
@@ -86,11 +99,12 @@ def find_command(
         shown = [*map(records.node, nodes[:top])]
         terminal.say_json({"total": len(nodes), "nodes": shown, **records.not_read(unread)})
     else:
-        say_lines([*text.found(nodes, top), *text.not_read(unread)])
+        say_lines([*text.found(nodes, top), *text.not_read(unread)], _limit(budget, top > _FOUND))
 
 
 def god_nodes_command(
-    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = 10,
+    top: Annotated[int, Option("--top", "How many to list.", "N", least=1)] = _HUBS,
+    budget: Budget = None,
     as_json: Json = False,
     graph_file: GraphFile = None,
     at: At = None,
@@ -104,14 +118,16 @@ def god_nodes_command(
     if as_json:
         terminal.say_json([{**records.node(node), "degree": degree} for node, degree in hubs])
     else:
-        say_lines(text.hubs(hubs))
+        say_lines(text.hubs(hubs), _limit(budget, top > _HUBS))
 
 
-def stats_command(as_json: Json = False, graph_file: GraphFile = None, at: At = None) -> None:
+def stats_command(
+    budget: Budget = None, as_json: Json = False, graph_file: GraphFile = None, at: At = None
+) -> None:
     """Count the graph's files, nodes and edges."""
     with open_reader(as_json, graph_file, at) as reader:
         answer = answers.stats(reader)
     if as_json:
         terminal.say_json(records.stats(answer))
     else:
-        say_lines(text.stats(answer))
+        say_lines(text.stats(answer), _limit(budget))

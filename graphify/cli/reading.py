@@ -5,16 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 from graphify.cli import terminal
+from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
 from graphify.features.ask import records, text
+from graphify.features.ask.budget import BUDGET, within
 from graphify.features.hooks.managers import restore_hooks
 from graphify.model.errors import GraphifyError
 from graphify.model.text import one_line
 from graphify.project.project import Project
 from graphify.project.reader import Reader, read_graph
 from graphify.query.names import NameNotResolved
+
+Budget = Annotated[
+    int | None, Option("--budget", f"At most this many tokens; by default {BUDGET}.", "N", least=1)
+]
 
 
 @contextmanager
@@ -58,8 +65,8 @@ def offering_names(as_json: bool) -> Iterator[None]:
         raise
 
 
-def say_lines(lines: Iterable[str]) -> None:
-    terminal.say(_joined(lines))
+def say_lines(lines: Iterable[str], budget: int | None = None) -> None:
+    terminal.say(_joined(lines if budget is None else within([*lines], budget)))
 
 
 def _joined(lines: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graphify.features.ask import answers, search_text, text
+from graphify.features.ask import affected_text, answers, search_text, text
 from graphify.features.ask.searching import ask
 from graphify.features.ask.section import MAX_CHARS
 from graphify.features.ask.stats import stats
@@ -174,7 +174,7 @@ def affected(
 ) -> str:
     """List what depends on a symbol or a file, with use sites and tests. Ask before changing it."""
     answer = answers.affected(view.reader, either(label, node_id), depth, relations)
-    return reply(text.affected(answer), token_budget)
+    return reply(affected_text.lines(answer, token_budget, view.reader.read), token_budget)
 
 
 def find_symbol(

@@ -155,8 +155,8 @@ def test_a_budget_shortens_lists_and_keeps_what_is_unknown(shop, session):
             assert 0 < len(answer) <= 4 * budget
         assert not re.search(r" --[a-z]+( [a-z]|\.)", answer)
     answer = session.text("affected", label="tax", token_budget=200)
-    assert "more; raise token_budget." in answer
-    assert "Not parsed: 1 file" in answer
+    assert "Direct (202 lines in 2 files)" in answer
+    assert answer.endswith("Raise token_budget.")
     assert "which get_neighbors lists" in session.text("get_node", label="tax")
 
 

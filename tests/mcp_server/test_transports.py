@@ -26,7 +26,7 @@ def test_stdio_builds_a_missing_graph(shop):
     )
     with connected(program, mode="legacy") as session:
         assert session.client.server_info.name == "graphify"
-        assert "- total() [calls] shop/prices.py:L7" in session.text("affected", label="tax")
+        assert "- shop/prices.py\n  L7 total() [calls]" in session.text("affected", label="tax")
         assert "Files: 6" in session.resource("stats")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class Affected(NamedTuple):
     counterparts: list[Counterpart]
     #: The uses of the methods above it, any of which may reach it at run time.
     dispatched: list[Dependant]
-    #: None if no source files were at hand.
+    #: The other lines that spell its name; None if no source files were at hand.
     mentions: Mentions | None
     #: The sections that link to the subject or name it, or one of its members.
     documents: list[Dependant]
@@ -83,17 +84,20 @@ def affected(
         if use.node.id != subject.id and not use.node.is_prose
     ]
     uses = _dependants(graph, subject, members, depth, relations)
+    possible = _possible(graph, subject, members, relations)
+    named = [use for use in possible if use.name in own_names(subject)]
+    listed = _lines([*(use for use in uses if use.depth == 1), *dispatched, *named], others)
     answer = Affected(
         subject,
         depth,
         tuple(sorted(set(relations))),
         tuple(sorted({edge.relation for _, edge in edges} - {*relations, *OWNERSHIP})),
         [use for use in uses if not use.node.is_prose],
-        _possible(graph, subject, members, relations),
+        possible,
         coverage(graph),
         others,
         dispatched,
-        mentions(graph, subject.name, read) if read else None,
+        mentions(graph, subject, read, listed) if read else None,
         [use for use in uses if use.node.is_prose and use.depth == 1],
         {},
     )
@@ -110,6 +114,15 @@ def _tests(answer: Affected, tests: Tests) -> dict[str, bool]:
     found = {ids.split_id(id)[0]: False for id in maybe if id in tests}
     found |= {use.path: True for use in answer.dependants if use.node.id in tests}
     return dict(sorted(found.items()))
+
+
+def _lines(uses: list[Dependant | Possible], others: list[Counterpart]) -> dict[str, set[int]]:
+    lines = defaultdict(set)
+    for other in others:
+        lines[ids.split_id(other.node.id)[0]].add(other.node.line)
+    for use in uses:
+        lines[use.path].update(use.lines)
+    return dict(lines)
 
 
 def _members(graph: Graph, subject: Node) -> list[Node]:

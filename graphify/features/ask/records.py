@@ -14,7 +14,7 @@ from graphify.features.memory import marks
 from graphify.model import ids
 from graphify.model.graph import Node, confidence
 from graphify.query.coverage import Coverage
-from graphify.query.mentions import Mentions
+from graphify.query.mentions import Mention, Mentions
 from graphify.query.names import NameNotResolved
 
 Record = dict[str, Any]
@@ -42,7 +42,7 @@ def not_read(folders: Mapping[str, str]) -> Record:
 
 
 def affected(answer: Affected) -> Record:
-    named = answer.mentions or Mentions([], 0, [])
+    named = answer.mentions or Mentions([], {}, [])
     return {
         "node": node(answer.subject),
         "depth": answer.depth,
@@ -53,12 +53,17 @@ def affected(answer: Affected) -> Record:
         "dispatched": [*map(_dependant, answer.dispatched)],
         "possible": [{**_use(u), "name": u.name, "reason": u.reason} for u in answer.possible],
         "documents": [*map(_dependant, answer.documents)],
-        "mentions": [{"source_file": path, "lines": list(lines)} for path, lines in named.found],
+        "mentions": [*map(_mention, named.found)],
+        "other_mentions": {kind: [*map(_mention, found)] for kind, found in named.others.items()},
         "not_searched": named.unread,
         "tests": [{"source_file": path, "certain": sure} for path, sure in answer.tests.items()],
         "not_parsed": _not_parsed(answer.coverage),
         "memory": marks.records(answer.lessons),
     }
+
+
+def _mention(mention: Mention) -> Record:
+    return {"source_file": mention.path, "lines": list(mention.lines)}
 
 
 def _use(use: Dependant | Possible) -> Record:

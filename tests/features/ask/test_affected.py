@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from graphify.features.ask import text
+from graphify.features.ask import affected_text
 from graphify.features.ask.affected import affected
 from graphify.query.names import resolve
 from graphify.store import FileInfo
@@ -35,7 +35,7 @@ GRAPH = """
 def check(store_of):
     def check(name, expected, *unparsed, **options):
         store = store_of(GRAPH, *unparsed)
-        lines = text.affected(affected(store, resolve(store, name), **options))
+        lines = affected_text.lines(affected(store, resolve(store, name), **options))
         shown = [line for line in lines if line and line != "Every file in scope was parsed."]
         assert shown == dedent(expected).strip().splitlines()
 
@@ -47,15 +47,19 @@ def test_every_site_is_listed_and_the_possible_ones_stand_apart(check):
         "Db.get",
         """
         Affected by Db.get() db.py:L2, to depth 2
-        Direct (3 sites):
-        - load() [calls] app.py:L5 (INFERRED 0.85)
-        - load() [calls] app.py:L6 (INFERRED 0.85)
-        - Db.reload() [calls] db.py:L6
-        At depth 2 (1 site):
-        - view() [calls] app.py:L9 -> load()
-        Possible (2 sites where the name could not be resolved):
-        - main() [calls] main.py:L4 (unknown receiver)
-        - main() [calls] main.py:L5 (unknown receiver)
+        Direct (3 lines in 2 files):
+        - app.py
+          L5 load() [calls] (INFERRED 0.85)
+          L6 load() [calls] (INFERRED 0.85)
+        - db.py
+          L6 Db.reload() [calls]
+        Possible (2 lines):
+        - main.py
+          L4 main() [calls]
+          L5 main() [calls]
+        At depth 2 (1 line):
+        - app.py
+          L9 view() [calls] -> load()
         """,
     )
 
@@ -65,15 +69,16 @@ def test_a_class_brings_the_outside_users_of_its_members(check):
         "Db",
         """
         Affected by Db db.py:L1, to depth 2
-        Direct (4 sites):
-        - app.py [imports] app.py:L1
-        - load() [instantiates] app.py:L4
-        - load() [calls] app.py:L5 -> Db.get() (INFERRED 0.85)
-        - load() [calls] app.py:L6 -> Db.get() (INFERRED 0.85)
-        At depth 2 (1 site):
-        - view() [calls] app.py:L9 -> load()
-        Possible, by a member's name (2 sites): get 2.
-        Ask about the member to list its sites, or use --json.
+        Direct (4 lines):
+        - app.py
+          L1 [imports]
+          L4 load() [instantiates]
+          L5 load() [calls] -> Db.get() (INFERRED 0.85)
+          L6 load() [calls] -> Db.get() (INFERRED 0.85)
+        At depth 2 (1 line):
+        - app.py
+          L9 view() [calls] -> load()
+        Possible, by a member's name: get 2. Ask about the member to list them.
         """,
     )
 
@@ -84,10 +89,12 @@ def test_the_importers_of_a_file_are_followed(check):
         """
         Affected by db.py, to depth 2, through imports_from
         Not followed: calls, imports, instantiates.
-        Direct (1 site):
-        - app.py [imports_from] app.py:L1
-        At depth 2 (1 site):
-        - main.py [imports_from] main.py:L1 -> app.py
+        Direct (1 line):
+        - app.py
+          L1 [imports_from]
+        At depth 2 (1 line):
+        - main.py
+          L1 [imports_from] -> app.py
         """,
         relations=["imports_from"],
     )
@@ -98,10 +105,12 @@ def test_a_cycle_ends(check):
         "load",
         """
         Affected by load() app.py:L3, to depth 1000000000
-        Direct (1 site):
-        - view() [calls] app.py:L9
-        At depth 2 (1 site):
-        - main() [calls] main.py:L3 -> view()
+        Direct (1 line):
+        - app.py
+          L9 view() [calls]
+        At depth 2 (1 line):
+        - main.py
+          L3 main() [calls] -> view()
         """,
         depth=10**9,
     )
@@ -112,8 +121,9 @@ def test_a_recursive_call_is_a_site(check):
         "walk",
         """
         Affected by walk() db.py:L9, to depth 2
-        Direct (1 site):
-        - walk() [calls] db.py:L10
+        Direct (1 line):
+        - db.py
+          L10 walk() [calls]
         """,
     )
 
@@ -123,8 +133,9 @@ def test_an_outside_package_has_dependants(check):
         "requests",
         """
         Affected by requests, to depth 1
-        Direct (1 site):
-        - app.py [imports] app.py:L2
+        Direct (1 line):
+        - app.py
+          L2 [imports]
         """,
         depth=1,
     )
@@ -136,7 +147,6 @@ def test_an_empty_answer_says_what_it_cannot_know(check):
         """
         Affected by unused() db.py:L12, to depth 2
         No known dependants.
-        No unresolved reference has its name either.
         Not parsed: 1 file skipped (big.py); 1 file partly read (bad.py); \
 2 files in no supported language (.tpl).
         """,

@@ -25,10 +25,10 @@ def test_the_answer_follows_the_work_tree(project):
     project.write({"new.py": "from app import buy\n\nbuy(1)\n", "broken.py": "def (:\n"})
     output = project.graphify("affected", "./cart.py::Cart.save", cwd="shop").stdout
     known, possible = output.split("Possible")
-    assert "- buy() [calls] app.py:L6" in known
-    assert "- new.py [calls] new.py:L3 -> buy()" in known
-    assert "- buy() [calls] app.py:L7 (unknown receiver)" in possible
-    assert "1 file partly read (broken.py)" in possible
+    assert "- app.py\n  L6 buy() [calls]: cart.save()" in known
+    assert "- new.py\n  L3 [calls] -> buy(): buy(1)" in output
+    assert "- app.py\n  L7 buy() [calls]: other.save()" in possible
+    assert "broken.py" not in output
 
 
 def test_json(project):

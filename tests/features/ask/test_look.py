@@ -105,7 +105,7 @@ def test_a_broken_file_is_refused(tmp_path, text):
         ("find cub", "- Cube shapes.py:L7 (class)"),
         ("god-nodes --top 2", "Box shapes.py:L4"),
         ("stats", "Files: 2"),
-        ("affected Box.area", "- Cube.area() [override] shapes.py:L8"),
+        ("affected Box.area", "L8 Cube.area() [override]"),
     ],
 )
 def test_commands(repo, graph, words, expected):

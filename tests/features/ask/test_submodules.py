@@ -3,7 +3,7 @@
 import pytest
 from support.repo import Repo
 
-from graphify.features.ask import answers, search_text, text
+from graphify.features.ask import affected_text, answers, search_text, text
 from graphify.features.ask.searching import ask
 from graphify.features.diff.revisions import diff
 from graphify.features.diff.views import markdown
@@ -27,7 +27,7 @@ def test_answers_name_it(repo, billing):
         for lines in (
             text.name_not_resolved(miss.value),
             search_text.lines(ask(reader, "refund")),
-            text.affected(answers.affected(reader, "main")),
+            affected_text.lines(answers.affected(reader, "main")),
             text.explanation(answers.explain(reader, "main")),
             text.route(answers.route(reader, "main", "other")),
         ):

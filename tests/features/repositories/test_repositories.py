@@ -110,7 +110,7 @@ def test_merge_graphs(shop):
     assert {CALL, NEED, ("shop/base.py", "imports", "external:pypi/rich")} <= found
     assert not [edge for edge in found if edge[2] == "external:pypi/till-kit"]
     assert shop.git("status", "--porcelain") == ""
-    assert "shop/sale.py:L3" in shop.graphify("affected", "Till.ring", "--graph", merged).stdout
+    assert "sale.py\n  L3" in shop.graphify("affected", "Till.ring", "--graph", merged).stdout
 
     shop.graphify("export", "json", "--out", "../kit.json", cwd="../kit")
     assert "not symbols" in shop.graphify("merge-graphs", ".", "../kit.json").stdout

@@ -79,7 +79,7 @@ def test_a_role_without_privileges_stores_the_schema_and_no_secret(repo, port):
         ("members.noted", "executes", "note"),
         ("note", "writes_to", "audit.log.what"),
     }
-    assert "Every file in scope was parsed" in repo.graphify("affected", "loans").stdout
+    assert "Every file in scope was parsed" in repo.graphify("stats").stdout
     for file in filter(Path.is_file, repo.path.rglob("*")):
         content = file.read_bytes()
         assert not any(word.encode() in content for word in (PASSWORD, "secret-", "127.0.0.1"))

@@ -16,16 +16,19 @@ from graphify.model import ids, kinds
 from graphify.model.graph import DYNAMIC, UNKNOWN_RECEIVER, FileGraph, Node
 from graphify.model.roles import is_test
 from graphify.query.matching import owner_id
-from graphify.query.mentions import may_hold_code
+from graphify.query.mentions import (
+    holder,
+    is_comment,
+    is_compound,
+    is_in_string,
+    may_hold_code,
+    meanings,
+)
 
 _NAMED_IN_TEXT = kinds.CLASSES | kinds.ROUTINES | kinds.VARIABLES
-_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]")
-_COMMENT = re.compile(r"\s*(?:#|//|/?\*|<!--|\{#|\{\{--|--\s|;)")
 _LOGS = re.compile(
     r"(?i)(?:^|/)(?:change(?:log|s)|history|news|release)|\.(?:lock|log|map|snap|patch)$"
 )
-_BEFORE_NAME = r"""(?:["'][\w.:\\/@#-]*|(?<![\w:]):)(?<![\w-])"""
-_AFTER_NAME = r"""(?:\.\w+)*(?:["']|\s*[,)\]]|$)"""
 
 
 class _Name(NamedTuple):
@@ -70,7 +73,7 @@ def _was_withdrawn(sides: Sides, node: Node) -> bool:
 def _context(sides: Sides, node: Node) -> str:
     graph = sides.head.graph
     namesakes = (*graph.nodes_named(node.name), *graph.fields_named(node.name))
-    if _COMPOUND.search(node.name) and all(other.name != node.name for other in namesakes):
+    if is_compound(node.name) and all(other.name != node.name for other in namesakes):
         return ""
     return sides.base.node(owner_id(node)).name.partition(".")[0]
 
@@ -88,51 +91,34 @@ def _in_file(
             related = not context or context in text
             doubts: dict[str, list[int]] = {}
             for number, row in rows.items():
-                if number in bound or _COMMENT.match(row):
+                if number in bound or is_comment(row):
                     continue
                 if number in unbound:
                     doubt = "its receiver's type is not known" if is_member and related else ""
+                elif context and not _is_qualified(row, name, context):
+                    doubt = ""
                 elif is_code:
-                    doubt = "it is in a string" if _is_in_string(row, name, context) else ""
+                    doubt = "it is in a string" if is_in_string(row, name) else ""
                 else:
-                    named = not context or _is_qualified(row, name, context)
-                    doubt = "the file is not read as code" if named else ""
+                    doubt = "the file is not read as code"
                 if doubt:
                     doubts.setdefault(doubt, []).append(number)
             moved_to = sides.moves.get(node.id, "")
             for doubt, lines in doubts.items():
-                use = (path, tuple(lines), _holder(file, lines[0]), node.id, name, "mentions")
+                use = (path, tuple(lines), holder(file, lines[0]), node.id, name, "mentions")
                 yield Finding(*use, MOVED if moved_to else REMOVED, moved_to, doubt=doubt)
 
 
 def _lines_of(file: FileGraph, name: str) -> tuple[set[int], set[int]]:
     """Return the lines on which a name means something known, and those where it is not bound."""
-    bound = {node.line for node in (*file.nodes, *file.fields) if node.name == name}
-    for edge in (*file.edges, *file.accesses):
-        if ids.short_name(edge.target).rpartition(".")[2] == name:
-            bound.update(edge.lines)
-    unbound: set[int] = set()
-    for use in file.unresolved:
-        if use.name == name:
-            (unbound if use.reason in (UNKNOWN_RECEIVER, DYNAMIC) else bound).update(use.lines)
-    return bound, unbound
-
-
-def _is_in_string(row: str, name: str, context: str) -> bool:
-    """Whether a string or a symbol is the name, or a dotted path to it, and no sentence."""
-    pattern = _BEFORE_NAME + re.escape(name) + _AFTER_NAME
-    return bool(re.search(pattern, row)) and (not context or _is_qualified(row, name, context))
+    meant, doubts = meanings(file, name), {UNKNOWN_RECEIVER, DYNAMIC}
+    return {n for n in meant if meant[n] - doubts}, {n for n in meant if meant[n] & doubts}
 
 
 def _is_qualified(row: str, name: str, context: str) -> bool:
     """`order.total`, `Order::total` and `orders#total` all name the `total` of an `Order`."""
     owner = "_?".join(map(re.escape, re.findall("[A-Z]?[^A-Z_]+|[A-Z]", context)))
     return bool(re.search(rf"(?i:{owner})s?\W{{1,12}}{re.escape(name)}\b", row))
-
-
-def _holder(file: FileGraph, line: int) -> str:
-    around = [node for node in file.nodes if node.line <= line <= node.end_line]
-    return max(around, key=lambda node: (node.line, len(node.id))).id if around else file.path
 
 
 def _unbound_calls(sides: Sides, base: Program, head: Program) -> Iterator[Finding]:
@@ -156,7 +142,7 @@ def _unbound_calls(sides: Sides, base: Program, head: Program) -> Iterator[Findi
 
 def _context_of_method(sides: Sides, method: Node) -> str:
     alone = len(sides.head.graph.nodes_named(method.name)) == 1
-    return "" if alone and _COMPOUND.search(method.name) else sides.head.node(owner_id(method)).name
+    return "" if alone and is_compound(method.name) else sides.head.node(owner_id(method)).name
 
 
 def _mismatch(program: Program, site: Site, method: str) -> str:
