@@ -145,7 +145,8 @@ def _by_kind(
             rows = {n: row for n, row in rows.items() if n != own}
     by_kind = defaultdict(list)
     for number, row in rows.items():
-        kind = _bound(subject, meant.get(number, set()), len(pattern.findall(row)))
+        times = len(pattern.findall(row)) - (f"{subject.name} as {subject.name}" in row)
+        kind = _bound(subject, meant.get(number, set()), times)
         by_kind[kind or _unbound(subject, row, is_code and file is not None)].append(number)
     return by_kind
 

@@ -63,6 +63,8 @@ class Affected(NamedTuple):
     tests: dict[str, bool]
     #: What working memory says of the nodes in this answer.
     lessons: Lessons = NO_LESSONS
+    #: The ids of the symbols and files in this answer that are tests.
+    test_code: frozenset[str] = frozenset()
 
 
 def affected(
@@ -101,10 +103,15 @@ def affected(
         [use for use in uses if use.node.is_prose and use.depth == 1],
         {},
     )
-    return answer._replace(tests=_tests(answer, Tests(graph)))
+    tests = Tests(graph)
+    users = {each.node.id for each in (*uses, *dispatched, *named, *others)}
+    users.update(mention.path for mention in (answer.mentions.found if answer.mentions else ()))
+    answer = answer._replace(test_code=frozenset(id for id in users if id in tests))
+    return answer._replace(tests=_tests(answer))
 
 
-def _tests(answer: Affected, tests: Tests) -> dict[str, bool]:
+def _tests(answer: Affected) -> dict[str, bool]:
+    tests = answer.test_code
     maybe = [use.node.id for use in answer.dispatched]
     maybe += [use.node.id for use in answer.possible if use.name in own_names(answer.subject)]
     maybe += [other.node.id for other in answer.counterparts]

@@ -12,7 +12,6 @@ from graphify.features.ask.text import examples, label, located, not_parsed, not
 from graphify.features.memory import marks
 from graphify.model import ids
 from graphify.model.graph import STRUCTURAL, Node, confidence
-from graphify.model.roles import is_test
 from graphify.model.text import count
 from graphify.query.coverage import FOLDER_REASONS
 from graphify.query.mentions import COMMENT, NAMESAKE, OWN, WORD, Mention, Read
@@ -41,7 +40,7 @@ def _opening(answer: Affected) -> Iterator[str]:
 
 def _parts(answer: Affected) -> list[Part]:
     """Return the parts in the order in which they are shown, with all tests in one."""
-    names, spelled = own_names(answer.subject), answer.mentions
+    names, spelled, in_tests = own_names(answer.subject), answer.mentions, answer.test_code
     possible = [s for use in answer.possible if use.name in names for s in _sites(use, "")]
     possible += _spellings(spelled.found if spelled else [], "[spelled]")
     direct = [use for use in answer.dependants if use.depth == 1]
@@ -55,16 +54,16 @@ def _parts(answer: Affected) -> list[Part]:
         site._replace(note=f"{site.note} (possible)") if part.title != "Direct" else site
         for part in parts
         for site in part.sites
-        if is_test(site.path)
+        if site.holder in in_tests
     ]
     further: dict[int, list[Site]] = {}
     far_tests = []
     for use in answer.dependants[len(direct) :]:
-        sites = far_tests if is_test(use.path) else further.setdefault(use.depth, [])
+        sites = far_tests if use.node.id in in_tests else further.setdefault(use.depth, [])
         sites += _uses([use], answer)
     others = spelled.others if spelled else {}
     return [
-        *(part._replace(sites=[s for s in part.sites if not is_test(s.path)]) for part in parts),
+        *(p._replace(sites=[s for s in p.sites if s.holder not in in_tests]) for p in parts),
         *(Part(f"At depth {depth}", sites, depth) for depth, sites in further.items()),
         Part("Tests", tests, 2),
         Part("Tests of its dependants", far_tests, answer.depth + 1, quoted=False),
@@ -107,7 +106,10 @@ def _dispatch(answer: Affected, declared: bool) -> list[Site]:
     others = [other for other in answer.counterparts if other.declared == declared]
     targets = {other.node.id for other in others}
     return [
-        *(Site(ids.split_id(o.node.id)[0], o.node.line, _note(o.node, o.role)) for o in others),
+        *(
+            Site(ids.split_id(node.id)[0], node.line, node.id, _note(node, role))
+            for node, role, _ in others
+        ),
         *_uses((use for use in answer.dispatched if use.target.id in targets), answer),
     ]
 
@@ -124,7 +126,7 @@ def _uses(uses: Iterable[Dependant], answer: Affected) -> list[Site]:
 
 def _sites(use: Dependant | Possible, notes: str) -> list[Site]:
     note = _note(use.node, use.relation) + notes
-    return [Site(use.path, line, note) for line in use.lines or (0,)]
+    return [Site(use.path, line, use.node.id, note) for line in use.lines or (0,)]
 
 
 def _note(node: Node, relation: str) -> str:
@@ -132,4 +134,4 @@ def _note(node: Node, relation: str) -> str:
 
 
 def _spellings(mentions: Iterable[Mention], note: str = "") -> list[Site]:
-    return [Site(mention.path, line, note) for mention in mentions for line in mention.lines]
+    return [Site(path, line, path, note) for path, lines in mentions for line in lines]

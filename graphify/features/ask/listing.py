@@ -24,6 +24,8 @@ class Site(NamedTuple):
     path: str
     #: 0 if it is not known.
     line: int
+    #: The id of the symbol that holds the line, or else of the file.
+    holder: str
     #: Who uses what there, and how.
     note: str = ""
 
