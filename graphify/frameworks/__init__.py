@@ -7,8 +7,9 @@ whose `link(file)` is given each `File` of that folder's languages.
     rules      the format of the rules, and their loader
     origins    where a value comes from, as a path into an outside package
     inventory  which frameworks a project uses, for `coverage`
-arguments  the values that a call passes: text, items and symbols
+    arguments  the values that a call passes: text, items and symbols
     file       one file's calls and definitions, and what rules add to its graph
     engine     applies the rules to a file
-    routes, requests, links, results   the actions
+    schema     the tables and columns that a file defines
+    routes, requests, links, results, tables, migrations   the actions
 """

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.languages.rules import Linker
-from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol
+from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol, Value
 from graphify.model import expressions as ex
 from graphify.model import ids, kinds
 from graphify.model.expressions import Expr
@@ -76,12 +76,37 @@ class Argument(NamedTuple):
     def entries(self) -> Iterator[tuple[str, Argument]]:
         """Yield the keys and values of a dictionary or an object literal."""
         found = self.followed()
+        if found.expression and found.expression[0] == ex.RECORD:
+            yield from ((key, found.inner(value)) for key, value in found.expression[1:])
         for each in found._listed() or ():
             if each and each[0] == ex.KEYWORD:
                 yield each[1], found.inner(each[2])
 
     def get(self, key: str) -> Argument | None:
-        return self.followed()._entry(key)
+        """Return an entry of a literal, or a member of one of the project's classes."""
+        if not self.known:
+            return self.followed()._entry(key)
+        owner = (Value(self.known),)
+        for name, want in ((key, AS_VALUE), (f"${key}", AS_VALUE), (key, AS_TYPE)):
+            for symbol, *_ in self.linker.member(self.known.path, owner, name, want)[:1]:
+                if symbol.kind in kinds.CONTAINERS and not symbol.outside:
+                    return Argument(self.linker, symbol.id, None, symbol)
+                if not symbol.outside and symbol.declarations:
+                    value = symbol.declarations[-1].value
+                    return Argument(self.linker, symbol.id or symbol.path, value)
+        return None
+
+    def passed(self, keyword: str) -> Argument | None:
+        """Return what a value that is a call was given by keyword."""
+        e = self.expression
+        given = ex.placed(e[2] or ()) if e and e[0] == ex.CALL else ()
+        return next((self.inner(value) for place, value in given if place == keyword), None)
+
+    def returned(self) -> Argument:
+        """Return what a function without a name gives. Any other value is left as it is."""
+        e = self.expression
+        is_function = e and e[:2] == (ex.INSTANCE, (ex.LIBRARY, "fn"))
+        return self.inner(e[2][0]) if e and is_function and e[2] else self
 
     def symbols(self) -> list[Symbol]:
         """Return the project's functions, classes, variables or files that it names."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from graphify.frameworks import links, requests, routes
+from graphify.frameworks import links, migrations, requests, routes, tables
 from graphify.frameworks.file import Additions, File, in_order
 from graphify.frameworks.rules import CALL, READ, TRIGGERS, Rule, Rules
 from graphify.frameworks.uses import Use
@@ -18,6 +18,7 @@ _ACTIONS: dict[str, Callable[[File, Use, Rule], None]] = {
     "request": requests.request,
     "link": links.link,
     "publish": links.publish,
+    "model": tables.model,
 }
 
 
@@ -40,4 +41,6 @@ def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
         for module in rules.modules if action == "route" else ():
             linker.begin_reference()
             module.link(file)
+    if changes := [(use, rule) for use, rule in matches if rule.action in ("table", "column")]:
+        migrations.apply(file, changes)
     return file.added

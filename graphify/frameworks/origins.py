@@ -29,7 +29,8 @@ from graphify.model.expressions import Expr
 UNTYPED = "$"
 
 _MAX_ALTERNATIVES = 6
-_TRANSPARENT = (ex.AWAITED, ex.REFINED, ex.CALLABLE, ex.CLASS_OF)
+# What Python's `with` binds is taken for the manager itself.
+_TRANSPARENT = (ex.AWAITED, ex.REFINED, ex.CALLABLE, ex.CLASS_OF, "entered")
 
 
 class Step(NamedTuple):

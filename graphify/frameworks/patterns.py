@@ -8,7 +8,7 @@ from functools import cache, cached_property
 ANY_NAME = "*"
 
 _NAME = r"[\w$?!]+"
-_STEP = re.compile(rf"(\*\*?|{_NAME}|\{{{_NAME}(?:,{_NAME})*\}})(\(\))?")
+_STEP = re.compile(rf"(\*\*?|{_NAME}|\{{{_NAME}(?:,{_NAME})*\}})(\(\)\*?)?")
 
 
 class Pattern:
@@ -20,7 +20,7 @@ class Pattern:
             step = _STEP.fullmatch(part)
             if step is None:
                 raise ValueError(f"`{part}` is not a name, `{{a,b}}`, `*` or `**`")
-            self._steps.append((step[1], bool(step[2])))
+            self._steps.append((step[1], step[2] or ""))
         #: What the last step may be called.
         self.names = self._steps[-1][0].replace("**", ANY_NAME).strip("{}").split(",")
 
@@ -36,11 +36,12 @@ class Pattern:
     @cached_property
     def _expression(self) -> re.Pattern[str]:
         parts = []
-        for name, is_called in self._steps:
+        for name, suffix in self._steps:
             if name == "**":
                 parts.append(r"(?:\(\))?(?:\.[^.]+)*?")
             else:
                 names = "|".join(map(re.escape, name.strip("{}").split(",")))
-                parts.append(r"\.[^.(]+" if name == ANY_NAME else rf"\.(?:{names})")
-                parts.append(r"\(\)" if is_called else "")
+                step = r"\.[^.(]+" if name == ANY_NAME else rf"\.(?:{names})"
+                step += r"\(\)" if suffix else ""
+                parts.append(f"(?:{step})*" if suffix == "()*" else step)
         return re.compile("".join(parts) + "$")

@@ -21,6 +21,7 @@ CALL, DECORATOR, SUBCLASS, READ = TRIGGERS = ("call", "decorator", "subclass", "
 
 # The kinds of a key's value. A selector says which value of a use is meant.
 _SELECTOR, _WORD, _FLAG = "a selector", "a string", "true or false"
+_NAMING = "one of: same, snake, plural, snake plural"
 #: Action -> its keys. Those that end in `!` are required.
 _ACTIONS = {
     "router": {"prefix": _SELECTOR, "middleware": _SELECTOR, "root": _FLAG},
@@ -36,6 +37,16 @@ _ACTIONS = {
     "link": {"to!": _SELECTOR, "space": _WORD, "member": _WORD, "relation": _WORD},
     "publish": {"space!": _WORD, "key!": _SELECTOR, "target!": _SELECTOR},
     "result": {"type!": _SELECTOR, "space": _WORD, "many": _FLAG},
+    "model": {"class": _SELECTOR, "table": _SELECTOR, "naming": _NAMING},
+    "table": {
+        **dict.fromkeys(("name", "schema", "to", "columns", "references"), _SELECTOR),
+        "change": "one of: create, alter, rename, drop",
+    },
+    "column": {
+        **dict.fromkeys(("name!", "table", "schema", "to"), _SELECTOR),
+        "change": "one of: add, rename, drop",
+        "forms": _WORD,
+    },
 }
 _ONE_SELECTOR = re.compile(r"'[^']*'|(?:-?\d+(?:\.\.(?:-\d+)?)?|@?\w+)(?:\.\w+)*")
 
@@ -121,14 +132,28 @@ def _parse(document: dict[str, Any], name: str, module: str = "") -> tuple[Frame
     framework = Framework(name, _strings(document.get("packages", []), "packages"), module)
     rules = []
     for action, tables in document.items():
-        if action in ("packages", "language"):
+        if action in ("packages", "language", "sets"):
             continue
         if action not in _ACTIONS:
             raise RuleError(f"`{action}` is no action. Choose from: {', '.join(_ACTIONS)}")
         if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
             raise RuleError(f"`{action}` must be written [[{action}]]")
-        rules += [_rule(framework, action, n, table) for n, table in enumerate(tables, 1)]
+        spelt = (_with_sets(table, document.get("sets", {})) for table in tables)
+        rules += [_rule(framework, action, n, table) for n, table in enumerate(spelt, 1)]
     return framework, rules
+
+
+def _with_sets(table: dict[str, Any], sets: Any) -> dict[str, Any]:
+    """Replace each `<name>` in a rule's patterns by the names that `[sets]` lists for it."""
+    if not isinstance(sets, dict) or not all(isinstance(each, str) for each in sets.values()):
+        raise RuleError("`sets` must be a table of strings")
+
+    def spell(text: str) -> str:
+        for name, words in sets.items():
+            text = text.replace(f"<{name}>", f"{{{','.join(words.split())}}}")
+        return text
+
+    return table | {k: [*map(spell, _strings(table[k], k))] for k in TRIGGERS if k in table}
 
 
 def _rule(framework: Framework, action: str, number: int, table: dict[str, Any]) -> Rule:
@@ -158,6 +183,8 @@ def _rule(framework: Framework, action: str, number: int, table: dict[str, Any])
 def _is_of_kind(value: Any, kind: str) -> bool:
     if kind == _FLAG or not isinstance(value, str):
         return kind == _FLAG and isinstance(value, bool)
+    if kind.startswith("one of: "):
+        return value in kind.removeprefix("one of: ").split(", ")
     return kind == _WORD or all(_ONE_SELECTOR.fullmatch(each.strip()) for each in value.split("|"))
 
 

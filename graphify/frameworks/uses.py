@@ -10,9 +10,9 @@ from graphify.frameworks.arguments import Argument
 from graphify.frameworks.origins import Origin
 from graphify.frameworks.rules import CALL, Rule, Rules
 from graphify.languages.rules import Linker
-from graphify.languages.values import Symbol
+from graphify.languages.values import AS_VALUE, OWN_CLASS, STATIC, Symbol
 from graphify.model import expressions as ex
-from graphify.model import ids
+from graphify.model import ids, kinds
 from graphify.model.expressions import Expr
 from graphify.model.urls import HOLE
 
@@ -112,10 +112,35 @@ class Use(NamedTuple):
             return self._constant(self.name)
         if name == "@subject":
             return Argument(self.linker, self.scope, None, self.subject) if self.subject else None
+        if name == "@class":
+            return self._class_at_start()
+        if name == "@passed":
+            return self._class_passed(self.call)
         if name == "@type":
             types = self.call[3] if self.call else ()
             return Argument(self.linker, self.scope, types[0]) if types else None
         return self.keyword(name)
+
+    def _class_at_start(self) -> Argument | None:
+        path, e = ids.split_id(self.scope)[0], self.call
+        while e and e[0] in (ex.CALL, ex.MEMBER, ex.REFINED):
+            e, is_receiver = e[1], e[0] == ex.MEMBER
+            for value in self.linker.evaluate(path, e, AS_VALUE)[:1] if is_receiver else ():
+                if value.symbol.kind in kinds.CLASSES and value.mode in (STATIC, OWN_CLASS):
+                    return Argument(self.linker, self.scope, None, value.symbol)
+        return None
+
+    def _class_passed(self, e: Expr) -> Argument | None:
+        """Find `User` in `db.query(User).first()`, and in `db.exec(select(User).limit(1))`."""
+        first: tuple[Expr, ...] = ()
+        while e and e[0] in (ex.CALL, ex.MEMBER, ex.AWAITED):
+            first, e = (e[0] == ex.CALL and e[2]) or first, e[1]
+        if len(first) != 1:
+            return None
+        is_call = first[0] and first[0][0] == ex.CALL
+        return (
+            self._class_passed(first[0]) if is_call else Argument(self.linker, self.scope, first[0])
+        )
 
     def _constant(self, text: str) -> Argument:
         return Argument(self.linker, self.scope, ex.literal(text, None))

@@ -83,11 +83,7 @@ _PYTHON = Conventions(
         _getter(b"import environ", rb"\benv(?:\.\w+)?\("),
         _getter(b"getenv"),
     ),
-    (
-        Model((b"db_table",), rb"db_table\s*=" + _TABLE),
-        Model((b"__tablename__",), rb"__tablename__(?:\s*:[^=\n]+)?\s*=" + _TABLE),
-        Model((b"sqlalchemy",), rb"\bTable\(" + _TABLE),
-    ),
+    (),
     (
         Routing(
             (b"urlpatterns",),

@@ -38,6 +38,8 @@ UNMOUNTED = "unmounted"
 
 #: From a migration to the table, column or routine that it changes.
 ALTERS = "alters"
+#: The context of an edge from a model to its table, or to a column.
+MAPPED = "model"
 
 # Why a reference has no edge.
 EXTERNAL = "external"  # It leads out of the project. Every other reason means "unknown".

@@ -58,5 +58,6 @@ BUILTINS = frozenset(_BUILTINS.split())
 
 # Flags of a class.
 ABC, METACLASS = "abc", "metaclass"
+IS_TABLE = "table=True"  # As SQLModel spells it among the bases.
 # Flags of a field.
 ANNOTATED, HAS_DEFAULT, NO_PARAMETER = "annotated", "default", "no parameter"

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.python import expressions, narrowing
 from graphify.languages.python.expressions import ENTERED, FIXTURE, FROM, PROVIDED
-from graphify.languages.python.names import ABC, ANNOTATED, HAS_DEFAULT, METACLASS, NO_PARAMETER
+from graphify.languages.python.names import (
+    ABC,
+    ANNOTATED,
+    HAS_DEFAULT,
+    IS_TABLE,
+    METACLASS,
+    NO_PARAMETER,
+)
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -87,6 +94,8 @@ class Python(Syntax):
                 b.container.flags.append(ABC)
             elif b.container and text.startswith("metaclass"):
                 b.container.flags.append(METACLASS)
+            elif b.container and text.replace(" ", "") == IS_TABLE:
+                b.container.flags.append(IS_TABLE)
             if base.type != "keyword_argument" and name not in _MARKERS:
                 b.base("inherits", base, partial(_base, b, base))
                 if b.container and name in _ENUMS:

@@ -28,17 +28,3 @@ def migration(path: str) -> Migration | None:
         return None
     version = tuple(map(int, re.findall(r"\d+", found[3])))
     return Migration(found[1] or "", version, bool(_UNDO.search(found[2])), found[2])
-
-
-def has_run(other: str, path: str) -> bool:
-    """Whether one file's changes are in force in another."""
-    theirs, ours = migration(other), migration(path)
-    if other == path or theirs is None:
-        return True
-    return not theirs.undoes and (ours is None or ours.series != theirs.series or theirs < ours)
-
-
-def series_of(path: str) -> str:
-    """A file that has no number is a series by itself."""
-    place = migration(path)
-    return f"{place.series}/" if place else path

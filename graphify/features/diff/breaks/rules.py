@@ -7,6 +7,7 @@ from graphify.features.diff.breaks.findings import Finding, Findings
 from graphify.features.diff.breaks.program import Program, Version
 from graphify.features.diff.breaks.routes import unanswered
 from graphify.features.diff.breaks.spellings import still_spelled
+from graphify.features.diff.breaks.tables import unmapped
 from graphify.features.diff.breaks.vanished import vanished
 from graphify.features.diff.sides import Sides
 
@@ -18,6 +19,7 @@ def findings(sides: Sides, before: Version, after: Version) -> Findings:
     for rule in (
         vanished(sides, base, head),
         unanswered(sides),
+        unmapped(sides),
         new_faults(sides, base, head),
         still_spelled(sides, base, head, after),
     ):
