@@ -215,7 +215,7 @@ class File:
         call = target if target and target[0] == ex.CALL else None
         for line in reference.lines:
             self.linker.begin_reference()
-            scope = self._scope(reference.source, line)
+            scope = self.scope_at(reference.source, line)
             for origin in self.tracer.of_callee(scope, call[1] if call else target):
                 used = _as_callee(origin) if call else origin
                 yield Use(self.linker, used, call, scope, line, line + reference.extent)
@@ -253,7 +253,8 @@ class File:
             for line in range(each.line, each.end_line + 1)
         }
 
-    def _scope(self, source: str | Expr, line: int) -> str:
+    def scope_at(self, source: str | Expr, line: int) -> str:
+        """Return the node or field whose code holds a reference."""
         if not isinstance(source, str):
             nodes = (
                 node_of(value.symbol) for value in self.linker.evaluate(self.path, source, AS_TYPE)

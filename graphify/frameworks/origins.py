@@ -28,6 +28,8 @@ from graphify.model.expressions import Expr
 #: A parameter of unknown type starts a path as `$name`.
 UNTYPED = "$"
 
+#: What pytest passes to a test.
+_PROVIDED = "provided"
 _MAX_ALTERNATIVES = 6
 # What Python's `with` binds is taken for the manager itself.
 _TRANSPARENT = (ex.AWAITED, ex.REFINED, ex.CALLABLE, ex.CLASS_OF, "entered")
@@ -93,10 +95,15 @@ class Tracer:
             return self._result(scope, expression)
         if tag == ex.MEMBER:
             return self._member(scope, expression)
+        if tag == _PROVIDED:
+            return self._provided(scope, expression[1])
         if tag == ex.INSTANCE:
             made = ex.call(None, None, expression[2])
             return tuple(o.called(made, scope) for o in self.of_type(scope, expression[1]))
         values = self._evaluate(path, expression)
+        if not values and tag == ex.PARAMETER and expression[1][0] == ex.ARGUMENT:
+            # A callback's parameter has lost its name, and goes by that of the function called.
+            return self.trace(scope, ex.local(ex.last_name(expression[1][1][1])))
         if not values and tag not in ex.TAGS - {ex.NAME} and (name := ex.last_name(expression)):
             return (Origin("", (Step(name),), scope),)
         return self._of_values(scope, values, ex.last_name(expression))
@@ -148,6 +155,13 @@ class Tracer:
             return self._held(functions[0].symbol)
         return tuple(origin.called(call, scope) for origin in self.of_callee(scope, callee))
 
+    def _provided(self, scope: str, fixture: Expr) -> Origins:
+        """A plugin's fixture is known by its name alone, and the project's own by what it gives."""
+        for value in self._evaluate(ids.split_id(scope)[0], fixture):
+            if _is_own_function(value.symbol):
+                return self._held(value.symbol)
+        return self.trace(scope, ex.local(ex.last_name(fixture)))
+
     def _evaluate(self, path: str, expression: Expr) -> Values:
         evaluate = self._linker.evaluate
         return evaluate(path, expression, AS_VALUE) or evaluate(path, expression, AS_CALLEE)
@@ -179,7 +193,7 @@ class Tracer:
     def _trace_held(self, symbol: Symbol) -> Origins:
         """A value says more than a type, since it has the arguments that made it."""
         scope, declarations = symbol.id or symbol.path, symbol.declarations[:_MAX_ALTERNATIVES]
-        found = [origin for d in declarations for origin in self.trace(scope, d.value)]
+        found = [origin for d in declarations for origin in self.trace(scope, _yielded(d.value))]
         if all(origin.steps[0].name.startswith(UNTYPED) for origin in found):
             found = [origin for d in declarations for origin in self.trace(scope, d.type)] or found
         return tuple(dict.fromkeys(found[:_MAX_ALTERNATIVES]))
@@ -199,6 +213,12 @@ class Tracer:
 def _without_instance(type: tuple[Any, ...]) -> Expr:
     inner: Expr = type[1] if type[0] == ex.INSTANCE else type
     return inner
+
+
+def _yielded(result: Expr) -> Expr:
+    """A generator that is a fixture or a context manager stands for what it yields."""
+    is_generator = result and result[:2] == (ex.INSTANCE, (ex.LIBRARY, "Iterator")) and result[2]
+    return result[2][0] if result and is_generator else result
 
 
 def _is_own_function(symbol: Symbol) -> bool:

@@ -16,7 +16,8 @@ class Pattern:
 
     def __init__(self, text: str) -> None:
         self._steps = []
-        for part in text.replace(" ", "").split("."):
+        self._start = "^" * text.startswith("^")
+        for part in text.removeprefix("^").replace(" ", "").split("."):
             step = _STEP.fullmatch(part)
             if step is None:
                 raise ValueError(f"`{part}` is not a name, `{{a,b}}`, `*` or `**`")
@@ -44,4 +45,4 @@ class Pattern:
                 step = r"\.[^.(]+" if name == ANY_NAME else rf"\.(?:{names})"
                 step += r"\(\)" if suffix else ""
                 parts.append(f"(?:{step})*" if suffix == "()*" else step)
-        return re.compile("".join(parts) + "$")
+        return re.compile(self._start + "".join(parts) + "$")

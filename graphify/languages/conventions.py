@@ -59,9 +59,6 @@ class Conventions(NamedTuple):
     routes: tuple[Routing, ...] = ()
 
 
-_VERBS = rb"get|post|put|patch|delete|head|options"
-# A pattern that starts with a look behind is many times slower to search for.
-_DJANGO = rb"(?:path(?<![\w.]path)|re_path(?<![\w.]re_path)|url(?<![\w.]url))"
 _VARIABLE = rb"""\s*["'](?P<name>\w+)["']"""
 _READ = rb"(?!\s*\]?\s*=[^=>])"
 _TABLE = rb"""\s*["'](?:\\?["`])?(?P<name>[\w.]+)"""
@@ -71,12 +68,6 @@ def _getter(needle: bytes, call: bytes = b"") -> Environment:
     return Environment((needle,), (call or needle + rb"\(") + _VARIABLE + _READ)
 
 
-def _php_class(b: Builder, name: str, position: int) -> Expr:
-    from graphify.languages.php.context import class_named
-
-    return class_named(b, name, position)
-
-
 _PYTHON = Conventions(
     (
         _getter(b"environ", rb"environ(?:\[|\.(?:get|pop|setdefault)\()"),
@@ -84,16 +75,6 @@ _PYTHON = Conventions(
         _getter(b"getenv"),
     ),
     (),
-    (
-        Routing(
-            (b"urlpatterns",),
-            _DJANGO + rb"(?=\()",
-            needs_slash=False,
-            mounts=_DJANGO + rb"(?=\([^,]*,\s*include\()",
-            prefix=rb"""^(?:path|re_path|url)\(\s*r?["']([^"']*)""",
-            handler=0,
-        ),
-    ),
 )
 
 _JAVASCRIPT = Conventions(
@@ -128,16 +109,6 @@ _JVM = Conventions(
 _PHP = Conventions(
     (_getter(b"env(", rb"(?<![\w>:$])(?:get)?env\("), _getter(b"$_ENV[", rb"\$_ENV\[")),
     (Model((b"protected $table",), rb"protected \$table\s*=" + _TABLE),),
-    (
-        Routing(
-            (b"Route::",),
-            rb"(?:::|->)(?P<verb>any|match|resource|apiResource|%b)(?=\()" % _VERBS,
-            needs_slash=False,
-            chain=rb"\\?Route(?=::|$)",
-            prefix=rb"""prefix(?:\(|["']\s*=>)\s*["']([^"']*)""",
-            controller=_php_class,
-        ),
-    ),
 )
 
 #: By the folder of a language. SQL in strings is looked for in all of these.

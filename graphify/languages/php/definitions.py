@@ -158,7 +158,9 @@ class Definitions(Syntax):
             if element.type == "property_element" and (variable := first(element)):
                 name = b.text(variable)
                 type = declared_type(b, node, written, doc.get(name) or doc.get(""), "type")
-                modifiers.describe(b, b.field(name, element, type=type), node)
+                default = element.child_by_field_name("default_value")
+                value = default and partial(_written_out, b, default)
+                modifiers.describe(b, b.field(name, element, type=type, value=value), node)
 
     def do_constant(self, b: Builder, node: Node, captures: Captures) -> None:
         name = node.child_by_field_name("name") or first(node)
@@ -172,6 +174,12 @@ class Definitions(Syntax):
             modifiers.describe(b, constant, node.parent or node)
         else:
             define_constant(b, node, file_of(b).namespaces[-1].prefix + text, operands(node)[-1])
+
+
+def _written_out(b: Builder, default: Node) -> Expr:
+    """A property's default says nothing of its later type, so only its spelling is kept."""
+    value = spelled(b, default)
+    return ex.literal(value[1], ex.NOTHING) if value and value[0] == ex.LITERAL else ex.NOTHING
 
 
 def define_constant(b: Builder, node: Node, full_name: str, value: Node) -> None:

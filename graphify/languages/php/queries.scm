@@ -14,6 +14,7 @@
 (property_declaration) @do.property
 [(const_element) (enum_case)] @do.constant
 (return_statement (_) @value) @return
+(program (return_statement (array_creation_expression) @do.returned_array))
 (yield_expression) @do.yield
 
 ; Variables.

@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.php import expressions, narrowing
+from graphify.languages.php import expressions, narrowing, returned
 from graphify.languages.php.context import class_named
 from graphify.languages.php.definitions import define_constant
 from graphify.languages.php.expressions import (
@@ -67,6 +67,9 @@ class Php(Variables):
         written = " ".join(b.text(operand).split())
         b.note("include", (written, parts_of(b, operand)))
         b.use("imports", ex.module(written), node, "import")
+
+    def do_returned_array(self, b: Builder, node: Node, captures: Captures) -> None:
+        returned.note_keys(b, node)
 
     def do_function_call(self, b: Builder, node: Node, captures: Captures) -> None:
         function = node.child_by_field_name("function")

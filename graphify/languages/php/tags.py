@@ -11,6 +11,10 @@ BOTH = "both"  # (BOTH, None, the type that `instanceof` proved, the value befor
 HELD = "held"  # (HELD, its text, a value that is called)
 KEYED = "keyed"  # (KEYED, key, array)
 
+#: The note of a file that returns an array: for the whole ("") and each dotted key in it, (key,
+#: line, last line, the value's digest, whether it is an array whose keys are all known).
+RETURNED_KEYS = "returned keys"
+
 #: In the parts of a path, the file that they are written in.
 THIS_FILE = "\0"
 

@@ -56,6 +56,9 @@ OBJECT_MEMBERS = frozenset(_OBJECT_MEMBERS.split())
 STANDARD_MODULES = frozenset(_STANDARD_MODULES.split())
 BUILTINS = frozenset(_BUILTINS.split())
 
+#: The note of each dictionary that a module's own code stores in an attribute: (name, value).
+STORED = "stored"
+
 # Flags of a class.
 ABC, METACLASS = "abc", "metaclass"
 IS_TABLE = "table=True"  # As SQLModel spells it among the bases.

@@ -16,6 +16,7 @@ from graphify.languages.python.names import (
     IS_TABLE,
     METACLASS,
     NO_PARAMETER,
+    STORED,
 )
 from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, first, operands
 from graphify.model import expressions as ex
@@ -182,6 +183,8 @@ class Python(Syntax):
                 b.bind(b.text(target), node, value=part)
             elif target.type == "attribute":
                 b.store(target, type=type, value=part)
+                if b.level == "file" and value is not None and value.type == "dictionary":
+                    b.note(STORED, (b.text(target).rpartition(".")[2], b.value(value)))
 
     def do_walrus(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := node.child_by_field_name("name"):

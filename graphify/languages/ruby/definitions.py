@@ -52,7 +52,10 @@ def add_base(b: Builder, frame: Frame, owner: str, keyword: str, node: Node) -> 
     b.note(keys.bases(owner), (keyword, base))
     if base:
         frames(b).handled.add(node.id)
-        b.use("inherits" if keyword == "<" else "mixes_in", base, node)
+        relation = "inherits" if keyword == "<" else "mixes_in"
+        b.use(relation, base, node)
+        if b.container and b.container.key == owner:
+            b.container.bases.append((relation, ex.instance(base)))
 
 
 def singleton_owner(b: Builder, frame: Frame, target: Node) -> str:
