@@ -10,7 +10,7 @@ from graphify.languages.go import interfaces, modules
 from graphify.languages.go.rules import FILES
 from graphify.languages.go.tags import CONVERTED
 from graphify.languages.rules import folder_of
-from graphify.languages.values import AS_TYPE, STATIC, Symbol, Value
+from graphify.languages.values import AS_TYPE, STATIC, Symbol, Value, Values
 from graphify.model import expressions as ex
 from graphify.model import kinds
 from graphify.model.expressions import Expr
@@ -98,13 +98,18 @@ class Go(Checks):
 
     def further_faults(self, program: Program, site: Site) -> Iterator[tuple[str, Fault]]:
         if site.target and site.target[0] == CONVERTED:
-            conversions = [(site.path, *site.target[2:])]
+            conversions = [(site.path, site.target[2], site.target[3])]
         else:
             conversions = [*self._passed(program, site)]
         for home, type, value in conversions:
             wanted = program.resolve(home, type)
             if fault := interfaces.unsatisfied(program, wanted, site.path, value):
                 yield "abstract", fault
+            elif _is_function(wanted) and site.is_call:
+                given = program.resolve(site.path, value)
+                if _is_function(given) and interfaces.differ(wanted, given):
+                    callee = program.meant(site)[0].symbol
+                    yield "arguments", Fault(callee, "takes a function of another type")
 
     def _passed(self, program: Program, site: Site) -> Iterator[tuple[str, Expr, Expr]]:
         """Yield (the file that declares it, a parameter's or field's type, the value for it)."""
@@ -155,6 +160,10 @@ def _result_count(program: Program, path: str, call: Expr) -> int:
         return 0
     is_tuple = results[0].symbol.outside and results[0].symbol.key == "tuple"
     return len(results[0].arguments) if is_tuple else 1
+
+
+def _is_function(type: Values) -> bool:
+    return len(type) == 1 and type[0].symbol.outside and type[0].symbol.key == "fn"
 
 
 def _package(program: Program, path: str) -> tuple[str, ...]:

@@ -65,7 +65,8 @@ class Ruby(Checks):
         visibility = method.declarations[-1].visibility
         if visibility == "protected" and _is_related(program, site, method):
             return None
-        if re.search(rf"\bpublic\b.*:{re.escape(named[2])}", _text(program, used.receiver)):
+        around = program.text(site.path) + _text(program, used.receiver)
+        if re.search(rf"\bpublic\b.*:{re.escape(named[2])}", around):
             return None
         return Fault(method, f"is {visibility}") if visibility else None
 
@@ -113,7 +114,7 @@ class Ruby(Checks):
         chain = _chain(program, type, on_class)
         reopened = [Ancestor(key) for key in ("Object", "Kernel", "Module", "Class")]
         return (
-            all(each.key and program.is_whole(each.home) for each in chain)
+            all(_is_ours(each, type) and program.is_whole(each.home) for each in chain)
             and all(each.key for each in _chain(program, type, True))
             and not ancestry.find(program, type.path, [*chain, *reopened], keys.method(name))
             and not self.is_open(program, type)
@@ -123,6 +124,13 @@ class Ruby(Checks):
 
 def _chain(program: Program, type: Symbol, on_class: bool) -> Chain:
     return ancestry.chain(program, Ancestor(type.key, on_class, type.path))
+
+
+def _is_ours(ancestor: Ancestor, heir: Symbol) -> bool:
+    """A file of another name may only reopen a gem's class, or have a namesake of it."""
+    names = {f"{name.lower()}.rb" for name in ancestor.key.split(".")[-2:]}
+    is_named_so = ancestor.home.rpartition("/")[2].replace("_", "") in names
+    return bool(ancestor.key) and (is_named_so or ancestor.home == heir.path)
 
 
 def _until(chain: Chain, method: Symbol) -> Chain:

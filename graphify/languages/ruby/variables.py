@@ -50,8 +50,8 @@ def assign(b: Builder, target: Node, site: Node, value: Lazy) -> None:
             b.use("references", target, target, "write")
     elif kind == "call":
         setter = f"{method_name(b, target)}="
-        name = field(target, "method") or target
-        b.call(name, name, lambda: ex.call(method_of(b, target, setter), (b.value(value),)))
+        word = field(target, "method") or target
+        b.call(word, word, lambda: ex.call(method_of(b, target, setter), (b.value(value),)))
         if site.type != "operator_assignment":  # That one calls the reader as well.
             state.handled.add(target.id)
     elif kind in _GROUPS:
