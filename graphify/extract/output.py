@@ -99,7 +99,8 @@ def _interface(
 def _declaration(b: FileBuilder, draft: Draft) -> Declaration:
     type = draft.type and _type(b, draft, draft.type)
     value = None
-    if draft.values and (type is None or draft.kind in ("variable", "field")):
+    is_kept = type is None or draft.kind in ("variable", "field") or "const" in draft.flags
+    if draft.values and is_kept:
         b.begin(draft.scope)
         value = b.results(draft)
     parameters = [

@@ -7,6 +7,7 @@ from graphify.frameworks.file import File
 from graphify.frameworks.rules import Rule
 from graphify.frameworks.schema import Schema, table_named
 from graphify.frameworks.uses import Use
+from graphify.languages.sql.catalog import DUMPS, MIGRATIONS
 from graphify.languages.sql.tokens import Name
 from graphify.model import expressions as ex
 from graphify.model import ids
@@ -17,7 +18,7 @@ _UNDO = "down"
 
 def apply(file: File, matches: list[tuple[Use, Rule]]) -> None:
     """A call that names no table means the last one that its function named."""
-    schema = Schema(file)
+    schema = Schema(file, DUMPS if file.path.endswith("schema.rb") else MIGRATIONS)
     current: dict[str, Name | None] = {}
     for use, rule in sorted(matches, key=lambda each: (each[0].line, _rank(each[1]))):
         if any(part.lower().startswith(_UNDO) for part in ids.split_id(use.scope)[1].split(".")):
@@ -49,6 +50,8 @@ def _change_table(
         schema.drop(table, source, use.line)
     elif change == "rename" and (new := use.text(options.get("to", ""))):
         schema.rename(table, table_named(new, table.schema), source, use.line)
+    elif change == "none":
+        schema.refer(table, source, use.line)
     else:
         schema.alter(table, source, use.line)
     for listed in use.select(options.get("columns", "")):
@@ -65,6 +68,8 @@ def _change_columns(
     schema: Schema, table: Name, source: str, use: Use, options: dict[str, str]
 ) -> None:
     change, given = options.get("change", "add"), use.texts(options["name"])
+    if use.text(options.get("if", "")) == "False":
+        return
     if not given and change == "add":
         schema.leave_open(table)
     forms = options.get("forms", "{}").split()

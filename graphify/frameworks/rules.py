@@ -40,10 +40,10 @@ _ACTIONS = {
     "model": {"class": _SELECTOR, "table": _SELECTOR, "naming": _NAMING},
     "table": {
         **dict.fromkeys(("name", "schema", "to", "columns", "references"), _SELECTOR),
-        "change": "one of: create, alter, rename, drop",
+        "change": "one of: create, alter, rename, drop, none",
     },
     "column": {
-        **dict.fromkeys(("name!", "table", "schema", "to"), _SELECTOR),
+        **dict.fromkeys(("name!", "table", "schema", "to", "if"), _SELECTOR),
         "change": "one of: add, rename, drop",
         "forms": _WORD,
     },

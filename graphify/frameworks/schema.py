@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphify.frameworks.file import File
 from graphify.languages.rules import folders_above, within
-from graphify.languages.sql.catalog import DROPPED, MIGRATIONS, SOURCES, Catalog, Row
+from graphify.languages.sql.catalog import DROPPED, MIGRATIONS, MODELS, SOURCES, Catalog, Row
 from graphify.languages.sql.script import OPEN, PARENT
 from graphify.languages.sql.tokens import Name
 from graphify.languages.sql.uses import COLUMN, TABLE
@@ -22,7 +22,11 @@ _MANIFESTS = (
 
 
 class Schema:
-    """Takes a file's changes in order. What a more trusted source defines gets no second node."""
+    """Takes a file's changes in order.
+
+    What a more trusted source defines gets no second node, and is not dropped: that source may be a
+    dump which is newer than this file.
+    """
 
     def __init__(self, file: File, source: str = MIGRATIONS) -> None:
         self._file, self._source = file, source
@@ -37,7 +41,7 @@ class Schema:
         """Return a table as the more trusted sources of this service have it."""
         path = self._file.path
         rows = self.trusted.objects(path, TABLE, *table.folded)
-        if self._source == MIGRATIONS:
+        if self._source != MODELS:
             rows = [row for row in rows if not is_test(row.path) or is_test(path)]
         return [row for row in rows if self._shares_database(row.path)]
 
@@ -49,35 +53,39 @@ class Schema:
         local_name = ".".join(filter(None, table))
         id = self._file.define("table", local_name, table.name, line, end_line or line)
         self._entries[TABLE, *table.folded] = (ids.split_id(id)[1], "")
-        if self._source == MIGRATIONS:
-            self._file.publish(MIGRATIONS.removeprefix(DERIVED), TABLE)
+        if self._source != MODELS:
+            self._file.publish(self._source.removeprefix(DERIVED), TABLE)
         return id
 
     def alter(self, table: Name, source: str, line: int) -> None:
         if (TABLE, *table.folded) not in self._entries:
             self._link(source, ALTERS, self._tables(table), line)
 
+    def refer(self, table: Name, source: str, line: int) -> None:
+        self._link(source, "references", self._tables(table), line)
+
     def drop(self, table: Name, source: str, line: int) -> None:
         self.alter(table, source, line)
-        self._drop((TABLE, *table.folded), table)
+        if not self.stated(table):
+            self._drop((TABLE, *table.folded))
 
     def rename(self, old: Name, new: Name, source: str, line: int) -> None:
         if old.folded != new.folded:
             self.create(new, source, line)
-            self._entries[PARENT, *new.folded] = (".".join(old.folded), "")
+            if self._key(new):
+                self._entries[PARENT, *new.folded] = (".".join(old.folded), "")
             self.drop(old, source, line)
 
     def leave_open(self, table: Name) -> None:
         """Say that a table may have columns that were not seen."""
-        self._entries[OPEN, *table.folded] = ("", "")
+        if not self.stated(table):
+            self._entries[OPEN, *table.folded] = ("", "")
 
     def add_column(self, table: Name, name: str, line: int, text: object = "") -> str:
         """Add a column, and return its id."""
         file, own = self._file, self._key(table)
-        for row in self.stated(table):
-            column = self.trusted.column(file.path, row, name.lower())
-            if column and column.key and not column.fate:
-                return id_of(column)
+        if stated := self._stated_column(table, name):
+            return id_of(stated)
         prefix = own or ".".join(filter(None, table))
         id = file.define("column", f"{prefix}.{name}", name, line, line, text)
         owners = [ids.node_id(file.path, own)] if own else map(id_of, self._tables(table))
@@ -90,7 +98,8 @@ class Schema:
         for row in () if place in self._entries else self._tables(table):
             column = self._catalog.column(self._file.path, row, name.lower())
             self._link(source, ALTERS, [column] if column and column.key else [], line)
-        self._drop(place, table)
+        if not self._stated_column(table, name):
+            self._drop(place)
 
     def rename_column(self, table: Name, old: str, new: str, source: str, line: int) -> None:
         if old.lower() != new.lower():
@@ -117,9 +126,13 @@ class Schema:
             return [Row(self._file.path, *table.folded, key, "")]
         return self._catalog.objects(self._file.path, TABLE, *table.folded, ahead=True)
 
-    def _drop(self, place: tuple[str, str, str], table: Name) -> None:
-        """A script may be a dump that is newer than this migration, so what it has stays."""
-        if self._catalog.place(self._file.path) and not self.stated(table):
+    def _stated_column(self, table: Name, name: str) -> Row | None:
+        rows = (self.trusted.column(self._file.path, t, name.lower()) for t in self.stated(table))
+        return next((row for row in rows if row and row.key and not row.fate), None)
+
+    def _drop(self, place: tuple[str, str, str]) -> None:
+        """Outside a series nothing says when a file runs, so what it drops still counts."""
+        if self._catalog.place(self._file.path):
             self._entries[place] = (self._entries.get(place, ("", ""))[0], DROPPED)
 
     def _link(

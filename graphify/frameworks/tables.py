@@ -17,7 +17,7 @@ from graphify.languages.sql.tokens import Name
 from graphify.languages.values import Symbol
 from graphify.model import ids, kinds
 from graphify.model.facts import Definition
-from graphify.model.graph import AMBIGUOUS, MAPPED, MISSING_MEMBER, STRONG, STRUCTURAL
+from graphify.model.graph import MAPPED, MISSING_MEMBER, STRONG, STRUCTURAL, WEAK
 
 #: A class's id -> a `Column` for each of its own fields.
 _COLUMNS = "columns"
@@ -35,7 +35,7 @@ class Column(NamedTuple):
     names: tuple[str, ...]
     #: 0 for an inherited one.
     line: int = 0
-    #: The table must have it.
+    #: A table that lacks it is at fault.
     is_sure: bool = True
 
 
@@ -69,17 +69,18 @@ def map_model(file: File, model: Model) -> None:
     score = STRUCTURAL if model.is_explicit else STRONG
     stated = next(filter(None, map(schema.stated, model.tables)), [])
     for table in stated:
-        _map_stated(file, schema, model, table, score if len(stated) == 1 else AMBIGUOUS)
+        # Several are the same table, in a script for each kind of database.
+        _map_stated(file, schema, model, table, score if len(stated) == 1 else WEAK)
     if stated:
         return
     name = model.tables[0]
     if not model.creates and schema.trusted.has_tables():
-        file.miss(model.id, "references", name.name, model.line)
+        file.miss(model.id, MAPPED, name.name, model.line)
         return
     table_id = schema.create(name, model.id, model.line)
     file.link(model.id, "references", table_id, model.line, MAPPED, score)
     schema.leave_open(name)
-    for column in (each for each in model.columns if each.is_sure):
+    for column in model.columns:
         line = column.line or model.line
         column_id = schema.add_column(name, column.names[0], line)
         file.link(model.id, "references", column_id, line, MAPPED, score)
@@ -95,9 +96,9 @@ def _map_stated(file: File, schema: Schema, model: Model, table: Row, score: int
         rows = [schema.trusted.column(file.path, table, name.lower()) for name in column.names]
         if found := next((row for row in rows if row and row.key and not row.fate), None):
             file.link(model.id, "references", id_of(found), line, MAPPED, score)
-        elif column.is_sure and all(rows) and score != AMBIGUOUS:
+        elif column.is_sure and all(rows):
             name = f"{table.name}.{column.names[0]}"
-            file.miss(model.id, "references", name, line, MISSING_MEMBER)
+            file.miss(model.id, MAPPED, name, line, MISSING_MEMBER)
 
 
 def classes(file: File) -> list[tuple[Definition, Symbol]]:
@@ -114,6 +115,17 @@ def fields(file: File, owner: Symbol) -> list[tuple[Definition, Symbol]]:
         and definition.kind in kinds.VARIABLES
         and not symbol.flagged("static")
     ]
+
+
+def annotations(file: File, symbol: Symbol) -> dict[str, Use]:
+    """Return a symbol's decorators from outside the project, by name."""
+    return {use.name: use for use in file.decorators_of(symbol)}
+
+
+def kind_of(file: File, field: Symbol) -> str:
+    """Return the kind of a field's type; "" if that is not the project's."""
+    held = file.linker.resolve(field.path, field.declarations[0].type)
+    return next((each.symbol.kind for each in held if not each.symbol.outside), "")
 
 
 def value_of(file: File, field: Symbol) -> Argument:

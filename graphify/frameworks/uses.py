@@ -116,6 +116,8 @@ class Use(NamedTuple):
             return self._class_at_start()
         if name == "@passed":
             return self._class_passed(self.call)
+        if name == "@element":
+            return self._element()
         if name == "@type":
             types = self.call[3] if self.call else ()
             return Argument(self.linker, self.scope, types[0]) if types else None
@@ -141,6 +143,18 @@ class Use(NamedTuple):
         return (
             self._class_passed(first[0]) if is_call else Argument(self.linker, self.scope, first[0])
         )
+
+    def _element(self) -> Argument | None:
+        """Find `User` in a path that starts at a `Repository<User>`, or at a subclass of one."""
+        for step in self.origin.steps:
+            if step.call and step.call[3]:
+                return Argument(self.linker, step.scope, step.call[3][0])
+        subject = self.origin.subject
+        for ancestor in self.linker.ancestors(subject) if subject else ():
+            given = ancestor.arguments[0] if ancestor.arguments else ()
+            if ancestor.symbol.outside and given and given[0].symbol.kind in kinds.CLASSES:
+                return Argument(self.linker, self.scope, None, given[0].symbol)
+        return None
 
     def _constant(self, text: str) -> Argument:
         return Argument(self.linker, self.scope, ex.literal(text, None))

@@ -1,4 +1,4 @@
-"""How frameworks spell routes, models and reads of the environment, for `extract.conventions`.
+"""How frameworks spell routes and reads of the environment, for `extract.conventions`.
 
 A file that holds none of a convention's `needles` costs only that search. Patterns are regular
 expressions over the source; what they find counts only if the syntax tree says that it is code.
@@ -17,16 +17,6 @@ class Environment(NamedTuple):
     needles: tuple[bytes, ...]
     #: Its group `name` is a variable, or the names of a destructuring pattern.
     pattern: bytes
-
-
-class Model(NamedTuple):
-    needles: tuple[bytes, ...]
-    #: Its group `name` is the table.
-    pattern: bytes
-    #: It stands before its class, and not inside.
-    decorates: bool = False
-    #: The start of some syntax around it, whose group names the class.
-    named_by: bytes = b""
 
 
 class Routing(NamedTuple):
@@ -55,13 +45,11 @@ class Routing(NamedTuple):
 
 class Conventions(NamedTuple):
     environment: tuple[Environment, ...] = ()
-    models: tuple[Model, ...] = ()
     routes: tuple[Routing, ...] = ()
 
 
 _VARIABLE = rb"""\s*["'](?P<name>\w+)["']"""
 _READ = rb"(?!\s*\]?\s*=[^=>])"
-_TABLE = rb"""\s*["'](?:\\?["`])?(?P<name>[\w.]+)"""
 
 
 def _getter(needle: bytes, call: bytes = b"") -> Environment:
@@ -74,7 +62,6 @@ _PYTHON = Conventions(
         _getter(b"import environ", rb"\benv(?:\.\w+)?\("),
         _getter(b"getenv"),
     ),
-    (),
 )
 
 _JAVASCRIPT = Conventions(
@@ -83,11 +70,6 @@ _JAVASCRIPT = Conventions(
         Environment((b"= process.env",), rb"\{(?P<name>[^{}]*)\}\s*= process\.env\b(?![.\[])"),
         _getter(b".env", rb"(?:process\.env\[|Deno\.env\.get\()"),
     ),
-    (
-        Model((b"@Entity(",), rb"@Entity\((?:\s*\{[^}]*?\bname:)?" + _TABLE, decorates=True),
-        Model((b"@Table(",), rb"@Table\(\s*\{[^}]*?\btableName:" + _TABLE, decorates=True),
-        Model((b"tableName:",), rb"tableName:" + _TABLE, named_by=rb"(\w+)\.init\("),
-    ),
 )
 
 _JVM = Conventions(
@@ -95,7 +77,6 @@ _JVM = Conventions(
         _getter(b"getenv", rb"getenv\((?:\)\.get(?:OrDefault)?\()?"),
         Environment((b"@Value(",), rb'@Value\("\\?\$\{(?P<name>[A-Z]\w*)[:}]'),
     ),
-    (Model((b"@Table",), rb"@Table\s*\((?:[^()@]*?\bname\s*=)?" + _TABLE, decorates=True),),
     (
         Routing(
             (b"Mapping",),
@@ -108,7 +89,6 @@ _JVM = Conventions(
 
 _PHP = Conventions(
     (_getter(b"env(", rb"(?<![\w>:$])(?:get)?env\("), _getter(b"$_ENV[", rb"\$_ENV\[")),
-    (Model((b"protected $table",), rb"protected \$table\s*=" + _TABLE),),
 )
 
 #: By the folder of a language. SQL in strings is looked for in all of these.
@@ -120,24 +100,12 @@ CONVENTIONS = {
     "php": _PHP,
     "ruby": Conventions(
         (_getter(b"ENV", rb"\bENV(?:\[|\.fetch[( ])"),),
-        (Model((b"self.table_name",), rb"""self\.table_name\s*=\s*["':](?P<name>[\w.]+)"""),),
     ),
     "go": Conventions(
         (_getter(b"Getenv"), _getter(b"LookupEnv")),
-        (
-            Model(
-                (b"TableName()",),
-                rb"TableName\(\) string \{\s*return" + _TABLE,
-                named_by=rb"func \((?:\w+ )?\*?(\w+)\)",
-            ),
-        ),
     ),
     "csharp": Conventions(
         (_getter(b"GetEnvironmentVariable"),),
-        (
-            Model((b"[Table(",), rb"\[Table\(" + _TABLE, decorates=True),
-            Model((b".ToTable(",), rb"\.ToTable\(" + _TABLE, named_by=rb"\w+\s*\.Entity<(\w+)>"),
-        ),
     ),
     "rust": Conventions((_getter(b"env::var", rb"env::var(?:_os)?\("),)),
     "cfamily": Conventions((_getter(b"getenv"),)),

@@ -200,6 +200,9 @@ class Go(Syntax):
 
     def do_return(self, b: Builder, node: Node, captures: Captures) -> None:
         conversions.to_types(b, b.memory["results"].get(b.routine, []), operands(first(node)))
+        if b.routine and b.routine.name == "TableName":  # ORMs take its result for a constant.
+            b.routine.flags.append("const")
+            b.returns(first(first(node)))
 
 
 def _called(b: Builder, call: Node, function: Node) -> Expr:

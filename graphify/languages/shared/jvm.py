@@ -176,6 +176,10 @@ class JvmRules(Rules):
         # `import a.Foo` brings no function `Foo`, and `import static a.Foo.bar` no package.
         return tuple(value for value in found if value.symbol.kind != "package")
 
+    def foreign(self, linker: Linker, path: str, name: str, detail: Any) -> Values:
+        """A method of the class whose full name is `detail`."""
+        return linker.member(path, self.qualified(linker, path, detail), name, AS_CALLEE)
+
     def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
         found = linker.lexical(path, scope, name, want)
         # An import that leads nowhere still hides the package's class of that name.

@@ -13,7 +13,8 @@ from graphify.languages.sql.uses import COLUMN, TABLE
 from graphify.model.facts import DERIVED
 
 #: Where the schema is written down, most trusted first. Each starts the spaces of its `Row`s.
-SCRIPTS, MIGRATIONS, MODELS = SOURCES = (":sql", f"{DERIVED}migrated", f"{DERIVED}mapped")
+SOURCES = (":sql", f"{DERIVED}dumped", f"{DERIVED}migrated", f"{DERIVED}mapped")
+SCRIPTS, DUMPS, MIGRATIONS, MODELS = SOURCES
 #: Path -> the position of a migration whose name does not give it.
 ORDER = "migration order"
 DROPPED, TEMPORARY = "dropped", "temporary"
@@ -36,8 +37,8 @@ class Catalog:
         self._linker, self._sources = linker, sources
 
     def has_tables(self) -> bool:
-        """Whether scripts or migrations describe any table."""
-        return any(self._linker.rows(source, TABLE) for source in (SCRIPTS, MIGRATIONS))
+        """Whether anything but a model describes a table."""
+        return any(self._linker.rows(source, TABLE) for source in SOURCES if source != MODELS)
 
     def place(self, path: str) -> Migration | None:
         """Return a file's place in its series of migrations, if it is in one."""
