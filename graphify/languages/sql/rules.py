@@ -44,10 +44,13 @@ class Sql(Rules):
         if detail[0] == FORMER:
             return _values(linker, detail[1], catalog.former(path, *detail[1:]))
         space, objects, sure, score = detail
+        # A migration in code has already run, and is not at fault if a later one drops something.
+        is_past = linker.language(path) != LANGUAGE and catalog.place(path) is not None
         if space == COLUMN:
-            return capped(_column(linker, path, name.lower(), objects, sure), score)
+            found = capped(_column(linker, path, name.lower(), objects, sure), score)
+            return tuple(v for v in found if not is_past or v.symbol.kind != "missing")
         found = _values(linker, space, catalog.objects(path, space, *objects[0]))
-        if found or not sure or _is_built_in(*objects[0][:2]):
+        if found or is_past or not sure or _is_built_in(*objects[0][:2]):
             return capped(found, score)
         # A project that describes no table keeps its schema elsewhere.
         return missing(UNKNOWN_NAME) if catalog.has_tables() else ()
