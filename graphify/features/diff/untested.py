@@ -25,6 +25,11 @@ from graphify.query.testing import Tests, decorator_name
 
 #: The runtime calls these.
 _ENTRY_NAMES = frozenset({"main", "Main", "init"})
+#: Methods that operators, serializers and the standard library call on any object.
+_IMPLICIT = re.compile(
+    r"__|.*\W|operator|(get|set|is|to|as|To)[A-Z_]"
+    r"|(?i:equals|(get)?hash(code)?|clone|close|dispose|call|invoke|each|inspect|then|next)$"
+)
 #: Decorators that hand their function or class to nobody.
 _INERT = frozenset(
     {"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache"}
@@ -35,7 +40,10 @@ _INERT = frozenset(
 _REFLECTION = frozenset(
     {"getattr", "globals", "getmembers", "eval", "send", "public_send", "call_user_func"}
     | {"call_user_func_array", "getMethod", "getDeclaredMethod", "GetMethod", "MethodByName"}
+    | {"method_exists", "is_callable"}
 )
+#: The same in syntax: `$this->$name()` and `this[name]()`.
+_COMPUTED_CALL = re.compile(r"(->|::)(\$\w+|\{[^}\n]+\})\(|\w\[[^]\n]+\]!?(\?\.)?\(")
 #: Tests that have one of these reach routes without spelling their paths.
 _NAVIGATION = (
     "reverse(", "url_for(", "url_path_for(", "route(", "url_map", ".routes",
@@ -63,6 +71,7 @@ class _Ways:
         self._side, self._graph, self._program = side, side.graph, program
         self._walk, self._tests = walk, tests
         self._callers = cache(self._possible_callers)
+        self._reflects = cache(self._is_reflected_on)
         #: Ids that a test may reach.
         self._open: set[str] = set()
 
@@ -91,9 +100,22 @@ class _Ways:
             found -= {ids.split_id(route)[0] for route in routes}
         found |= {use.source for _, use in self._graph.unresolved(node.name)}
         found |= {c.node.id for c in counterparts(self._graph, node) if c.role == "base"}
-        if node.kind in kinds.MEMBERS and node.name.startswith("__"):
+        if node.kind in kinds.MEMBERS and self._is_called_implicitly(node):
             found.add(owner_id(node))
         return found
+
+    def _is_called_implicitly(self, member: Node) -> bool:
+        is_operator = any("operator" in d.flags for d in self._declarations(member.id))
+        # A record's components are methods that its header declares.
+        is_component = member.name in re.findall(
+            r"\w+", self._side.node(owner_id(member)).signature
+        )
+        return (
+            member.kind != "method"
+            or is_operator
+            or is_component
+            or bool(_IMPLICIT.match(member.name))
+        )
 
     def _has_entrance(self, node: Node) -> bool:
         """Whether something that the graph does not show may run a symbol."""
@@ -103,12 +125,17 @@ class _Ways:
         if node.kind not in kinds.ROUTINES | kinds.CLASSES or node.name in _ENTRY_NAMES:
             return True
         path, owner = ids.split_id(node.id)[0], self._side.node(owner_id(node))
-        if self._is_decorated(node.id) or self._is_reflected_on(path):
+        if self._is_decorated(node.id) or self._reflects(path):
             return True
         if node.kind in kinds.CLASSES:
             return self._is_handed_over(node)
         if owner.kind == "file":
-            return self._is_loaded_by_path(path)
+            # What a file does not declare is part of a value, such as an object passed to a call.
+            return (
+                node.kind != "function"
+                or not self._is_top_level(node)
+                or self._is_loaded_by_path(path)
+            )
         is_private = any(d.visibility == "private" for d in self._declarations(node.id))
         return owner.kind not in kinds.ROUTINES and not is_private and self._is_handed_over(owner)
 
@@ -129,6 +156,9 @@ class _Ways:
         used = (e.relation not in OWNERSHIP for _, e in self._graph.incoming(members))
         return is_value or not (edges or any(used))
 
+    def _is_top_level(self, node: Node) -> bool:
+        return node.name in self._program.interface(ids.split_id(node.id)[0])
+
     def _is_decorated(self, id: str) -> bool:
         names = (decorator_name(each) for d in self._declarations(id) for each in d.decorators)
         return not _INERT.issuperset(names)
@@ -141,7 +171,10 @@ class _Ways:
     def _is_reflected_on(self, path: str) -> bool:
         """Whether a file, or one that imports it, looks up names at run time."""
         files = map(self._side.file, (path, *self._importers(path)))
-        return any(use.name in _REFLECTION for file in files for use in file.unresolved)
+        uses = (use.name for file in files for use in file.unresolved)
+        return not _REFLECTION.isdisjoint(uses) or bool(
+            _COMPUTED_CALL.search(self._program.text(path))
+        )
 
     def _is_loaded_by_path(self, path: str) -> bool:
         """JavaScript's frameworks find pages, handlers and plugins by their files' names."""

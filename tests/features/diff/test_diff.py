@@ -212,6 +212,16 @@ def test_a_callback_is_reached_through_the_variable_that_holds_it(check):
     assert [each.node.id for each in found.impact.tests] == ["test_lib.py::test_run"]
 
 
+def test_a_rename_gives_the_new_name_and_a_field_stands_for_its_class(check):
+    box = "class Box:\n    size: int = 1\n"
+    after = SLUG.replace("slug", "tidy") + box.replace("1", "2")
+    _, summary, _, _, finding, *_ = text.lines(
+        check({**PROJECT, "util.py": SLUG + box}, {"util.py": after})
+    )
+    assert summary.startswith("Changed Box.size. Renamed slug to tidy.")
+    assert finding == "  app.py:L1 still imports util.py::slug, which was renamed to tidy"
+
+
 def test_what_was_not_read_is_named(check):
     found = check(PROJECT, {"app.py": APP + "def (:\n", "data.xyz": "1"})
     assert [*found.unread] == ["app.py", "data.xyz"]

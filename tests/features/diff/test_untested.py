@@ -34,6 +34,18 @@ NOT_KNOWN = {
     "entry point": {"a.py": WORK, "pyproject.toml": "[project.scripts]\na = 'a:work'\n"},
     "reflection": {"a.py": WORK, "b.py": "import a\ndef run(name): getattr(a, name)()\n"},
     "computed URL": {"a.py": ROUTE, "test_a.py": "def test(c, v): c.open(v + 'orders')\n"},
+    "getter": {
+        "A.java": "class A { int getSize() { return 41; } }\n",
+        "B.java": "class B { @Get A find() { return new A(); } }\n",
+    },
+    "member of an argument": {
+        "a.js": "use(function () { return { failed() { return 41; } }; });\n",
+        "b.js": "import './a.js';\n",
+    },
+    "computed name": {
+        "a.php": "<?php class A { function by($k) { $m = 'by' . $k; $this->$m(); }\n"
+        "private function byAge() { return 41; } }\n"
+    },
     "page": {"pages/index.js": "export default function Home() { return 41; }\n"},
 }
 

@@ -22,7 +22,7 @@ def cut(name: str) -> str:
 
 def edits(diff: Diff) -> dict[str, list[Node]]:
     """Return the symbols to name, by verb. A changed function stands for those in its body."""
-    told = _told_by_fields(diff)
+    told = told_by_fields(diff)
     found = {
         "changed": [pair.new for pair in diff.changed if pair.new.id not in told],
         "added": _outermost(diff.added),
@@ -32,7 +32,7 @@ def edits(diff: Diff) -> dict[str, list[Node]]:
     return {verb: [n for n in nodes if owner_id(n) not in hosts] for verb, nodes in found.items()}
 
 
-def _told_by_fields(diff: Diff) -> set[str]:
+def told_by_fields(diff: Diff) -> set[str]:
     """Return the types whose header is as it was, and that have an edited field to name instead."""
     moves = {pair.old.id: pair.new.id for pair in diff.moved}
     pairs = (*diff.changed, *own_moves(diff.moved))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graphify.features.diff.revisions import Comparison, Revision
-from graphify.features.diff.views import annotations, markdown, records, text
+from graphify.features.diff.views import located, markdown, records, text
 from graphify.pages.markup import code
 from graphify.project.project import Project
 from graphify.query.graph import Graph
@@ -21,9 +21,9 @@ def render(format: str, found: Comparison, head: Graph, project: Project) -> str
         sides = {"base": found.base.id or None, "head": found.head.id or found.head.name}
         return _json(sides | records.record(found.diff))
     if format == "sarif":
-        return _json(annotations.sarif(found.diff, project.prefix))
+        return _json(located.sarif(found.diff, project.prefix))
     if format == "github":
-        return "\n".join(annotations.workflow_commands(found.diff, project.prefix))
+        return "\n".join(located.workflow_commands(found.diff, project.prefix))
     from graphify.features.diff.views import page
     from graphify.pages.page import node_limit
 
@@ -38,5 +38,5 @@ def _json(value: object) -> str:
 
 def _label(revision: Revision) -> str:
     if revision.merged:
-        return f"its merge with {revision.merged[:8]}"
+        return f"{revision.merged[:8]} merged in"
     return revision.id[:8] or revision.name

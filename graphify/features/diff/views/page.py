@@ -21,7 +21,8 @@ def html(diff: Diff, head: Graph, title: str, node_limit: int) -> bytes:
     moves = {pair.old.id: pair.new.id for pair in diff.moved}
     marks: dict[str | tuple[str, str, str], Mark] = {}
     marks.update((each.node.id, "affected") for each in diff.impact.affected)
-    marks.update((pair.new.id, "changed") for pair in (*diff.moved, *diff.changed))
+    changed = {pair.new.id for pair in diff.changed} - focus.told_by_fields(diff)
+    marks.update((id, "changed") for id in sorted({*moves.values(), *changed}))
     marks.update((node.id, "added") for node in diff.added)
     marks.update((each.target, "added") for each in diff.new_packages)
     marks.update((key(use.edge), "added") for use in diff.added_edges)
