@@ -19,6 +19,7 @@ _ROUTINES = {
 }
 _TYPESPECS = ("spec", "type", "typep", "opaque", "callback", "macrocallback")
 _SPECIAL_FORMS = ("case", "cond", "for", "if", "receive", "try", "unless", "with")
+_MAX_ITEMS = 16
 
 
 class Elixir(Walker):
@@ -65,8 +66,45 @@ class Elixir(Walker):
                 callee = self._function(target, len(arguments) + piped + block)
                 # Without parentheses, `x.name` reads a field of a map.
                 if rest or piped or (callee and callee[0] == tags.REMOTE):
-                    self.call(callee, target.child_by_field_name("right") or target)
+                    # The macros of frameworks are called bare, so only such calls keep arguments.
+                    call = ex.call(
+                        callee, self._arguments(arguments) if word and not piped else None
+                    )
+                    name = target.child_by_field_name("right") or target
+                    self.b.use("calls", call, name, "call", whole=node if word else None)
             self.walk_all(rest)
+
+    def _arguments(self, nodes: list[Node], depth: int = 2) -> tuple[Expr, ...]:
+        found = []
+        for node in nodes[:_MAX_ITEMS]:
+            if node.type != "keywords":
+                found.append(self._written(node, depth))
+                continue
+            for pair in operands(node):
+                value = self._written(pair.child_by_field_name("value"), depth)
+                found.append(ex.keyword(self.part(pair, "key").rstrip(": \n"), value))
+        return tuple(found)
+
+    def _written(self, node: Node | None, depth: int) -> Expr:
+        """An atom, a string, a module, or a list or a bare call of those. All else is unknown."""
+        if node is None:
+            return None
+        if node.type in ("atom", "boolean"):
+            text = self.text(node)
+            return ex.literal(text[1:] if node.type == "atom" else text == "true", None)
+        if node.type == "string":
+            is_plain = all(part.type == "quoted_content" for part in operands(node))
+            return ex.literal(self.text(node).strip('"'), None) if is_plain else None
+        if module := self._expand(node):
+            return self._named_module(module)
+        if node.type == "list" and depth:
+            return ex.literal(self._arguments(operands(node), depth - 1), None)
+        target = node.child_by_field_name("target") if node.type == "call" and depth else None
+        if target is None or target.type != "identifier":
+            return None
+        arguments = operands(named_child(node, "arguments"))
+        callee = self._function(target, len(arguments))
+        return ex.call(callee, self._arguments(arguments, depth - 1))
 
     def on_binary_operator(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
