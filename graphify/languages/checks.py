@@ -115,6 +115,8 @@ class Checks:
     checks_overrides = True
     #: Methods that answer for any member which a class lacks.
     fallback_members: tuple[str, ...] = ()
+    #: Names that the language itself answers once a project's namesake is gone.
+    built_ins: frozenset[str] = frozenset()
 
     # Calls
 
@@ -150,7 +152,7 @@ class Checks:
         """Whether the project's own code gives a type members that it does not declare."""
         return any(program.namesakes(type, name, AS_CALLEE) for name in self.fallback_members)
 
-    def may_survive(self, program: Program, type: Symbol, name: str) -> str:
+    def may_survive(self, program: Program, type: Symbol, name: str, *, renamed: bool) -> str:
         """Why a use of a member that a type has lost may still work; "" if it cannot."""
         return f"`{type.name}` may make members at run time" if self.is_open(program, type) else ""
 

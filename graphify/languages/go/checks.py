@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from graphify.languages.checks import Checks, Fault, Program, Signatures, Site, mismatch
 from graphify.languages.go import interfaces, modules
-from graphify.languages.go.rules import FILES
+from graphify.languages.go.rules import FILES, UNIVERSE
 from graphify.languages.go.tags import CONVERTED
 from graphify.languages.rules import folder_of
 from graphify.languages.values import AS_TYPE, STATIC, Symbol, Value, Values
@@ -23,6 +23,7 @@ _GENERATED = re.compile(r"(?:^|/)(?:gen\w*|\w*pb|protos?|mocks?|docs|ent|sqlc|st
 class Go(Checks):
     compiled = True
     structural = True
+    built_ins = UNIVERSE
 
     def signatures(self, program: Program, site: Site, callee: Value) -> Signatures | None:
         symbol, receiver = callee.symbol, callee.receiver
@@ -86,6 +87,11 @@ class Go(Checks):
 
     def may_have_unseen(self, program: Program, type: Symbol, name: str) -> bool:
         return interfaces.may_have_unseen(program, type, name)
+
+    def may_survive(self, program: Program, type: Symbol, name: str, *, renamed: bool) -> str:
+        """Nothing marks a member that hides an embedded one, but nobody renames such a member."""
+        hid_one = not renamed and self.may_have_unseen(program, type, name)
+        return "an embedded type from outside the project may have it too" if hid_one else ""
 
     def implicated(
         self, program: Program, path: str, key: str, changed: Declaration, *, is_new: bool

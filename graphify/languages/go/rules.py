@@ -31,7 +31,7 @@ NAMES = ":go:names"
 LIBRARY = ":go:library"
 
 _DESCRIBED = ("iter", "maps", "slices", "sync", "sync/atomic")
-_UNIVERSE = frozenset(
+UNIVERSE = frozenset(
     """any append bool byte cap clear close comparable complex complex64 complex128 copy delete
     error float32 float64 imag int int8 int16 int32 int64 len make max min new panic print println
     real recover rune string uint uint8 uint16 uint32 uint64 uintptr""".split()  # noqa: SIM905
@@ -86,7 +86,7 @@ class Go(Rules):
         for known_as, packages in imports:
             if known_as == name:
                 return packages
-        if name in _UNIVERSE:
+        if name in UNIVERSE:
             return linker.external(path, "", name)
         dotted = [package for known_as, some in imports if known_as == "." for package in some]
         # An outside package seems to have every name, so it is asked last.

@@ -7,7 +7,12 @@ import re
 from graphify.languages.checks import Checks, Fault, Program, Signatures, Site, mismatch
 from graphify.languages.ruby import ancestry, keys
 from graphify.languages.ruby.ancestry import Ancestor, Chain
-from graphify.languages.ruby.names import ADDED_TO_OBJECT, MODULE_METHODS, OBJECT_METHODS
+from graphify.languages.ruby.names import (
+    ADDED_TO_OBJECT,
+    MODULE_METHODS,
+    OBJECT_METHODS,
+    OFTEN_INHERITED,
+)
 from graphify.languages.values import OWN_CLASS, SELF, STATIC, Symbol, Value
 from graphify.model import expressions as ex
 from graphify.model import kinds
@@ -25,6 +30,7 @@ _GUARDED = re.compile(r"\b(?:NoMethodError|NameError|LoadError|ArgumentError|def
 
 class Ruby(Checks):
     checks_overrides = False
+    built_ins = OBJECT_METHODS
 
     def signatures(self, program: Program, site: Site, callee: Value) -> Signatures | None:
         symbol = callee.symbol
@@ -99,16 +105,20 @@ class Ruby(Checks):
     def is_open(self, program: Program, type: Symbol) -> bool:
         return bool(_MAKES_METHODS.search(_text(program, Value(type))))
 
-    def may_survive(self, program: Program, type: Symbol, name: str) -> str:
+    def may_survive(self, program: Program, type: Symbol, name: str, *, renamed: bool) -> str:
         if name.startswith("@"):
             return "an instance variable that was never set is nil"
+        if name in MODULE_METHODS | ADDED_TO_OBJECT:
+            return "Ruby or a library may give it to every class"
         word = re.escape(name.rstrip("?!="))
         if not all(each.key for each in _chain(program, type, False)):
+            if name in OFTEN_INHERITED and not renamed:
+                return "a class outside the project may have it too"
             if re.search(rf"(?m)^\s*\w+[ (].*(?::{word}\b|\b{word}:)", program.text(type.id)):
                 return "a macro of an outside class may define it"
             if any(re.search(rf"[\"' ]{word}[\"' ]", program.text(f)) for f in _schemas(type)):
                 return "a column has its name"
-        return super().may_survive(program, type, name)
+        return super().may_survive(program, type, name, renamed=renamed)
 
     def _lacks(self, program: Program, type: Symbol, on_class: bool, name: str) -> bool:
         chain = _chain(program, type, on_class)

@@ -54,3 +54,10 @@ ADDED_TO_OBJECT = words("""
     singleton_methods stub stubs expects test to_json to_param to_query to_yaml try try! with
     with_options
 """)
+
+#: What `Enumerable`, `Comparable`, `Struct`, `Exception` and Active Record give to their heirs.
+OFTEN_INHERITED = words("""
+    all all? any? attributes backtrace between? cause count create delete destroy each empty? errors
+    find first id include? keys last length map max message min new_record? persisted? reject reload
+    save save! size sort sum to_a to_h update update! valid? values
+""")

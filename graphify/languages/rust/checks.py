@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from graphify.languages.checks import Checks, Fault, Program, Signatures, Site, is_closed
 from graphify.languages.rust import crates, impls, privacy, tags
 from graphify.languages.rust.impls import is_conditional, is_plain
-from graphify.languages.rust.names import BLANKET_METHODS, MACROS
+from graphify.languages.rust.names import BLANKET_METHODS, MACROS, PRELUDE
 from graphify.languages.values import AS_TYPE, AS_VALUE, Symbol, Value
 from graphify.model import expressions as ex
 from graphify.model.facts import BY_KEYWORD, Declaration, Parameter
@@ -23,6 +23,7 @@ _USE = re.compile(r"\buse\s+(?:::)?(\w+)")
 class Rust(Checks):
     compiled = True
     checks_overrides = False  # An `impl` is checked as a whole.
+    built_ins = PRELUDE | MACROS
 
     def signatures(self, program: Program, site: Site, callee: Value) -> Signatures | None:
         symbol, named = callee.symbol, site.named

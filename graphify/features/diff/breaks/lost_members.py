@@ -20,9 +20,11 @@ class LostMembers:
     def is_still_answered(self, use: Unresolved, member: Node) -> bool:
         """Whether the language gives every object the member, or each subclass now has its own."""
         owner = self._owner(member)
+        checks = self._head.checks(owner.path) if owner else self._base.checks(_path_of(member))
+        if checks and use.reason == EXTERNAL and member.name in checks.built_ins:
+            return True
         if owner is None or use.relation in IMPORTING:
             return False
-        checks = self._head.checks(owner.path)
         if member.name in self._head.rules(owner.path).universal_members:
             return True
         heirs = [] if checks and checks.compiled else self._head.subtypes(owner)
@@ -61,7 +63,8 @@ class LostMembers:
         checks = self._head.checks(owner.path)
         if use.reason == EXTERNAL and (not checks or self._may_be_inherited(owner, target)):
             return _MAY_BE_OUTSIDE
-        if checks and (reason := checks.may_survive(self._head, owner, target.name)):
+        moved = target.id in self._sides.moves
+        if checks and (reason := checks.may_survive(self._head, owner, target.name, renamed=moved)):
             return reason
         if checks and not checks.compiled and self._was_written(path, use, target):
             return "an assignment makes the field anew"
@@ -117,10 +120,14 @@ class LostMembers:
 
 def holder_id(sides: Sides, member: Node) -> str:
     """Return the id of what held a node in the base. A method's type may lie in another file."""
-    path = ids.split_id(member.id)[0]
+    path = _path_of(member)
     edges = sides.base.file(path).edges
     types = (e.source for e in edges if e.target == member.id and e.relation == "method")
     return next((id for id in types if id != path), owner_id(member))
+
+
+def _path_of(node: Node) -> str:
+    return ids.split_id(node.id)[0]
 
 
 def _is_declared_field(symbol: Symbol) -> bool:
