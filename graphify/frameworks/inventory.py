@@ -45,7 +45,8 @@ def inventory(rows: Callable[[Key], tuple[Any, ...]], packages: Collection[str])
     ]
     known = {package for glob in _WELL_KNOWN.split() for package in matching(packages, glob)}
     return Inventory(
-        sorted({each.name for each in used if _is_imported(each, packages)}),
+        # A large framework has several files of rules, such as `django_urls` and `django_orm`.
+        sorted({each.name.partition("_")[0] for each in used if _is_imported(each, packages)}),
         sorted(package for package in known if not any(each.owns(package) for each in used)),
     )
 

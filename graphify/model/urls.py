@@ -15,7 +15,12 @@ _METHOD = re.compile("|".join(HTTP_METHODS))
 _HOST = re.compile(r"(?:\w+:)?//([^/]*)")
 _LOCAL_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|[\w-]+|.*\{\}.*)(?::.*)?")
 _GROUP = re.compile(r"\((?:\\.|\[[^\]]*\]|[^()\\\[])*\)")
-_PARAMETER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\[[^/]*\]|(?<=/)[:*][^/.]*")
+_PARAMETER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\[[^/]*\]|(?<=[/~@])[:*][^/.]*")
+#: A part that may be left out: `(/:page)` in Rails, `(?:/x)?` in an expression, `/{page?}`.
+_OPTIONAL = re.compile(
+    r"\(((?:/|\.?:)[^()]*)\)|\(\?:((?:[^()]|\([^()]*\))*)\)\?|(/(?:\{\w+\?\}|:\w+\?))"
+)
+_MAX_VARIANTS = 16
 
 
 def method_in(word: str) -> str:
@@ -38,6 +43,19 @@ def segments(template: str) -> list[str]:
         template, count = _GROUP.subn(HOLE, template)
     plain = _PARAMETER.sub(HOLE, re.sub(r"\\|(?<=/)\?", "", template))
     return [part.rstrip("?") for part in plain.split("/") if part]
+
+
+def variants(template: str) -> list[str]:
+    """Return a route's URL with and without each of its optional parts."""
+    found, waiting = [], [template]
+    while waiting and len(found) < _MAX_VARIANTS:
+        url = waiting.pop()
+        if part := _OPTIONAL.search(url):
+            inner = part[1] or part[2] or (part[3] or "").replace("?", "")
+            waiting += [url[: part.start()] + text + url[part.end() :] for text in ("", inner)]
+        else:
+            found.append(url)
+    return found
 
 
 def key(template: str) -> str:

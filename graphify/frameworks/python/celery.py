@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from graphify.frameworks.arguments import node_of
 from graphify.frameworks.file import File
 from graphify.frameworks.links import look_up
-from graphify.frameworks.python.paths import strings, symbol_at
+from graphify.frameworks.python.paths import strings, symbol_at, values_of
 from graphify.languages.python.names import STORED
 from graphify.model import expressions as ex
 from graphify.model import ids
@@ -30,8 +30,8 @@ def link(file: File) -> None:
 def _schedules(file: File) -> Iterator[tuple[str, Expr, int]]:
     for each in file.facts.definitions:
         if each.kind == "variable" and each.name.lower().endswith(_SCHEDULE):
-            for declaration in file.facts.interface.get(each.qualified, ()):
-                yield ids.node_id(file.path, each.qualified), declaration.value, each.line
+            for value in values_of(file, each.qualified):
+                yield ids.node_id(file.path, each.qualified), value, each.line
     for use in file.calls("conf.update"):
         if given := use.keyword(_SCHEDULE):
             yield file.source(use), given.followed().expression, use.line

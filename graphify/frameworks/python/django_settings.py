@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from graphify.frameworks.file import File
 from graphify.frameworks.links import look_up
-from graphify.frameworks.python.paths import link_path, module_at, strings
+from graphify.frameworks.python.paths import link_path, module_at, strings, values_of
 from graphify.frameworks.routes import Router, add_mount
 from graphify.frameworks.rules import READ
 from graphify.frameworks.uses import Use
@@ -55,8 +55,8 @@ def _define(file: File) -> None:
             continue
         id = ids.node_id(file.path, definition.qualified)
         file.publish(_SETTINGS, definition.name, id)
-        values = (each.value for each in file.facts.interface.get(definition.name, ()))
-        for key, text in (found for value in values for found in strings(value)):
+        values = values_of(file, definition.name)
+        for key, text in (each for value in values for each in strings(value)):
             is_code = key != "task" and definition.name != "AUTH_USER_MODEL"
             link_path(file, id, text, definition.line, must_exist=is_code)
             if definition.name == "ROOT_URLCONF" and not is_test(file.path):

@@ -46,6 +46,12 @@ def link_path(file: File, source: str, path: str, line: int, *, must_exist: bool
             file.miss(source, "references", name, line, MISSING_MEMBER)
 
 
+def values_of(file: File, variable: str) -> list[Expr]:
+    """Return all that is assigned to one of the file's variables."""
+    found = file.linker.declared(file.path, variable, AS_VALUE)
+    return [each.value for value in found for each in value.symbol.declarations]
+
+
 def strings(expression: Expr, key: str = "") -> Iterator[tuple[str, str]]:
     """Yield the strings in a literal at any depth, each with the key that it is under."""
     if expression and expression[0] == ex.KEYWORD:

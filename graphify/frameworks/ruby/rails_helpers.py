@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from graphify.frameworks.file import File
 from graphify.frameworks.groups import name_routes
 from graphify.frameworks.links import look_up
@@ -16,6 +18,8 @@ from graphify.model.roles import is_test
 
 _METHODS = ("get", "post", "put", "patch", "delete")
 _ENDINGS = ("_path", "_url")
+#: Any route may be asked for in a format.
+_FORMAT = re.compile(r"\.(?:json|html|xml|rss|atom|js|csv|pdf|txt|turbo_stream)(?=$|\?)")
 
 
 def publish(file: File, name: str, method: str, routes: list[str]) -> None:
@@ -46,7 +50,7 @@ def _request(file: File, use: Use) -> bool:
     """Link `get "/users"` or `post users_path`, and say whether that is what it is."""
     given, source = use.positional[0], file.source(use)
     if (url := given.text()).startswith("/"):
-        send(file, source, use.line, use.name, url)
+        send(file, source, use.line, use.name, _FORMAT.sub("", url))
         return True
     e = given.expression
     helper = ex.last_name(e[1]) if e and e[0] == ex.CALL else ""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 
 from inflection import camelize, singularize, underscore
 
 from graphify.frameworks.arguments import node_of
-from graphify.frameworks.file import File, in_order
+from graphify.frameworks.blocks import nest, spelled_calls
+from graphify.frameworks.file import File
 from graphify.frameworks.routes import Router, add_mount, add_route
 from graphify.frameworks.ruby import rails_helpers
 from graphify.frameworks.ruby.rails_controllers import Controller, constant
@@ -24,7 +24,6 @@ from graphify.frameworks.ruby.rails_scopes import (
     joined,
     option,
 )
-from graphify.frameworks.rules import CALL
 from graphify.frameworks.uses import Use
 from graphify.languages.ruby import keys
 from graphify.model import expressions as ex
@@ -34,8 +33,8 @@ from graphify.model.urls import HOLE
 #: A file that `draw(:admin)` loads -> the module and the name in force there.
 _DRAWN = "rails drawn"
 #: What has a block, in the order in which blocks on one line would nest.
-_BLOCKS = ("draw", "concern", "namespace", "scope", "shallow", "controller", "devise_scope")
-_BLOCKS += ("resources", "resource", MEMBER, COLLECTION, NEW)
+_SCOPES = ("draw", "concern", "namespace", "scope", "shallow", "controller", "devise_scope")
+_BLOCKS = (*_SCOPES, "resources", "resource", MEMBER, COLLECTION, NEW)
 _VERBS = ("get", "post", "put", "patch", "delete", "options", "match")
 _WORDS = (*_BLOCKS, *_VERBS, "root", "concerns", "mount", "devise_for")
 _OPTIONS = re.compile(r"to|as|on|via|action|controller|path|module|constraints|defaults|format")
@@ -90,14 +89,7 @@ class _Routes:
         self._file = file
         self._router = Router((file.path,))
         self._concerns: dict[str, list[Use]] = {}
-        #: A call, or None for the file -> the calls directly in its block.
-        self.inside: dict[Use | None, list[Use]] = defaultdict(list)
-        uses = [use for use in in_order(file.uses(CALL, _WORDS)) if _is_routing(use)]
-        around: list[Use] = []
-        for use in sorted(uses, key=lambda use: (use.line, -use.end_line, _WORDS.index(use.name))):
-            around = [outer for outer in around if use.end_line <= outer.end_line]
-            self.inside[around[-1] if around else None].append(use)
-            around += [use] * (use.name in _BLOCKS)
+        self.inside = nest([*filter(_is_routing, spelled_calls(file, _WORDS))], _BLOCKS)
 
     def visit(self, uses: Iterable[Use], scope: Scope) -> None:
         for use in uses:
@@ -219,7 +211,9 @@ class _Routes:
 
 def _is_routing(use: Use) -> bool:
     callee = use.call[1] if use.call else None
-    return bool(callee and callee[0] == keys.BARE) or use.origin.path().endswith(".routes().draw")
+    if callee and callee[0] == ex.MEMBER and callee[1] and callee[1][0] == ex.CALL:
+        return use.name == "draw" and ex.last_name(callee[1][1]) == "routes"
+    return bool(callee and callee[0] == keys.BARE)
 
 
 def _engine(expression: ex.Expr) -> str:

@@ -66,10 +66,10 @@ class Elixir(Walker):
                 callee = self._function(target, len(arguments) + piped + block)
                 # Without parentheses, `x.name` reads a field of a map.
                 if rest or piped or (callee and callee[0] == tags.REMOTE):
-                    # The macros of frameworks are called bare, so only such calls keep arguments.
-                    call = ex.call(
-                        callee, self._arguments(arguments) if word and not piped else None
-                    )
+                    # Only frameworks read arguments: of their macros, and of routes' helpers.
+                    is_read = word or self.text(target).endswith(("_path", "_url"))
+                    passed = (None,) * piped + self._arguments(arguments) if is_read else None
+                    call = ex.call(callee, passed)
                     name = target.child_by_field_name("right") or target
                     self.b.use("calls", call, name, "call", whole=node if word else None)
             self.walk_all(rest)
@@ -92,9 +92,10 @@ class Elixir(Walker):
         if node.type in ("atom", "boolean"):
             text = self.text(node)
             return ex.literal(text[1:] if node.type == "atom" else text == "true", None)
-        if node.type == "string":
-            is_plain = all(part.type == "quoted_content" for part in operands(node))
-            return ex.literal(self.text(node).strip('"'), None) if is_plain else None
+        if node.type in ("string", "sigil"):
+            parts = [part for part in operands(node) if not part.type.startswith("sigil")]
+            texts = [None if p.named_child_count else ex.literal(self.text(p), None) for p in parts]
+            return texts[0] if len(texts) == 1 else ex.joined(texts[:_MAX_ITEMS], None)
         if module := self._expand(node):
             return self._named_module(module)
         if node.type == "list" and depth:
@@ -105,6 +106,13 @@ class Elixir(Walker):
         arguments = operands(named_child(node, "arguments"))
         callee = self._function(target, len(arguments))
         return ex.call(callee, self._arguments(arguments, depth - 1))
+
+    def on_sigil(self, node: Node) -> None:
+        """`~p"/users"` is Phoenix's. Most other sigils are the language's own, and call nothing."""
+        if self.text(named_child(node, "sigil_name")) == "p":
+            callee = (tags.LOCAL, "sigil_p", 2, self.home, self.opened)
+            self.b.use("calls", ex.call(callee, (self._written(node, 0),)), node, "call")
+        self.descend(node)
 
     def on_binary_operator(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
