@@ -26,6 +26,7 @@ MAX_LINKS = 256
 MAX_RESULTS = 6
 #: In bytes. Longer text is rarely just names, and looking costs as much as it is long.
 _LONGEST_CHAIN = 200
+_STRINGS = frozenset({"str", "string", "String"})
 
 
 @cache
@@ -80,6 +81,10 @@ class FileBuilder(Declarations):
         elif type is None and value is None:
             value = self.expected_parameter(position)
         self.bind(name, node, type=type, value=value)
+        if isinstance(type, Node) and self.text(type).lstrip(": ") in _STRINGS:
+            routine, bindings = self.scope.routine, self.scope.names.get(name)
+            if bindings and routine and routine.kind != "lambda":
+                bindings[-1].type = partial(self._passed_string, name, type)
 
     def base(self, relation: str, node: Node, type: Lazy = None) -> None:
         container = self.scope.container
@@ -328,6 +333,11 @@ class FileBuilder(Declarations):
                 )
                 return None if assigned else self._held(narrowing)
         return None
+
+    def _passed_string(self, name: str, type: Node) -> Expr:
+        """Keep a string parameter's name, so that a URL can be followed to the callers."""
+        known = self.type(type)
+        return known and ex.joined([ex.local(name)], known)
 
     def _list_of(self, type: Lazy) -> Expr:
         return ex.library("list", self.type(type))

@@ -85,7 +85,8 @@ class Argument(NamedTuple):
     def get(self, key: str) -> Argument | None:
         """Return an entry of a literal, or a member of one of the project's classes."""
         if not self.known:
-            return self.followed()._entry(key)
+            found = self.followed()
+            return found._entry(key) or found._member(key)
         owner = (Value(self.known),)
         for name, want in ((key, AS_VALUE), (f"${key}", AS_VALUE), (key, AS_TYPE)):
             for symbol, *_ in self.linker.member(self.known.path, owner, name, want)[:1]:
@@ -126,6 +127,13 @@ class Argument(NamedTuple):
     def _entry(self, key: str) -> Argument | None:
         keywords = (each for each in self._listed() or () if each and each[0] == ex.KEYWORD)
         return next((self.inner(each[2]) for each in keywords if each[1] == key), None)
+
+    def _member(self, key: str) -> Argument | None:
+        """An object literal that has methods is a definition, and its entries are members."""
+        e = self.expression
+        member = self.inner(ex.member(e, key)) if e and e[0] in (ex.DECLARED, ex.MEMBER) else None
+        found = self.linker.evaluate(self.path, member.expression, AS_VALUE) if member else ()
+        return member if found and not found[0].symbol.outside else None
 
     def _spread(self) -> list[Argument]:
         e = self.expression

@@ -15,6 +15,7 @@ from graphify.model.facts import Facts
 _ACTIONS: dict[str, Callable[[File, Use, Rule], None]] = {
     "route": routes.route,
     "mount": routes.mount,
+    "client": requests.client,
     "request": requests.request,
     "link": links.link,
     "publish": links.publish,
@@ -33,6 +34,7 @@ def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
                 continue
         uses = in_order(file.uses(trigger, names))
         matches += [(use, rule) for use in uses for rule in use.rules(rules, trigger)]
+    file.middleware = [(use, rule) for use, rule in matches if rule.action == "middleware"]
     for action, act in _ACTIONS.items():
         for use, rule in matches:
             if rule.action == action:
@@ -40,7 +42,10 @@ def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
                 act(file, use, rule)
         for module in rules.modules if action == "route" else ():
             linker.begin_reference()
-            module.link(file)
+            if hasattr(module, "link"):
+                module.link(file)
+    if "request" in rules.actions:
+        requests.through_wrappers(file)
     if changes := [(use, rule) for use, rule in matches if rule.action in ("table", "column")]:
         migrations.apply(file, changes)
     return file.added

@@ -8,12 +8,12 @@ from typing import Any
 from zlib import crc32
 
 from graphify.frameworks.arguments import Argument, node_of
-from graphify.frameworks.origins import Origin, Tracer
+from graphify.frameworks.origins import Origin, Step, Tracer
 from graphify.frameworks.patterns import Pattern
-from graphify.frameworks.rules import CALL, DECORATOR, READ, SUBCLASS, Rules
+from graphify.frameworks.rules import CALL, DECORATOR, READ, SUBCLASS, Rule, Rules
 from graphify.frameworks.signs import HINTS
 from graphify.frameworks.uses import Use
-from graphify.languages.rules import Linker
+from graphify.languages.rules import Linker, folders_above, within
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol
 from graphify.model import expressions as ex
 from graphify.model import ids, kinds
@@ -44,12 +44,30 @@ class File:
         self.linker, self.rules, self.path, self.facts = linker, rules, path, facts
         self.tracer = Tracer(linker)
         self.added = Additions()
+        #: The calls that add middleware to the routes after them.
+        self.middleware: list[tuple[Use, Rule]] = []
 
     # What the file holds
 
     def hints_at(self, framework: str) -> bool:
         """Whether this very file has one of a framework's signs."""
         return framework in self.linker.notes(self.path, HINTS)
+
+    def root(self, *markers: str) -> str:
+        """Return the nearest folder around the file that has a file with one of these names."""
+        for folder in folders_above(self.path):
+            if any(self.linker.language(within(folder, name)) is not None for name in markers):
+                return folder
+        return ""
+
+    def at(self, scope: str, line: int, end_line: int, call: Expr = None) -> Use:
+        """Return a place in the file as a use, though no outside package is named there."""
+        return Use(self.linker, Origin("", (Step(""),), scope), call, scope, line, end_line)
+
+    def places(self, reference: Reference) -> Iterator[Use]:
+        for line in reference.lines:
+            scope = self.scope_at(reference.source, line)
+            yield self.at(scope, line, line + reference.extent, reference.target)
 
     def calls(self, *patterns: str) -> list[Use]:
         """Return the calls that match any pattern, in the order of their lines."""

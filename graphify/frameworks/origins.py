@@ -104,6 +104,9 @@ class Tracer:
         if not values and tag == ex.PARAMETER and expression[1][0] == ex.ARGUMENT:
             # A callback's parameter has lost its name, and goes by that of the function called.
             return self.trace(scope, ex.local(ex.last_name(expression[1][1][1])))
+        if not values and tag == ex.PARAMETER:  # Of a function whose type is from outside.
+            typed = self.trace(scope, expression[1])
+            return tuple(origin.then(f"{UNTYPED}{expression[2]}") for origin in typed)
         if not values and tag not in ex.TAGS - {ex.NAME} and (name := ex.last_name(expression)):
             return (Origin("", (Step(name),), scope),)
         return self._of_values(scope, values, ex.last_name(expression))
@@ -153,6 +156,10 @@ class Tracer:
         functions = self._linker.evaluate(ids.split_id(scope)[0], callee, AS_CALLEE)
         if functions and _is_own_function(functions[0].symbol):
             return self._held(functions[0].symbol)
+        if ex.last_name(callee) == "inject" and call[2]:  # Angular's gives an instance.
+            types = (o for o in self.trace(scope, call[2][0]) if o.package and len(o.steps) == 1)
+            if instances := tuple(origin.called(_INSTANCE, scope) for origin in types):
+                return instances
         return tuple(origin.called(call, scope) for origin in self.of_callee(scope, callee))
 
     def _provided(self, scope: str, fixture: Expr) -> Origins:

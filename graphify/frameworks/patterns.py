@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 ANY_NAME = "*"
 
-_NAME = r"[\w$?!]+"
+_NAME = r"[\w$?!-]+"
 _STEP = re.compile(rf"(\*\*?|{_NAME}|\{{{_NAME}(?:,{_NAME})*\}})(\(\)\*?)?")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from graphify.frameworks.arguments import Argument
 from graphify.frameworks.links import class_of, key_of, look_up
 from graphify.frameworks.origins import Tracer
 from graphify.frameworks.rules import CALL, Rules
@@ -16,6 +17,11 @@ from graphify.model.graph import STRONG
 
 
 def result(linker: Linker, rules: Rules, path: str, call: tuple[Any, ...]) -> Values:
+    callee = call[1][1] if call[1] and call[1][0] == ex.CALL else call[1]  # `create<T>()(...)`
+    for framework, rewrite in rules.results.get(ex.last_name(callee), ()) if call[2] else ():
+        origins = Tracer(linker).of_callee(path, callee)
+        if any(framework.owns(origin.package) for origin in origins):
+            return linker.resolve(path, rewrite([Argument(linker, path, e) for e in call[2]]))
     if not any(rule.action == "result" for rule in rules.named(CALL, ex.last_name(call[1]))):
         return ()
     for origin in Tracer(linker).of_callee(path, call[1]):

@@ -56,11 +56,11 @@ def route(file: File, use: Use, rule: Rule) -> None:
     methods = use.texts(options.get("method", ""))
     middleware = middleware_ids(use.select(options.get("middleware", "")))
     router = router_of(file, use)
-    router = router._replace(middleware=(*router.middleware, *middleware))
     for path in (path for path in paths if path != urls.HOLE):
+        guarded = _with_earlier_middleware(file, use, router, path, middleware)
         targets = [id for handler in handlers for id in handler_ids(handler)]
         defined = add_route(
-            file, use, router, methods, path, targets, use.text(options.get("name", ""))
+            file, use, guarded, methods, path, targets, use.text(options.get("name", ""))
         )
         if not use.definition and defined:
             file.adopt(defined[0], use)
@@ -72,11 +72,11 @@ def mount(file: File, use: Use, rule: Rule) -> None:
     options, parent = rule.options, router_of(file, use)
     prefixes = use.texts(options.get("prefix", ""))
     middleware = middleware_ids(use.select(options.get("middleware", "")))
-    parent = parent._replace(middleware=(*parent.middleware, *middleware))
     for child, prefix in product(use.select(options["router"]), prefixes or [""]):
+        guarded = _with_earlier_middleware(file, use, parent, prefix, middleware)
         for key in router_keys(file, child):
             add_mount(
-                file, parent, key, prefix, replaces=bool(prefixes and options.get("replaces"))
+                file, guarded, key, prefix, replaces=bool(prefixes and options.get("replaces"))
             )
 
 
@@ -119,7 +119,8 @@ def router_of(file: File, use: Use) -> Router:
     groups = [outer for outer in file.around(use) if _is_router(file, outer)]
     first = (groups or [use])[0]
     steps = [(step, CALL) for outer in groups for step in (*outer.chain(), outer)]
-    steps += [(step, CALL) for step in use.chain() if (step, CALL) not in steps]
+    chain = (step for step in use.chain() if not _is_for_block(file, step))
+    steps += [(step, CALL) for step in chain if (step, CALL) not in steps]
     owner = use.definition and use.definition.declarations[0].owner
     for type in file.linker.declared(file.path, owner, AS_TYPE) if owner else ():
         steps += [(each, DECORATOR) for each in file.decorators_of(type.symbol)]
@@ -174,6 +175,33 @@ def middleware_ids(arguments: Iterable[Argument]) -> list[str]:
 def _takes_request(kind: str, declarations: Sequence[Declaration]) -> bool:
     names = {p.name.strip("_$").lower() for each in declarations for p in each.parameters}
     return kind in kinds.FUNCTIONS and not names.isdisjoint(_REQUEST_NAMES)
+
+
+def _with_earlier_middleware(
+    file: File, use: Use, router: Router, path: str, own: Sequence[str]
+) -> Router:
+    """Add what calls such as `router.use(...)` have put before a path, and then its own."""
+    found, url = [], urls.join("", path) + "/"
+    for earlier, rule in file.middleware:
+        if earlier.line <= use.line and _keys(earlier.origin) == _keys(use.origin):
+            prefixes = earlier.texts(rule.options.get("prefix", "")) or [""]
+            given = earlier.select(rule.options["handler"])
+            handlers = [each for each in given if not _is_made_by(file, each, rule)]
+            # Middleware that is passed with a router is for that router's requests.
+            is_general = len(handlers) == len(given) or earlier.call == use.call
+            starts = tuple(urls.join(p.rstrip("/*"), "").rstrip("/") + "/" for p in prefixes)
+            if is_general and url.startswith(starts):
+                found += middleware_ids(each for each in handlers if each.text() == urls.HOLE)
+    return router._replace(middleware=(*router.middleware, *found, *own))
+
+
+def _is_made_by(file: File, argument: Argument, rule: Rule) -> bool:
+    origins = file.tracer.trace(argument.scope, argument.expression)
+    return any(each.package and rule.framework.owns(each.package) for each in origins)
+
+
+def _is_for_block(file: File, use: Use) -> bool:
+    return any(rule.options.get("block") for rule in use.rules(file.rules, CALL, "router"))
 
 
 def _is_router(file: File, use: Use) -> bool:

@@ -24,7 +24,8 @@ _SELECTOR, _WORD, _FLAG = "a selector", "a string", "true or false"
 _NAMING = "one of: same, snake, plural, snake plural"
 #: Action -> its keys. Those that end in `!` are required.
 _ACTIONS = {
-    "router": {"prefix": _SELECTOR, "middleware": _SELECTOR, "root": _FLAG},
+    "router": {"prefix": _SELECTOR, "middleware": _SELECTOR, "root": _FLAG, "block": _FLAG},
+    "middleware": {"handler!": _SELECTOR, "prefix": _SELECTOR},
     "mount": {
         "router!": _SELECTOR,
         "prefix": _SELECTOR,
@@ -32,8 +33,8 @@ _ACTIONS = {
         "replaces": _FLAG,
     },
     "route": dict.fromkeys(("path", "method", "handler", "middleware", "name"), _SELECTOR),
-    "client": {"base!": _SELECTOR},
-    "request": {"url!": _SELECTOR, "method": _SELECTOR},
+    "client": {"base!": _SELECTOR, "shared": _FLAG},
+    "request": {"url!": _SELECTOR, "method": _SELECTOR, "base": _SELECTOR},
     "link": {"to!": _SELECTOR, "space": _WORD, "member": _WORD, "relation": _WORD},
     "publish": {"space!": _WORD, "key!": _SELECTOR, "target!": _SELECTOR},
     "result": {"type!": _SELECTOR, "space": _WORD, "many": _FLAG},
@@ -90,6 +91,12 @@ class Rules:
                     self._by_name.setdefault((rule.trigger, name), []).append(rule)
         self.triggers = {trigger for trigger, _ in self._by_name}
         self.modules: list[Any] = [import_module(f.module) for f in self.frameworks if f.module]
+        self.actions = {rule.action for rules in self._by_name.values() for rule in rules}
+        #: A function's name -> what makes an expression for its result of its arguments.
+        self.results: dict[str, list[tuple[Framework, Any]]] = {}
+        for framework in (each for each in self.frameworks if each.module):
+            for name, rewrite in getattr(import_module(framework.module), "RESULTS", {}).items():
+                self.results.setdefault(name, []).append((framework, rewrite))
 
     def named(self, trigger: str, name: str) -> list[Rule]:
         """Return the rules whose pattern may end in a name."""

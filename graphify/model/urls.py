@@ -63,10 +63,20 @@ def key(template: str) -> str:
     return next((part for part in reversed(segments(template)) if HOLE not in part), "")
 
 
+def host(url: str) -> str:
+    found = _HOST.match(url)
+    return found[1] if found else ""
+
+
 def is_elsewhere(url: str) -> bool:
     """Whether a URL names a host on the internet."""
-    host = _HOST.match(url)
-    return host is not None and not _LOCAL_HOST.fullmatch(host[1])
+    return bool(host(url)) and not _LOCAL_HOST.fullmatch(host(url).removesuffix(HOLE) or HOLE)
+
+
+def under(base: str, url: str) -> str:
+    """Put a request's URL under a client's base, unless it has a base of its own."""
+    has_base = not base or host(url) or url.startswith(HOLE)
+    return url if has_base else f"{base.rstrip('/')}/{url.removeprefix('/')}"
 
 
 class Fit(NamedTuple):
@@ -86,7 +96,8 @@ class Request(NamedTuple):
     def of(url: str) -> Request:
         host = _HOST.match(url)
         path = re.split("[?#]", url[host.end() :] if host else url)[0]
-        is_open = not host and not path.startswith("/")
+        path = re.sub(r"\{\w+\}", HOLE, path)  # As OpenAPI spells a parameter.
+        is_open = host[1].endswith(HOLE) if host else not path.startswith("/")
         # What is appended to a fixed segment is a query.
         path = re.sub(r"(?<=\w)(?:\{\})+$", "", re.sub(r"^(?:\{\})+", "", path))
         return Request(tuple(part for part in path.split("/") if part), is_open)

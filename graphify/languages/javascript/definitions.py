@@ -18,6 +18,7 @@ from graphify.languages.javascript.state import (
     bare,
     property_name,
     state,
+    string,
 )
 from graphify.languages.syntax import Builder, Captures, Entity, first, line_of, operands
 from graphify.model import expressions as ex
@@ -148,7 +149,8 @@ def do_enum(b: Builder, node: Node, captures: Captures) -> None:
     _container(b, node, node, "enum", _name(b, node))
     for member in operands(node.child_by_field_name("body")):
         name = property_name(b, member.child_by_field_name("name") or member)
-        b.field(name, member, value=ex.OUTSIDE)
+        text = string(b, member.child_by_field_name("value"))
+        b.field(name, member, value=ex.literal(text, ex.OUTSIDE) if text else ex.OUTSIDE)
 
 
 def do_namespace(b: Builder, node: Node, captures: Captures) -> None:

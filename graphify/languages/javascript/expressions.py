@@ -246,7 +246,6 @@ VALUES: dict[str, Converter] = {
     **literals.VALUES,
     "jsx_expression": inner_value,
     "binary_expression": _binary,
-    "ternary_expression": lambda b, node: ex.either(b.values(operands(node)[1:])),
     "parenthesized_expression": _parenthesized,
     "as_expression": _cast,
     "type_assertion": lambda b, node: b.type(first(first(node))),

@@ -191,7 +191,9 @@ def _parameters(
             type = documented.get(name or next(islice(documented, position, None), ""))
         value: Lazy = None
         if type is None and entity.kind != "lambda":
-            value = partial(_untyped, b, function, position, default, jsdoc.tagged(b, tags, "type"))
+            value = partial(
+                _untyped, b, function, position, name, default, jsdoc.tagged(b, tags, "type")
+            )
         elif arity == "*" and type is not None and not documented:
             type = partial(_element_type, b, type)
         # A pattern takes the argument under a name that no code can spell.
@@ -225,9 +227,13 @@ def _is_property(parameter: Node) -> bool:
     return any(child.type in _PROPERTY_MODIFIERS for child in parameter.children)
 
 
-def _untyped(b: Builder, function: Node, position: int, default: Node | None, type: Lazy) -> Expr:
+def _untyped(
+    b: Builder, function: Node, position: int, name: str, default: Node | None, type: Lazy
+) -> Expr:
     wanted = ex.parameter(b.type(type) or expressions.expected(b, function), position)
-    return ex.otherwise(wanted, default and ex.either([b.value(default), None]))
+    return ex.otherwise(
+        wanted, default and ex.either([b.value(default), ex.local(name or f"#{position}")])
+    )
 
 
 def _element_type(b: Builder, type: Lazy) -> Expr:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript.state import property_name
@@ -18,6 +19,7 @@ _STRING, _NUMBER, _BOOLEAN = (PRIMITIVES[name] for name in ("string", "number", 
 _SAMPLE = 4
 #: A longer array or object is data, and only its type is kept.
 _MAX_ITEMS = 64
+_URL_WITH_QUERY = re.compile(r"\S{1,200}\?\w+=")
 
 
 def item(b: Builder, node: Node) -> Expr:
@@ -26,12 +28,23 @@ def item(b: Builder, node: Node) -> Expr:
 
 
 def added(b: Builder, node: Node) -> Expr:
-    """`a + b` is a string if either side is known to be one."""
+    """`a + b` is a string if either side is known to be one, and may be one otherwise."""
     sides = b.values(node.named_children)
-    if _STRING not in map(ex.without_value, sides):
+    types = [*map(ex.without_value, sides)]
+    if _STRING not in types and _NUMBER in types:
         return ex.OUTSIDE
     parts = [side[1] if side and side[0] == ex.JOINED else (side,) for side in sides]
-    return ex.joined([part for side in parts for part in side], _STRING)
+    return ex.joined(
+        [part for side in parts for part in side], _STRING if _STRING in types else ex.OUTSIDE
+    )
+
+
+def chosen(b: Builder, node: Node) -> Expr:
+    """`a ? b : c`. A choice between two strings keeps both, since each may be a URL."""
+    options = b.values(operands(node)[1:])
+    found = ex.either(options)
+    is_choice = found == _STRING and _STRING not in options
+    return ex.joined([(ex.EITHER, *options)], _STRING) if is_choice else found
 
 
 def _string(b: Builder, node: Node) -> Expr:
@@ -40,7 +53,8 @@ def _string(b: Builder, node: Node) -> Expr:
 
 def _template(b: Builder, node: Node) -> Expr:
     text = b.text(node)
-    if len(text) > ex.MAX_LITERAL or "${" not in text:
+    is_long = len(text) > ex.MAX_LITERAL
+    if "${" not in text or (is_long and not _URL_WITH_QUERY.match(text)):
         return ex.literal(text[1:-1], _STRING)
     parts = [
         inner_value(b, part)
@@ -96,6 +110,7 @@ VALUES: dict[str, Converter] = {
     "string": _string,
     "template_string": _template,
     "number": _number,
+    "ternary_expression": chosen,
     "true": constant(ex.literal(True, _BOOLEAN)),
     "false": constant(ex.literal(False, _BOOLEAN)),
     "object": _object,

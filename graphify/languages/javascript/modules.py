@@ -132,6 +132,18 @@ def bind_required(b: Builder, pattern: Node, value: Node) -> bool:
     return True
 
 
+def worker_script(b: Builder, new: Node) -> str:
+    """The specifier, if a node is the `new URL("./x.js", import.meta.url)` of a worker."""
+    arguments = operands(new.child_by_field_name("arguments"))
+    if len(arguments) != 2 or b.text(arguments[1]) != "import.meta.url":
+        return ""
+    script, around = string(b, arguments[0]) or "", (new.parent or new).parent or new
+    is_script = "." not in script.rpartition("/")[2] or script.endswith(("js", "ts"))
+    if not script or script.endswith("/") or not is_script or "orker" not in b.text(around)[:200]:
+        return ""
+    return script if script.startswith(".") else f"./{script}"
+
+
 def _export_member(b: Builder, node: Node, name: str, value: Node) -> None:
     if b.text(value).endswith("void 0") or definitions.define_value(b, node, name, value, _MODULE):
         return  # Compilers start with `exports.a = exports.b = void 0`.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from graphify.languages.javascript import components, patterns, specifiers
+from graphify.languages.javascript import components, nuxt, patterns, specifiers
 from graphify.languages.javascript.names import BUILTINS
 from graphify.languages.javascript.state import (
     AUGMENTS,
@@ -60,6 +60,7 @@ class JavaScript(Rules):
                 yield (specifiers.ALIASES, name.removesuffix("$").partition("/")[0]), path
         for name in components.global_names(path) if path.endswith(".vue") else ():
             yield (components.COMPONENTS, name), path
+        yield from nuxt.publish(path, interface)
         for name in noted(interface, AUGMENTS):
             yield (AUGMENTED, name), path
         is_script = "#module" not in interface
@@ -99,7 +100,7 @@ class JavaScript(Rules):
             return linker.external(path, "", name)
         if name.startswith("$") and path.endswith(".svelte"):
             return linker.lexical(path, scope, name[1:], want)  # A store's value.
-        return _global(linker, path, name, want)
+        return nuxt.imported(linker, path, name, want) or _global(linker, path, name, want)
 
     def evaluate(self, linker: Linker, path: str, expression: tuple[Any, ...], want: int) -> Values:
         if expression[0] == IN_TEMPLATE:

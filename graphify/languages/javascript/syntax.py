@@ -29,6 +29,7 @@ from graphify.languages.syntax import (
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
+from graphify.model.graph import CONVERTS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,6 +48,8 @@ _HINTS = (b"out " + _PARAMETER, b"in " + _PARAMETER, rb"export type \*")
 # It also reads `a - b!.c` as `(a - b)!.c`.
 _NON_NULL = re.compile(rb"!(?<=[\w)\]]!)(?=[.\[])")
 _GIVES_VALUE = ("=", "||=", "??=")
+_FUNCTION = (ex.INSTANCE, (ex.LIBRARY, "fn"))
+_CLIENT_BASE = ".defaults.baseURL"
 
 
 class JavaScript(Syntax):
@@ -158,6 +161,9 @@ class JavaScript(Syntax):
         if operator and operator.type not in _GIVES_VALUE:
             _write(b, left)
             return
+        if b.text(left).endswith(_CLIENT_BASE):
+            # The rules of frameworks see it as a call that passes the value.
+            b.use(CONVERTS, lambda: ex.call(b.value(left), (b.value(value),)), left)
         if left.type == "member_expression" and (
             modules.assign(b, node, left, value) or prototypes.assign(b, node, left, value)
         ):
@@ -198,6 +204,8 @@ class JavaScript(Syntax):
         if class_ := node.child_by_field_name("constructor"):
             b.skip(class_)
             b.use("instantiates", partial(_new, b, node), class_)
+            if script := modules.worker_script(b, node):
+                b.use("dynamic_import", ex.module(script), node, "import")
 
     def do_element(self, b: Builder, node: Node, captures: Captures) -> None:
         """A JSX element calls its component. A lower-case name is the platform's."""
@@ -268,12 +276,19 @@ def _call(b: Builder, node: Node, callee: Node, context: str, source: Lazy = Non
     place = callee.child_by_field_name("property") or callee
     b.use(
         "calls",
-        lambda: ex.call(called(b, callee), passed(b, node)),
+        lambda: ex.call(_selected(called(b, callee)), passed(b, node)),
         place,
         context,
         source=source,
         whole=node,
     )
+
+
+def _selected(callee: Expr) -> Expr:
+    """What `useStore((state) => state.clear)` gives is named as plainly as a member is."""
+    selector = callee[2][0] if callee and callee[0] == ex.CALL and callee[2] else None
+    picked = selector[2][0] if selector and selector[:2] == _FUNCTION else None
+    return ex.callable_(callee) if picked and picked[0] == ex.MEMBER else callee
 
 
 def _new(b: Builder, node: Node) -> Expr:

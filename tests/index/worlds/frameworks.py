@@ -8,7 +8,16 @@ def parts(path, rng):
         return "/" + rng.choice("pq")
 
     if path.endswith(".js"):
-        return [f"function f{n}() {{ fetch('{url()}{url()}'); }}" for n in range(2)]
+        # Each file's `send` requests what it is given, by itself or through either file's.
+        return [
+            f"import {{ send as next }} from './{rng.choice('xy')}.js';",
+            f"const base = '{rng.choice(['', '/p', 'https://a.example'])}';",
+            f"export function send(path) {{ {rng.choice(['fetch', 'next'])}(base + path); }}",
+            *(
+                f"function f{n}() {{ {rng.choice(['fetch', 'next'])}('{url()}{url()}'); }}"
+                for n in range(2)
+            ),
+        ]
     other = rng.choice("abcd")
     return [
         rng.choice(["from fastapi import APIRouter, FastAPI"] * 4 + [""]),
