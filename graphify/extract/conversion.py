@@ -18,6 +18,8 @@ from graphify.model.expressions import Expr
 #: The most syntax nodes that go into one expression; the rest are unknown. Replacing locals by
 #: their values could otherwise double an expression's size with every line.
 MAX_SIZE = 120
+#: The same in a file that writes a table out in one call.
+MAX_TABLE_SIZE = 3000
 #: The longest chain of locals that is converted at once.
 MAX_CHAIN = 24
 #: The longest chain of locals in one expression. Each `x = x.next()` holds all those before it.
@@ -37,12 +39,23 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 
 
 class FileBuilder(Declarations):
-    __slots__ = ("_chains", "_followed", "_links", "_size", "_types", "_values", "_variables")
+    __slots__ = (
+        "_chains",
+        "_followed",
+        "_links",
+        "_size",
+        "_types",
+        "_values",
+        "_variables",
+        "max_size",
+    )
 
     def __init__(self, syntax: Syntax, source: bytes) -> None:
         super().__init__(syntax, source)
         self._values = _converters(syntax)
         self._types = syntax.types
+        has_tables = any(sign in source for sign in syntax.table_signs)
+        self.max_size = MAX_TABLE_SIZE if has_tables else MAX_SIZE
         self._size = 0
         self._followed = 0
         #: The longest chain among the locals in the value that is being converted.
@@ -106,14 +119,14 @@ class FileBuilder(Declarations):
         if type(lazy) is Node:
             convert = self._values.get(lazy.type)
             self._size += 1
-            return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+            return convert(self, lazy) if convert and self._size < self.max_size else None
         return lazy() if callable(lazy) else lazy
 
     def type(self, lazy: Lazy) -> Expr:
         if type(lazy) is Node:
             convert = self._types.get(lazy.type)
             self._size += 1
-            return convert(self, lazy) if convert and self._size < MAX_SIZE else None
+            return convert(self, lazy) if convert and self._size < self.max_size else None
         return lazy() if callable(lazy) else lazy
 
     def values(self, nodes: Iterable[Node]) -> tuple[Expr, ...]:
@@ -144,7 +157,7 @@ class FileBuilder(Declarations):
             self._chains[text] = (names[0], names[1:])
         head, members = self._chains[text]
         size = self._size + len(members)
-        if size >= MAX_SIZE:
+        if size >= self.max_size:
             return None
         self._size = size
         found = self._name(head, start)
@@ -163,7 +176,7 @@ class FileBuilder(Declarations):
             elif len(bindings) == 1 and scope.level == "function":
                 binding = bindings[0]
                 if binding.start <= start >= scope.body_start:
-                    free = not binding.cost and self._size < MAX_SIZE
+                    free = not binding.cost and self._size < self.max_size
                     return (binding.known if free else self._held(binding)) or (ex.LOCAL, text)
         return self.local(text, start) or (ex.NAME, text, scope.search)
 
@@ -316,9 +329,9 @@ class FileBuilder(Declarations):
                 binding.links = self._links + 1
             else:
                 binding.known = None
-            binding.cost = min(self._size, MAX_SIZE) if binding.known else 0
+            binding.cost = min(self._size, self.max_size) if binding.known else 0
             self.scope, self._size, self._links = scope, size, links
-        if binding.cost < 0 or self._size + binding.cost > 2 * MAX_SIZE:
+        if binding.cost < 0 or self._size + binding.cost > 2 * self.max_size:
             return None
         self._size += binding.cost
         if binding.links > self._links:

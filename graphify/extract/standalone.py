@@ -51,6 +51,7 @@ class Setting(NamedTuple):
     types: tuple[tuple[str, str], ...]
     #: The names in its header that its class has bound before it.
     members: frozenset[str]
+    max_size: int
 
 
 class Function(NamedTuple):
@@ -172,7 +173,9 @@ class Functions:
         around, end = draft.scope.parent or self._b.top, draft.scope.end
         names = around.names if around.parent else {}
         members = frozenset([word for word in names.keys() & words if names[word][0].start < end])
-        return Setting(draft.key, draft.qualified, self._types_in(around), members)
+        return Setting(
+            draft.key, draft.qualified, self._types_in(around), members, self._b.max_size
+        )
 
     def _types_in(self, scope: Scope) -> tuple[tuple[str, str], ...]:
         if scope not in self._types:

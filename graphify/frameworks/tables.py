@@ -117,7 +117,7 @@ def fields(file: File, owner: Symbol) -> list[tuple[Definition, Symbol]]:
     ]
 
 
-def annotations(file: File, symbol: Symbol) -> dict[str, Use]:
+def decorators(file: File, symbol: Symbol) -> dict[str, Use]:
     """Return a symbol's decorators from outside the project, by name."""
     return {use.name: use for use in file.decorators_of(symbol)}
 

@@ -295,6 +295,8 @@ class Syntax:
 
     #: A local hides outer names in its whole scope, not only after its declaration.
     hoists = False
+    #: What shows that a file may list all of a table's columns in one call.
+    table_signs: tuple[bytes, ...] = ()
     #: A method sees its class's members by their bare names.
     members_in_scope = True
     #: So does code that stands directly in the class's body.

@@ -90,7 +90,7 @@ def _classes(file: File, types: tuple[Expr, ...]) -> list[str]:
 
 
 def _entity(file: File, definition: Definition, symbol: Symbol) -> None:
-    rows, attribute = file.rows(_ENTITIES, symbol.id), tables.annotations(file, symbol).get("Table")
+    rows, attribute = file.rows(_ENTITIES, symbol.id), tables.decorators(file, symbol).get("Table")
     given = [(name, schema) for what, name, schema in rows if what == _TABLE]
     if attribute and attribute.text("0"):
         given.append((attribute.text("0"), attribute.text("Schema")))
@@ -98,7 +98,7 @@ def _entity(file: File, definition: Definition, symbol: Symbol) -> None:
     lineage = [a.symbol for a in file.linker.ancestors(symbol) if not a.symbol.outside]
     root = next((r for each in reversed(lineage) if (r := file.rows(_ENTITIES, each.id))), ())
     named = [row for what in (_TABLE, _SET) for row in root if row[0] == what]
-    names = given[:1] or [row[1:] for row in named[:1]]
+    names = given[:1] or [(row[1], row[2]) for row in named[:1]]
     if not names or not (rows or given):
         return
     name, schema = names[0]
@@ -112,7 +112,7 @@ def _column(
     file: File, field: Definition, member: Symbol, rows: tuple[tuple[str, ...], ...]
 ) -> Column | None:
     """A property without a setter has no column, so only one that is named is sure to have one."""
-    said = tables.annotations(file, member)
+    said = tables.decorators(file, member)
     configured = {what: column for what, name, column in rows if name == field.name}
     given = configured.get(_COLUMN) or (said["Column"].text("0") if "Column" in said else "")
     if given:

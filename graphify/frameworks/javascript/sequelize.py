@@ -26,7 +26,7 @@ def link(file: File) -> None:
             columns = {
                 field.name: column.text("0.field")
                 for field, member in tables.fields(file, use.subject)
-                if (column := tables.annotations(file, member).get("Column"))
+                if (column := tables.decorators(file, member).get("Column"))
             }
             name = use.text("0.modelName") or use.subject.name
             _map(file, use, use.subject.id, name, "0", columns)

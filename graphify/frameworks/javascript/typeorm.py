@@ -15,10 +15,10 @@ from graphify.model.facts import Definition
 def link(file: File) -> None:
     for definition, symbol in tables.classes(file) if file.hints_at("typeorm") else ():
         file.linker.begin_reference()
-        fields = [(f, tables.annotations(file, each)) for f, each in tables.fields(file, symbol)]
+        fields = [(f, tables.decorators(file, each)) for f, each in tables.fields(file, symbol)]
         columns = [column for field, said in fields if (column := _column(field, said))]
         tables.bequeath(file, symbol, columns)
-        entity = tables.annotations(file, symbol).get("Entity")
+        entity = tables.decorators(file, symbol).get("Entity")
         if entity and entity.origin.package == "npm/typeorm":
             given, schema = entity.text("0.name | 0"), entity.text("-1.schema")
             table = table_named(given or underscore(symbol.name), schema)

@@ -30,7 +30,7 @@ def link(file: File) -> None:
         return
     for definition, symbol in tables.classes(file):
         file.linker.begin_reference()
-        said = tables.annotations(file, symbol)
+        said = tables.decorators(file, symbol)
         if "MappedSuperclass" in said:
             tables.bequeath(file, symbol, _columns(file, symbol))
         elif "Entity" in said and _is_jpa(said["Entity"]):
@@ -49,7 +49,7 @@ def _is_jpa(use: Use) -> bool:
 
 def _entity(file: File, definition: Definition, symbol: Symbol) -> None:
     ancestors = [
-        (a.symbol, tables.annotations(file, a.symbol)) for a in file.linker.ancestors(symbol)
+        (a.symbol, tables.decorators(file, a.symbol)) for a in file.linker.ancestors(symbol)
     ]
     entities = [(each, said) for each, said in ancestors if "Entity" in said]
     inheritance = entities[-1][1].get("Inheritance")
@@ -66,7 +66,7 @@ def _entity(file: File, definition: Definition, symbol: Symbol) -> None:
     candidates = [table_named(name, schema) for name in names]
     tables.map_model(file, Model(symbol.id, definition.line, candidates, columns, bool(given)))
     for field, member in tables.fields(file, symbol):
-        for name, use in tables.annotations(file, member).items():
+        for name, use in tables.decorators(file, member).items():
             if name in ("JoinTable", "CollectionTable") and (joint := use.text("name")):
                 tables.map_model(file, Model(symbol.id, field.line, [table_named(joint)]))
 
@@ -78,13 +78,13 @@ def _columns(file: File, owner: Symbol) -> list[Column]:
         for definition, symbol in file.symbols
         if symbol.key == f"{owner.key}.{definition.name}" and definition.name.startswith("get")
     ]
-    by_getter = any("Id" in tables.annotations(file, getter) for _, getter in getters)
+    by_getter = any("Id" in tables.decorators(file, getter) for _, getter in getters)
     members = getters if by_getter else tables.fields(file, owner)
     return [column for each in members if (column := _column(file, *each))]
 
 
 def _column(file: File, field: Definition, member: Symbol) -> Column | None:
-    said = tables.annotations(file, member)
+    said = tables.decorators(file, member)
     relation = next((said[name] for name in said if name in _TO_ONE), None)
     use = said.get("JoinColumn") or said.get("Column")
     if said.keys() & _ELSEWHERE or member.flagged("transient") or (use and use.keyword("table")):

@@ -17,19 +17,31 @@ from graphify.frameworks.schema import Schema, table_named
 from graphify.frameworks.uses import Use
 from graphify.languages.rules import folder_of
 from graphify.languages.sql.tokens import Name
-from graphify.model import expressions as ex
 from graphify.model import ids
 
 #: `app.model` -> (a migration, the `db_table` that it gives the model, or "").
 _TABLES = "django tables"
 #: `app.field` -> (a migration, the field's model, its column or `MANY`).
 _FIELDS = "django fields"
+_OPERATIONS = (
+    "{CreateModel,DeleteModel,RenameModel,AlterModelTable,"
+    "AddField,RemoveField,RenameField,AlterField}"
+)
+#: A longer list has been cut short.
+_MAX_FIELDS = 40
 
 
 def link(file: File) -> None:
     migration = _Migration(file)
-    operations = Argument(file.linker, file.path, ex.declared("Migration.operations"))
-    migration.run(operations.items())
+    # The list of operations may be longer than one expression can be, so each is taken by itself.
+    calls = [use for use in file.calls(_OPERATIONS) if use.scope.endswith("Migration.operations")]
+    # Of a `SeparateDatabaseAndState`, the state says what the database's part, often SQL, has done.
+    parts = file.calls("SeparateDatabaseAndState")
+    in_database, in_state = (
+        {each.expression for use in parts for each in use.select(selector)}
+        for selector in ("database_operations | 0", "state_operations | 1")
+    )
+    migration.run(use for use in calls if use.call not in in_database - in_state)
     migration.schema.finish()
 
 
@@ -41,19 +53,14 @@ class _Migration:
         self._tables: dict[str, str] = {}
         self._fields: dict[tuple[str, str], str] = {}
 
-    def run(self, operations: Iterable[Argument]) -> None:
-        for operation in operations:
+    def run(self, operations: Iterable[Use]) -> None:
+        for call in operations:
             self._file.linker.begin_reference()
-            for call in self._file.as_call(operation)[:1]:
-                call = call._replace(line=self._lines.get(call.call, 1))
-                if call.name == "SeparateDatabaseAndState":
-                    # The state says what the database's operations, often SQL, have done.
-                    self.run(call.select("state_operations | 1"))
-                elif call.name.endswith("Field"):
-                    model, name = call.text("model_name | 0"), call.text("name | old_name | 1")
-                    self._change_field(call, model.lower(), name)
-                elif model := call.text("name | old_name | 0").lower():
-                    self._change_model(call, model)
+            if call.name.endswith("Field"):
+                model, name = call.text("model_name | 0"), call.text("name | old_name | 1")
+                self._change_field(call, model.lower(), name)
+            elif model := call.text("name | old_name | 0").lower():
+                self._change_model(call, model)
         for model, table in self._tables.items():
             self._file.publish(_TABLES, f"{self._label}.{model}", self._file.path, table)
         for (model, name), column in self._fields.items():
@@ -64,6 +71,8 @@ class _Migration:
             self._tables[model] = call.text("options.db_table | 2.db_table")
             self.schema.create(self._table(model), self._id, call.line)
             pairs = call.select("fields | 1")
+            if len(pairs) >= 2 * _MAX_FIELDS or not all(each.expression for each in pairs):
+                self.schema.leave_open(self._table(model))
             for name, field in zip(pairs[::2], pairs[1::2], strict=False):
                 self._add(model, name.text(), field, call.line)
         elif call.name == "DeleteModel":

@@ -44,6 +44,7 @@ _TYPE_CONTEXTS = {
 class CSharp(Syntax):
     values = expressions.VALUES
     types = type_syntax.TYPES
+    table_signs = (b"MigrationBuilder",)
 
     def begin(self, b: Builder, source: bytes) -> None:
         b.memory["size"] = len(source)

@@ -55,6 +55,7 @@ _CLIENT_BASE = ".defaults.baseURL"
 class JavaScript(Syntax):
     values = expressions.VALUES
     types = type_syntax.TYPES
+    table_signs = (b"DataTypes.", b"queryInterface")
     identifiers = frozenset(
         {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"}
     )

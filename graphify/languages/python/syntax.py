@@ -50,6 +50,7 @@ class Python(Syntax):
     choices = frozenset({"if_statement", "match_statement"})
     exits = narrowing.EXITS
     hoists = True
+    table_signs = (b"migrations.Migration", b"Column(")
     members_in_scope = False
     sees_earlier_parameters = False
     assignment_declares_fields = True
