@@ -53,7 +53,8 @@ class Project:
         derived = None
         while derived != self.derived:
             derived, linker = self.derived, Linker(self)
-            linked = {path: linker.link(path, self.facts[path]) for path in paths}
+            # The store gives the linker a file's interface through the view alone.
+            linked = {p: linker.link(p, self.facts[p]._replace(interface={})) for p in paths}
             self.derived = defaultdict(set)
             for key, value in (row for each in linked.values() for row in each.rows):
                 self.derived[key].add(value)

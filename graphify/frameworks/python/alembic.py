@@ -12,7 +12,7 @@ _PARENTS = "alembic parents"
 
 
 def link(file: File) -> None:
-    if not {"revision", "down_revision"} <= file.facts.interface.keys():
+    if not any(each.qualified == "down_revision" for each in file.facts.definitions):
         return
     folder = folder_of(file.path)
     revision, parents = (

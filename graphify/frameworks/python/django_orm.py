@@ -32,9 +32,9 @@ _BASES = ("Model", "AbstractUser", "AbstractBaseUser", "PermissionsMixin")
 
 
 def link(file: File) -> None:
-    if "Migration.operations" in file.facts.interface:
+    if "migrations" in file.path and file.linker.declares(file.path, "Migration.operations"):
         return django_migrations.link(file)
-    if file.path.endswith("apps.py"):
+    if file.path.endswith(("apps.py", "__init__.py")):
         for use in file.subclasses("AppConfig"):
             if label := use.text("@subject.label"):
                 file.publish(LABELS, folder_of(file.path), label)

@@ -35,7 +35,7 @@ def link(file: File) -> None:
 
 
 def _has_columns(file: File) -> bool:
-    names = (key.rpartition(".")[2] for key in file.facts.interface)
+    names = (each.name for each in file.facts.definitions)
     return bool(file.calls(*_COLUMNS)) or "__tablename__" in names
 
 
