@@ -22,6 +22,7 @@ COMMANDS: Table = {
         "find": "cli.ask:find_command",
         "section": "cli.ask:section_command",
         "routes": "cli.routes",
+        "unused": "cli.unused",
         "god-nodes": "cli.ask:god_nodes_command",
         "stats": "cli.ask:stats_command",
     },

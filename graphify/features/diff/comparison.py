@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.features.diff import contracts, dependencies
@@ -15,12 +15,13 @@ from graphify.features.diff.impact import Impact, impact
 from graphify.features.diff.sides import Sides, key
 from graphify.features.diff.whitespace import changed_by_whitespace
 from graphify.model import ids
-from graphify.model.graph import ALTERS, Node
+from graphify.model.graph import ALTERS, OWNERSHIP, Node
 from graphify.model.secrets import without_literals
 from graphify.model.settings import Settings
 from graphify.query import matching
 from graphify.query.cycles import Cycle
 from graphify.query.testing import Tests
+from graphify.query.unused.symbols import left_unused
 
 #: In `Diff.unread`, a file of no language that can be read.
 UNSUPPORTED = "unsupported"
@@ -68,6 +69,8 @@ class Diff(NamedTuple):
     broken: list[Finding]
     #: What may be broken, though that cannot be proved.
     to_check: list[Finding]
+    #: The symbols that lost their last use.
+    left_unused: list[Node]
     new_cycles: list[Cycle]
     forbidden: list[Forbidden]
     ineffective_rules: list[IneffectiveRule]
@@ -127,12 +130,23 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
         dropped_packages=dropped_packages,
         broken=broken,
         to_check=to_check,
+        left_unused=_left_unused(sides, head, lost),
         new_cycles=dependencies.new_cycles(sides),
         forbidden=dependencies.forbidden(sides, settings.forbid),
         ineffective_rules=dependencies.ineffective_rules(sides.head.graph, settings),
         impact=reach,
         unread=dict(_unread(sides)),
     )
+
+
+def _left_unused(sides: Sides, head: Version, lost: list[Use]) -> list[Node]:
+    targets = {sides.now(use.edge.target) for use in lost if use.edge.relation not in OWNERSHIP}
+    nodes = filter(None, map(sides.head.find, sorted(targets)))
+
+    def read(paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
+        return head.tree.read([path for path in paths if path in head.tree.files])
+
+    return left_unused(head.graph, nodes, read, head.search)
 
 
 def path_of(node: Node) -> str:

@@ -43,6 +43,7 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
         Section("New dependencies", [*writer.dependencies()], urgent=True),
         Section("Changed signatures", [*writer.signatures()]),
         Section("Symbols", [*writer.symbols("code")]),
+        Section("Left unused", [*writer.by_file(diff.left_unused)]),
         Section("Reached by no test", [*writer.by_file(impact.untested)]),
         Section(f"Dependants ({len(dependants):,})", [*writer.dependants(dependants)]),
         Section(f"Tests that reach the change ({len(impact.tests):,})", [*writer.tests()]),

@@ -52,6 +52,7 @@ def record(diff: Diff) -> dict[str, Any]:
         },
         "broken_references": [*map(_finding, diff.broken)],
         "to_check": [{**_finding(each), "doubt": each.doubt} for each in diff.to_check],
+        "left_unused": [node.id for node in diff.left_unused],
         "new_cycles": [cycle.loop for cycle in diff.new_cycles],
         "forbidden": [{"rule": str(each.rule), **_edge(each.use)} for each in diff.forbidden],
         "ineffective_rules": [

@@ -1,0 +1,1 @@
+"""Functions, methods and classes that nothing reaches. Whatever is in doubt counts as used."""
