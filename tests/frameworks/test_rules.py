@@ -58,3 +58,18 @@ def test_a_malformed_rule_is_named(repo, old, new, named):
     ran = repo.graphify("update", "--no-cluster")
     assert "acme.graphify.toml" in ran.stdout + ran.stderr
     assert named in ran.stdout + ran.stderr
+
+
+def test_a_project_maps_its_own_models_to_tables():
+    own = """
+language = "python"
+packages = ["pypi/acme"]
+
+[[model]]
+subclass = "Record"
+table = "@subject.table"
+naming = "snake plural"
+"""
+    app = "import acme\nclass OrderLine(acme.Record): ...\nclass Man(acme.Record): table = 'staff'"
+    nodes = Project({"acme.graphify.toml": own, "app.py": app}).graphs()["app.py"].nodes
+    assert {node.name for node in nodes if node.kind == "table"} == {"order_lines", "staff"}
