@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from graphify.frameworks import links, migrations, requests, routes, tables
 from graphify.frameworks.file import Additions, File, in_order
+from graphify.frameworks.loops import unrolled
 from graphify.frameworks.rules import CALL, READ, TRIGGERS, Rule, Rules
 from graphify.frameworks.uses import Use
 from graphify.languages.rules import Linker
@@ -34,6 +35,11 @@ def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
                 continue
         uses = in_order(file.uses(trigger, names))
         matches += [(use, rule) for use in uses for rule in use.rules(rules, trigger)]
+    matches = [
+        (each, rule)
+        for use, rule in matches
+        for each in (unrolled(use) if rule.action in ("mount", "middleware") else [use])
+    ]
     file.middleware = [(use, rule) for use, rule in matches if rule.action == "middleware"]
     for action, act in _ACTIONS.items():
         for use, rule in matches:

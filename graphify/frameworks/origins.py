@@ -149,7 +149,10 @@ class Tracer:
         values = self._evaluate(ids.split_id(scope)[0], expression)
         if values and not values[0].symbol.outside:
             return self._of_values(scope, values, name)
-        return tuple(origin.then(name) for origin in self.trace(scope, receiver))
+        found = tuple(origin.then(name) for origin in self.trace(scope, receiver))
+        if not found and name.startswith(UNTYPED) and (not receiver or receiver[0] == ex.SELF):
+            return (Origin("", (Step(name),), scope),)  # A Vue plugin's, such as `this.$axios`.
+        return found
 
     def _result(self, scope: str, call: tuple[Any, ...]) -> Origins:
         callee = call[1]

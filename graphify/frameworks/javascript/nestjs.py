@@ -10,6 +10,7 @@ from graphify.frameworks.file import File
 from graphify.frameworks.routes import Router, add_mount, add_route, middleware_ids
 from graphify.frameworks.uses import Use
 from graphify.languages.values import AS_TYPE, Symbol
+from graphify.model import expressions as ex
 from graphify.model import urls
 from graphify.model.roles import is_test
 
@@ -34,7 +35,7 @@ def link(file: File) -> None:
 
 def _configure(file: File, app: str) -> None:
     for use in file.calls("setGlobalPrefix"):
-        add_mount(file, Router((file.path,), is_root=True), app, use.text("0"))
+        add_mount(file, Router((file.path,), is_root=True), app, _prefix(use))
         for each in use.select("1.exclude"):
             file.publish(_UNPREFIXED, app, urls.join("", (each.get("path") or each).text()))
     for use in file.calls("enableVersioning"):
@@ -43,6 +44,13 @@ def _configure(file: File, app: str) -> None:
             file.publish(_VERSIONED, app, start)
             for version in use.texts("0.defaultVersion"):
                 add_mount(file, Router((app,), is_root=True), f"{app} default", start + version)
+
+
+def _prefix(use: Use) -> str:
+    """One that is read from the settings is their default, or else shown as unknown."""
+    e = next((each.expression for each in use.positional), None)
+    default = use._replace(call=e).text("1") if e and e[0] == ex.CALL else ""
+    return next(iter(use.texts("0")), default or urls.HOLE)
 
 
 def _mount_modules(file: File, app: str, above: str, entries: Iterable[Argument]) -> None:
@@ -74,8 +82,8 @@ def _route(file: File, app: str, use: Use, method: Symbol) -> None:
         for start, prefix, path in product(
             starts or [""], prefixes or [""], use.texts("0") or [""]
         ):
-            keys = (owner.id, app) if starts else (owner.id, f"{app} default", app)
+            keys = [owner.id, app] if starts else [owner.id, f"{app} default", app]
             if (urls.join(prefix, path),) in file.rows(_UNPREFIXED, app):
-                keys = (owner.id,)
+                keys = [owner.id]
             router = Router((*keys, file.path), f"{start}/{prefix}", tuple(guards), is_root=True)
             add_route(file, use, router, [verb], path, [method.id])

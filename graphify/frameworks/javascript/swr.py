@@ -12,9 +12,9 @@ from graphify.model.urls import HOLE
 def link(file: File) -> None:
     hooks = "{swr,useSWR,useSWRImmutable,useSWRMutation}"
     for use in file.calls(hooks) if file.hints_at("swr") else ():
-        key, *others = use.positional or [None]
-        if key is None:
+        if not use.positional:
             continue
+        key, *others = use.positional
         first = next(iter(key.items()), key)
         if others and call_wrapper(file, use, ex.call(others[0].expression, (first.expression,))):
             continue

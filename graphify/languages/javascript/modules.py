@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 ITSELF = ex.module("")
 
 _MODULE = Owner("", EXPORTS, ITSELF)
+_MADE = ("call_expression", "new_expression")
 _EXPORT = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
 _TYPE_ONLY = re.compile(r"(?:import\s+|export\s+)?type(?:\s+(?!as\b|from\b)|\s*[{*])")
 
@@ -168,7 +169,11 @@ def _export_value(b: Builder, node: Node, name: str, value: Node) -> None:
     defined = inner.id in state(b).done or definitions.define_value(
         b, node, b.text(own) if own else "default", value
     )
-    if defined or name == WHOLE or inner.type in NAMING:
+    if name == WHOLE and inner.type in _MADE and not required(b, inner):
+        # A variable remembers the call that made its value, which frameworks ask for.
+        key = f"{EXPORTS}.{name}"
+        b.define(node, "variable", name, key=key, value=value, in_graph=False)
+    elif defined or name == WHOLE or inner.type in NAMING:
         b.alias(name, value, owner=EXPORTS)
     else:
         b.define(node, "variable", name, key=f"{EXPORTS}.{name}", value=value)
