@@ -147,9 +147,10 @@ LANGUAGES = {
         Language("c", "cfamily", ".c", "c"),
         Language("objc", "cfamily", ".m .mm", "objc"),
         Language("cuda", "cfamily", ".cu .cuh", "cuda"),
-        # A `.h` file may be either language, and the grammar of C++ reads both.
+        # Only its content tells which of these languages a `.h` file is in.
+        Language("header", "cfamily", ".h", "c"),
         Language(
-            "cpp", "cfamily", ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc", "cpp"
+            "cpp", "cfamily", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc", "cpp"
         ),
     )
 }

@@ -248,4 +248,4 @@ def _is_reexposed(program: Program, type: Symbol, name: str) -> bool:
     return any(using.search(program.text(id)) for id in own)
 
 
-CHECKS = dict.fromkeys(("c", "cpp", "cuda"), CFamily())
+CHECKS = dict.fromkeys(("c", "cpp", "cuda", "header"), CFamily())

@@ -9,66 +9,65 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-_COMMENT_OR_STRING = re.compile(
-    rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n]){1,4}'""", re.DOTALL
-)
+from graphify.languages.cfamily.draft import Draft
+
 _DIRECTIVE = re.compile(rb"\n[ \t]*#[ \t]*(\w*)((?:[^\n\\]+|\\\r?\n|\\)*)")
-_SPACES = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
-_PLAIN = bytes.maketrans(b"{}", b"  ")
-_KEEPING_BACKSLASHES = _SPACES[:92] + b"\\" + _SPACES[93:]
+_NAMED_REST = re.compile(rb"\s*#\s*define\s+\w+\([\w\s,\\]*\w(?=\s*\.\.\.)")
+_IN_LIST = re.compile(rb"(?:[,=(]|(?:=|\benum\b[\w\s]*)\s*\{)\Z")
+
+#: (word, the rest, start, end)
+_Line = tuple[bytes, bytes, int, int]
 
 
-def blank(source: bytearray, start: int, end: int) -> None:
-    source[start:end] = source[start:end].translate(_SPACES)
-
-
-def mend(source: bytearray) -> None:
-    """Change a source that starts with a line break, in place and with nothing moving."""
-    code = bytearray(_COMMENT_OR_STRING.sub(_without_comment, source))
-    directives = [(m[1], m[2].strip(), *m.span()) for m in _DIRECTIVE.finditer(code)]
-    opened: list[list[tuple[bytes, bytes, int, int]]] = []
-    for directive in directives:
-        word, _, start, end = directive
-        if word == b"define" and b"\\" in code[start:end]:
-            source[start:end] = code[start:end]  # The grammar ends a body at its first comment.
-        elif word in (b"if", b"elif") and b"__has_" in code[start:end]:
-            condition = code.index(word, start) + len(word)
-            blank(source, condition, end)
-            source[condition : condition + 2] = b" 1"
-        blank(code, start, end)
+def mend(draft: Draft) -> None:
+    """Afterwards the draft's `code` has no preprocessor lines."""
+    lines = [(m[1], m[2].strip(), *m.span()) for m in _DIRECTIVE.finditer(draft.code)]
+    opened: list[list[_Line]] = []
+    for line in lines:
+        word, rest, start, end = line
+        if word in (b"define", b"undef", b"pragma"):
+            _mend_definition(draft, start, end)
+        elif word in (b"if", b"elif") and not _is_plain(rest):
+            condition = draft.code.index(word, start) + len(word)
+            draft.blank(condition, end)
+            draft.text[condition : condition + 2] = b" 1"
+        draft.hide(start, end)
         if word.startswith(b"if"):
-            opened.append([directive])
+            opened.append([line])
         elif opened and word.startswith((b"el", b"endif")):
-            opened[-1].append(directive)
+            opened[-1].append(line)
             if word == b"endif":
-                _settle(source, code, opened.pop())
+                _settle(draft, opened.pop())
 
 
-def _without_comment(match: re.Match[bytes]) -> bytes:
-    """A comment as spaces; a string without the characters that give code its structure."""
-    text = match[0]
-    if text.startswith(b"/"):
-        return text.translate(_KEEPING_BACKSLASHES if b"\\\n" in text else _SPACES)
-    return text.translate(_PLAIN)
+def _is_plain(condition: bytes) -> bool:
+    return not any(mark in condition for mark in (b"__has_", b"?", b"::", b'"'))
 
 
-def _settle(source: bytearray, code: bytearray, lines: list[tuple[bytes, bytes, int, int]]) -> None:
+def _mend_definition(draft: Draft, start: int, end: int) -> None:
+    draft.blank_comments(start, end)  # The grammar ends a body at its first comment.
+    if _IN_LIST.search(draft.before(start, 60)):
+        draft.blank(start, end)  # The grammar allows none in an enum or an initialiser.
+    elif rest := _NAMED_REST.match(draft.code, start, end):
+        draft.insert(rest.end(), b",")
+
+
+def _settle(draft: Draft, lines: list[_Line]) -> None:
     branches = [(above[3], below[2]) for above, below in pairwise(lines)]
     disabled = lines[0][:2] == (b"if", b"0")
     start, end = lines[0][2], lines[-1][3]
     if disabled and len(branches) > 2:
-        blank(source, *branches[0])
+        draft.blank(*branches[0])
         return
-    before = code[max(0, start - 400) : start].rstrip()
-    if not disabled and _ends_whole(before) and all(_is_whole(code[a:z]) for a, z in branches):
+    whole = all(_is_whole(bytes(draft.code[a:z])) for a, z in branches)
+    if whole and not disabled and _ends_whole(draft.before(start)):
         return
     kept = branches[disabled] if len(branches) > disabled else (end, end)
-    for text in (source, code):
-        blank(text, start, kept[0])
-        blank(text, kept[1], end)
+    draft.blank(start, kept[0])
+    draft.blank(kept[1], end)
 
 
-def _ends_whole(text: bytearray) -> bool:
+def _ends_whole(text: bytes) -> bool:
     """Whether code stops between statements. A bare macro or a macro's call counts as one."""
     if not text or text.endswith((b";", b"{", b"}")):
         return True
@@ -77,7 +76,7 @@ def _ends_whole(text: bytearray) -> bool:
     return is_macro or last.endswith(b":")
 
 
-def _is_whole(branch: bytearray) -> bool:
+def _is_whole(branch: bytes) -> bool:
     text = branch.strip()
     balanced = text.count(b"{") == text.count(b"}")
     return balanced and _ends_whole(text) and not text.startswith((b"else", b":", b",", b"}"))

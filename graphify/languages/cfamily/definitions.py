@@ -32,7 +32,11 @@ class Definitions(Syntax):
         declarator = declarators.read(node.child_by_field_name("declarator"))
         if declarator.name is None or b.level not in ("file", "container"):
             return  # Inside a function, this is a macro with a block, such as `foreach (x) {}`.
-        typeless = node.child_by_field_name("type") is None and not _in_class(b)
+        type, listed = node.child_by_field_name("type"), _listed(declarator.function)
+        # The grammar of C needs a type, so `invocations` has put `void` before such a macro.
+        only_names = all(b.text(each).isidentifier() and b.text(each) != "void" for each in listed)
+        is_void = type is not None and b.text(type) == "void" and bool(listed) and only_names
+        typeless = (type is None or is_void) and not _in_class(b)
         is_macro = declarator.name.type == "identifier" and b.text(declarator.name).isupper()
         if not declarator.is_function or (typeless and is_macro):
             _macro_function(b, node, declarator)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 
-from graphify.languages.cfamily.conditionals import blank, mend
+from graphify.languages.cfamily import attributes, conditionals, gaps, invocations
+from graphify.languages.cfamily.draft import Draft
 from graphify.languages.cfamily.names import KEYWORDS
 
 _MACRO = rb"_*[A-Z][A-Z0-9_]+\b"
@@ -23,29 +24,13 @@ _NOISE = [
             % (keyword, _MACRO, _ARGUMENTS)
             for keyword in (b"class", b"struct")
         ),
-        # Q_OBJECT, on a line of its own
-        rb"[;{}:/\n][ \t]*\r?\n[ \t]*(?P<hide>(?:[A-Z0-9]*_[A-Z0-9_]+\r?\n[ \t]*)+)"
-        rb"(?![ \t]*[,=|?)(]|\w+\([^;]*\{)",
         # DEFINE_LIST(name), with no semicolon
         rb"\n\r?\n(?P<hide>(?:%s%s\r?\n)+)(?=\r?\n\s*[^\s{])" % (_MACRO, _ARGUMENTS),
-        # EXPORT int name(
-        rb"\n[ \t]*(?:(?:static|inline|extern|virtual|friend) +)*(?P<hide>(?:%s\s+)+)"
-        rb"(?=(?:const +)?(?!const\b|operator\b)[A-Za-z_][\w:]*(?:<[^;(){}\n]*>)?[\s*&]+[A-Za-z_])"
-        % _MACRO,
         # EXPORT(int) name(
-        rb"\n(?:extern +)?(?P<hide>%s\()(?=[\w *]+\)\s+\w+ ?\()[\w *]+(?P<also>\))" % _MACRO,
-        # int CDECL name(
-        rb"\n(?:(?:static|inline|extern|const|unsigned) +)*(?:void|int|char|long|bool|\w+_t)"
-        rb"[ *]+(?P<hide>%s)(?=\s+\w+\()" % _MACRO,
-        # container_of(item, struct name, field)
-        rb", (?P<hide>struct)(?= \w+[,)])",
+        rb"\n(?:extern +)?(?P<hide>%s\()(?=[\w *]+\)\s+(?![A-Z_]+\()\w+ ?\()"
+        rb"[\w *]+(?P<also>\))" % _MACRO,
         # (CDECL *name)(
         rb"\((?P<hide>%s)(?= ?\* ?\w+\)\s*\()" % _MACRO,
-        # int field GUARDED_BY(lock);
-        rb" (?<!define )(?P<hide>[A-Z_]*(?:GUARDED_BY|LOCKS?_[A-Z]+ED|IVE_LOCK|LOCK_FUNCTION"
-        rb"|NOEXCEPT|NOTHROW"
-        rb"|_OVERRIDE|NORETURN|_ATTRIBUTE_[A-Z_]+|_UNUSED_RESULT|SAFETY_ANALYSIS)\b%s?)"
-        rb"(?=\s*(?:[;{:]|= 0|override))" % _ARGUMENTS,
     )
 ]
 _TOKEN = re.compile(
@@ -54,16 +39,21 @@ _TOKEN = re.compile(
 )
 
 
-def without_noise(source: bytes) -> bytes:
-    """Blank out macros that stand where the grammar allows no name. Nothing moves."""
+def without_noise(source: bytes, objective: bool = False) -> bytes:
+    """Rewrite the macros that stand where the grammar allows no name. No line moves."""
     # tree-sitter-cpp takes `A::~A() = default;` outside a class for an assignment.
-    cleaned = bytearray(b"\n" + source.replace(b") = default;", b") {}        "))
+    draft = Draft(source.replace(b") = default;", b") {}        "))
     for pattern in _NOISE:
-        for match in list(pattern.finditer(cleaned)):
+        for match in list(pattern.finditer(draft.text)):
             for group in pattern.groupindex:
-                blank(cleaned, *match.span(group))
-    mend(cleaned)
-    return bytes(cleaned[1:])
+                draft.blank(*match.span(group))
+    conditionals.mend(draft)
+    gaps.mend(draft)
+    attributes.blank_known(draft)
+    if not objective:
+        invocations.mend(draft)
+    attributes.blank_surplus(draft)
+    return draft.finished()
 
 
 def names_used(body: str, parameters: Container[str]) -> Iterator[tuple[str, bool]]:

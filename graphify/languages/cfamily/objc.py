@@ -11,8 +11,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.cfamily import declarators, tags
-from graphify.languages.cfamily.conditionals import blank
 from graphify.languages.cfamily.definitions import Definitions, skip_uses
+from graphify.languages.cfamily.draft import spaces
 from graphify.languages.shared.trees import child, children, last, spelled
 from graphify.languages.syntax import (
     Builder,
@@ -53,7 +53,7 @@ def without_annotations(source: bytes) -> bytes:
         line = cleaned[cleaned.rfind(b"\n", 0, match.start()) + 1 : match.start()]
         is_value = line.rstrip().endswith((b",", b"=", b"|", b"return")) and match[0].isupper()
         if not is_value and not line.lstrip().startswith(b"#"):
-            blank(cleaned, *match.span())
+            cleaned[match.start() : match.end()] = spaces(match[0])
     return bytes(cleaned)
 
 

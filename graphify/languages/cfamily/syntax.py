@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.cfamily import expressions, macros, objc
+from graphify.languages.cfamily import dialects, expressions, gaps, macros, objc
 from graphify.languages.cfamily.declarators import components, skip_name, spelling
 from graphify.languages.cfamily.definitions import construct, skip_uses
 from graphify.languages.cfamily.tags import INITIALISED, INITIALISER, SCOPE
@@ -36,14 +36,18 @@ class CFamily(objc.ObjectiveC):
     def dialect(self, language: str, source: bytes) -> str:
         if language == "objc":
             return "MATLAB" if _MATLAB.search(source) and not _C.search(source) else language
-        if language == "cpp" and b"@" in source and objc.MARKS.search(source):
+        if language not in ("cpp", "header"):
+            return language
+        if b"@" in source and objc.MARKS.search(source):
             return "objc"
-        is_cuda = language == "cpp" and (b"__global__ " in source or b"__device__ " in source)
-        return "cuda" if is_cuda else language
+        if b"__global__ " in source or b"__device__ " in source:
+            return "cuda"
+        return "c" if language == "header" and not dialects.is_cpp(source) else "cpp"
 
     def prepare(self, source: bytes) -> bytes:
         if b"@" in source and (objc.MARKS.search(source) or b"\n#import" in b"\n" + source):
-            return objc.without_conditions(macros.without_noise(objc.without_annotations(source)))
+            plain = macros.without_noise(objc.without_annotations(source), objective=True)
+            return objc.without_conditions(plain)
         return macros.without_noise(source)
 
     def begin(self, b: Builder, source: bytes) -> None:
@@ -146,7 +150,9 @@ class CFamily(objc.ObjectiveC):
         b.use("calls", node, name, "call")
 
     def do_new(self, b: Builder, node: Node, captures: Captures) -> None:
-        if type := node.child_by_field_name("type"):
+        if (type := node.child_by_field_name("type")) and b.text(type) == gaps.ANY_TYPE.decode():
+            b.skip(type)
+        elif type:
             given = node.child_by_field_name("arguments") or node.child_by_field_name("value")
             construct(b, type, given)
 
