@@ -113,6 +113,8 @@ class Rules:
     inherits_constructors = True
     #: Calling a type converts a value to it, and makes no object.
     calling_converts = False
+    #: The kinds of type of which that holds even so.
+    converting_kinds: frozenset[str] = frozenset()
     #: Naming a function that needs no arguments calls it.
     mention_calls = False
     #: Of inherited namesakes, the one that is fewest steps away wins.

@@ -363,7 +363,8 @@ class _File:
             method = evaluator.rules(symbol.path).call_method
             found = evaluator.declared_member(value, method, AS_CALLEE) if method else ()
             return [("indirect_call", id, v.score) for v in found if (id := _node(v.symbol))]
-        if evaluator.rules(symbol.path).calling_converts:
+        rules = evaluator.rules(symbol.path)
+        if rules.calling_converts or symbol.kind in rules.converting_kinds:
             return [("references", id, value.score)] if (id := _node(symbol)) else []
         links = []
         if id := _node(symbol):

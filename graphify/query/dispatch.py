@@ -9,13 +9,14 @@ from graphify.languages.registry import language_of
 from graphify.model import ids
 from graphify.model.graph import OWNERSHIP, SUBTYPING, Node
 from graphify.query.graph import Graph, field_owner, nodes_by_id
+from graphify.query.variants import variants
 
 _VIRTUAL = ("method", "property")
 
 
 class Counterpart(NamedTuple):
     node: Node
-    #: `base` if it is a supertype's method, or `override`.
+    #: `base` if it is a supertype's method, `override`, or `variant` for another configuration's.
     role: str
     #: False if only the names of the methods say that the type satisfies the interface.
     declared: bool = True
@@ -25,8 +26,9 @@ def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
     """Return a method's or a field's namesakes in the supertypes and subtypes of its owner."""
     if method.kind == "field":
         return _field_counterparts(graph, method)
-    if method.kind not in _VIRTUAL:
-        return []
+    others = [Counterpart(node, "variant") for node in variants(graph, method)]
+    if method.kind not in _VIRTUAL or others:
+        return others
     namesakes = {
         node.id: node
         for node in graph.nodes_named(method.name)

@@ -13,6 +13,7 @@ from graphify.model.graph import OWNERSHIP, Node
 from graphify.query.coverage import unread_folders
 from graphify.query.dispatch import relatives
 from graphify.query.graph import Graph, field_owner, fields_of, implied_node
+from graphify.query.variants import one_function
 
 _NEAR = 5
 # The ways in which languages join a name to its owner or its module.
@@ -58,9 +59,9 @@ def resolve(graph: Graph, name: str, folder: str = "") -> Node:
     if not found:
         nodes = (node for file in graph.graphs() for node in (*file.nodes, *file.fields))
         raise NoMatch(name, _near(_printable(name), nodes), unread_folders(graph))
-    if len(found) > 1:
-        raise Ambiguous(name, found)
-    return found[0]
+    if chosen := found[0] if len(found) == 1 else one_function(graph, found):
+        return chosen
+    raise Ambiguous(name, found)
 
 
 def candidates(graph: Graph, name: str, folder: str = "") -> list[Node]:

@@ -78,14 +78,16 @@ def affected(
     members = _members(graph, subject)
     edges = graph.incoming(node.id for node in (subject, *members)) if relations else ()
     others = counterparts(graph, subject)
+    uses = _dependants(graph, subject, members, depth, relations)
+    shared = {(use.node.id, use.lines) for use in uses}
     dispatched = [
         use
         for other in others
-        if other.role == "base"
+        if other.role != "override"
         for use in _dependants(graph, other.node, [], 1, relations)
         if use.node.id != subject.id and not use.node.is_prose
+        if other.role == "base" or (use.node.id, use.lines) not in shared
     ]
-    uses = _dependants(graph, subject, members, depth, relations)
     possible = _possible(graph, subject, members, relations)
     named = [use for use in possible if use.name in own_names(subject)]
     listed = _lines([*(use for use in uses if use.depth == 1), *dispatched, *named], others)

@@ -16,6 +16,8 @@ from graphify.model.text import count
 from graphify.query.coverage import FOLDER_REASONS
 from graphify.query.mentions import COMMENT, NAMESAKE, OWN, WORD, Mention, Read
 
+_DISPATCHED = "Through overrides and interfaces"
+_IN_VARIANTS = "In other configurations"
 _CUT = "Some lines are left out, or have no source. Raise --budget to see them."
 
 
@@ -44,9 +46,10 @@ def _parts(answer: Affected) -> list[Part]:
     possible = [s for use in answer.possible if use.name in names for s in _sites(use, "")]
     possible += _spellings(spelled.found if spelled else [], "[spelled]")
     direct = [use for use in answer.dependants if use.depth == 1]
+    varies = any(other.role == "variant" for other in answer.counterparts)
     parts = [
         Part("Direct", _uses(direct, answer)),
-        Part("Through overrides and interfaces", _dispatch(answer, True)),
+        Part(_IN_VARIANTS if varies else _DISPATCHED, _dispatch(answer, True)),
         Part("Possible, through interfaces that match by method names", _dispatch(answer, False)),
         Part("Possible", possible, 1, near=ids.split_id(answer.subject.id)[0]),
     ]

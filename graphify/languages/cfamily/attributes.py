@@ -24,7 +24,8 @@ _KNOWN = [
         rb"no(?<!\wno)(?:inline\w*|trace|instr|kprobe_inline)(?=\s+[\w*])",
         rb"absl_(?:nonnull|nullable|nullability_unknown)\b",
         rb"_(?<!\w_)(?:_n|N)(?:ullable|onnull)\b",
-        rb" [A-Z]+_(?:NULLABLE|NONNULL|RESTRICT|EXPORT)(?=\s+[a-zA-Z*(])",
+        rb" [A-Z]+_(?:NULLABLE|NONNULL|RESTRICT|EXPORT)(?=\*|\s+[a-zA-Z*(])",
+        rb"[ \n][A-Z_]+INLINE\w*(?=\s+[a-zA-Z~\[])",
         rb"asmlinkage(?<!\wasmlinkage)(?=\s+\w)",
         # Qt's `emit changed();` and `public slots:`
         rb"emit(?<=\semit)(?= +\w+[-.(])",
@@ -39,6 +40,7 @@ _ALONE = re.compile(
 _AFTER_ARRAY = re.compile(
     rb"\](?<!\]\])(?<!delete\[\])\s*((?:%s(?:%s)?\s*)+)[;=]" % (MACRO, ARGUMENTS)
 )
+_CLOSING = re.compile(rb"\s*\}")
 _WORD = rb"(?:%s%s|(?:::)?[A-Za-z_]\w*+(?:::~?\w++)*+)" % (MACRO, ARGUMENTS)
 _WORDS = re.compile(_WORD)
 _RUN = re.compile(rb"(?<![\w:@.])%s(?:\s++~?%s)++(?=\s*([*&(<]?))" % (_WORD, _WORD))
@@ -78,9 +80,7 @@ def _alone(draft: Draft) -> Iterator[tuple[int, int]]:
     position = 0
     while match := _ALONE.search(draft.code, position):
         position, before = match.end(1), draft.before(match.start(1), 20)
-        is_item = before.endswith(b"{") and draft.code[
-            position : position + 80
-        ].lstrip().startswith(b"}")
+        is_item = before.endswith(b"{") and _CLOSING.match(draft.code, position)
         if not before or (before.endswith((b";", b"{", b"}", b"c:", b"e:", b"d:")) and not is_item):
             yield match.span(1)
 

@@ -102,13 +102,16 @@ class CFamily(Checks):
         classes = _classes_around(program, path, around[0].key) if around else []
         return (
             bool(around)
-            and unexpanded.is_named_like_project(program, path, name)
             and not any(self.may_have_unseen(program, each, name) for each in classes)
             and unexpanded.unit_lacks(program, path, name)
+            and unexpanded.is_named_like_project(program, path, name)
         )
 
     def is_open(self, program: Program, type: Symbol) -> bool:
         return unexpanded.has_macros(program, type)
+
+    def may_survive(self, program: Program, type: Symbol, name: str) -> str:
+        return f"a macro in `{type.name}` may declare it" if self.is_open(program, type) else ""
 
     def is_concrete(self, program: Program, type: Symbol) -> bool:
         return type.kind in _RECORDS

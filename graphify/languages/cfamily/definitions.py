@@ -193,6 +193,7 @@ def _modifiers(b: Builder, node: Node, function: Node | None) -> list[str]:
         "abstract": is_pure,
         "override": "override" in words,
         "virtual": is_pure or words & {"virtual", "override", "final"},
+        "static": _has_storage(b, node, "static"),
         EMPTY_LIST: not _listed(function),
     }
     return [flag for flag, present in found.items() if present]

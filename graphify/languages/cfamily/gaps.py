@@ -10,6 +10,7 @@ from graphify.languages.cfamily.draft import Draft
 #: Stands before the braces of a default argument, where the grammar needs a type.
 ANY_TYPE = b"_"
 
+_NEXT_PARAMETER = rb",\s*[\w:][^{};()]*(?:[\w&*>] \w+|[&*]) ?[=,)]"
 _STRING_MACRO = rb"(?:PRI|SCN|_*[A-Z][A-Z0-9]*_|[A-Z]{2})\w*+(?:%s)?" % ARGUMENTS
 # Each named group becomes the text, padded with spaces. At an empty group, the text is inserted.
 _GAPS = [
@@ -20,12 +21,11 @@ _GAPS = [
         # A label before a declaration, a preprocessor line or the end of a block.
         (rb"\n(?!public|private|protected|signals|Q_)\w+:(?P<at>)(?=[ \t]*\n(?:\s*\}| *\n))", b";"),
         # void f(Options options = {})
-        (
-            rb"=(?<=[\w&*>] =)\s*(?P<at>)(?=\{[^{};]*\}\s*(?:\)|,[^{};()]*[\w&*] \w+ ?[=,)]))",
-            ANY_TYPE,
-        ),
-        # new Item*[size]
-        (rb"new(?<!\wnew) [\w:<> ]+?(?P<at>(?:\*|\bconst\b| )*\*)(?=\s*[\[(;])", b""),
+        (rb"=(?<= =)\s*(?P<at>)(?=\{[^{};]*\}\s*(?:\)|%s))" % _NEXT_PARAMETER, ANY_TYPE),
+        # using typename Base<T>::Item;
+        (rb"using (?P<at>typename)", b""),
+        # unsigned{1}
+        (rb"(?P<at>unsigned)\{", b"int"),
         # namespace short = ::long;
         (rb"namespace \w+ =\s*(?P<at>::)", b""),
         # return typename T::Item(a);
@@ -54,6 +54,7 @@ _GAPS = [
         (rb"(?P<at>__alignof__)(?=\()", b"sizeof"),
     )
 ]
+_NEW_POINTER = re.compile(rb"new(?<!\wnew) [\w:<> *]+\*(?=\s*[\[(;])")
 _BARE_CONDITION = re.compile(rb"if(?<=\sif) ([A-Z_]+\s*%s)" % ARGUMENTS)
 #: The grammar of C++ fails at a macro among adjacent strings, as in `"%" PRIu64 "\n"`.
 _AFTER_STRING = re.compile(rb'"(?<!extern " ")(?=\s+%s)' % _STRING_MACRO)
@@ -70,6 +71,10 @@ def mend(draft: Draft) -> None:
                 draft.insert(start, text)
             else:
                 draft.write(start, end, text)
+    for match in list(_NEW_POINTER.finditer(draft.code)):  # new Item*[size]
+        draft.hide(match.start(), match.start() + 3)
+        draft.text[match.start() : match.start() + 3] = b"(  "
+        draft.insert(match.end(), b"*) new int")
     for condition in list(_BARE_CONDITION.finditer(draft.code)):
         draft.insert(condition.start(1), b"(")
         draft.insert(condition.end(1), b")")

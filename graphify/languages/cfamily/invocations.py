@@ -1,7 +1,6 @@
 """Rewrites the uses of macros that are no calls to the grammar, so that it reads them as calls.
 
 list_for_each(p, head) {        list_for_each(p, head); {
-min_t(unsigned long, a, b)      min_t(0, a, b)
 static DEFINE_LOCK(lock);       DEFINE_LOCK(lock);
 """
 
@@ -10,19 +9,15 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from graphify.languages.cfamily import dialects
+from graphify.languages.cfamily import arguments, dialects
 from graphify.languages.cfamily.attributes import ARGUMENTS, MACRO
 from graphify.languages.cfamily.draft import Draft
-from graphify.languages.cfamily.names import KEYWORDS
+from graphify.languages.cfamily.names import NOT_CALLED
 
 # What a bracket holds.
 _FILE, _CLASS, _CODE, _LIST, _PARENTHESES = range(5)
 
 _TOKEN = re.compile(rb"\b([A-Za-z_]\w*+)\s*+\(|[(){};]")
-_NOT_CALLED = frozenset(word.encode() for word in KEYWORDS) | frozenset(
-    b"""__typeof__ __typeof __asm__ __asm __volatile__ goto inline alignas _Alignas __alignof__
-    offsetof     _Atomic constexpr explicit requires case const auto""".split()
-)
 _IS_MACRO = re.compile(MACRO + rb"|\w*[A-Z]{3}\w*_")
 _OPENS_NAMESPACE = re.compile(rb'(?:\bnamespace\b[\w\s:]*|extern\s*"\s*")\s*\Z')
 _OPENS_RECORD = re.compile(rb"\b(?:(enum)|struct|class|union)\b[^=()]*\Z")
@@ -35,19 +30,8 @@ _TRAILING = re.compile(
     rb"(?=[;{=:]|->|override|const)" % (MACRO, ARGUMENTS)
 )
 _NAME_IN_PARENTHESES = re.compile(rb"\(\w+\)\s*\(")
-_ARGUMENT_MARK = re.compile(rb"[(){}\[\],;]")
-_SUSPECT = re.compile(
-    rb"\b(?:struct|union|enum|unsigned|signed|const|void|int|long|char|short|float|double"
-    rb"|bool)\b|;|_t\s*[,)]"
-    rb"|[-+*&|^<>=(,]\s*[,)]|\w\s+[*A-Za-z_]"
-)
-_TYPE = re.compile(
-    rb"(?:(?:const|volatile|unsigned|signed|struct|union|enum|long|short)\b\s*)*+([\w:]*)"
-    rb"(?:[\s*&]+const\b)*(?:[\s*&]*|\s[\s*&]*\w+(?:\[\w*\])*|\s*\(\*\w*\)\s*\(.*\))",
-    re.DOTALL,
-)
-_OPERATOR = re.compile(rb"[-+*/&|^<>=!~% ]+|\.\.\.|return|break|continue|goto \w+")
-_PRIMITIVE = re.compile(rb"(?:u?int\d+|s?size|ptrdiff|u?intptr|char\d+)_t")
+#: In `DEFINE_HANDLER(name)(int code) {`.
+_PARAMETERS = re.compile(rb"\s*(%s(?:\s*const)?)\s*\{" % ARGUMENTS)
 _ONLY_VALUE = re.compile(rb"->|\w\.\w|\(\s*(?:new\b|&|nullptr)|_cast<")
 _PLAIN_WORD = re.compile(rb"\s*[A-Za-z_]\w*\s*")
 
@@ -74,19 +58,19 @@ class _Scanner:
         stack = self._stack
         for token in _TOKEN.finditer(bytes(self._code)):
             end = token.end()
-            mark = self._code[end - 1]  # A space, if it has been blanked since.
-            if mark == 40:
+            mark = chr(self._code[end - 1])  # A space, if it has been blanked since.
+            if mark == "(":
                 stack.append(_Bracket(_PARENTHESES, self._statement, token))
-            elif mark == 41 and (opening := stack[-1].token):
+            elif mark == ")" and (opening := stack[-1].token):
                 self._statement = stack.pop().statement
                 self._closed(opening, end)
-            elif mark == 123:
+            elif mark == "{":
                 stack.append(_Bracket(self._held(end - 1), self._statement))
                 self._statement = end
-            elif mark == 125 and len(stack) > 1:
+            elif mark == "}" and len(stack) > 1:
                 closed = stack.pop()
                 self._statement = closed.statement if closed.holds == _LIST else end
-            elif mark == 59:
+            elif mark == ";":
                 self._statement = end
 
     def _held(self, brace: int) -> int:
@@ -106,12 +90,12 @@ class _Scanner:
         lead = None if place > _CODE else _STORAGE.fullmatch(self._code, self._statement, start)
         if place in (_FILE, _CLASS) and not self._is_in_value(start):
             is_macro = name and (_IS_MACRO.match(name) or (place == _FILE and b"a" <= name < b"{"))
-            if lead and is_macro and name not in _NOT_CALLED:
+            if lead and is_macro and name not in NOT_CALLED:
                 self._declaring_macro(opening, end, lead)
             else:
                 self._declarator(opening, end)
-        elif name and name not in _NOT_CALLED and self._is_call(opening, end, place):
-            _mend_arguments(self._draft, opening.end(), end - 1)
+        elif name and name not in NOT_CALLED and self._is_call(opening, end, place):
+            arguments.mend(self._draft, opening.end(), end - 1)
             self._end_call(opening, end, place, lead)
 
     def _is_in_value(self, position: int) -> bool:
@@ -121,43 +105,47 @@ class _Scanner:
     def _declarator(self, opening: re.Match[bytes], end: int) -> None:
         """Mend `int (name)(void)` and `int name(void) ATTRIBUTE;`."""
         parenthesis = opening.end() - 1
-        is_called = opening[1] and (opening[1] in _NOT_CALLED or opening[0][-2:-1].isspace())
+        is_called = opening[1] and (opening[1] in NOT_CALLED or opening[0][-2:-1].isspace())
         if (is_called or not opening[1]) and _NAME_IN_PARENTHESES.match(self._code, parenthesis):
             self._draft.blank(parenthesis, parenthesis + 1)
             self._draft.blank(end - 1, end)
-        elif opening[1] not in _NOT_CALLED and not _IS_MACRO.match(opening[1] or b""):
-            if trailing := _TRAILING.match(self._code, end):
-                self._draft.blank(*trailing.span(1))
+        elif opening[1] not in NOT_CALLED and not _IS_MACRO.match(opening[1] or b""):
+            self._blank_trailing(end)
+
+    def _blank_trailing(self, end: int) -> bool:
+        if trailing := _TRAILING.match(self._code, end):
+            self._draft.blank(*trailing.span(1))
+        return bool(trailing)
 
     def _declaring_macro(self, opening: re.Match[bytes], end: int, lead: re.Match[bytes]) -> None:
+        """Mend a macro that starts a declaration, unless it stands for a type or an attribute."""
         draft, in_class = self._draft, self._stack[-1].holds == _CLASS
+        if in_class and self._is_constructor(opening[1]):
+            return
+        if not in_class and (parameters := _PARAMETERS.match(self._code, end)):
+            draft.blank(*parameters.span(1))
+        if self._following(end)[1].startswith(b"__"):
+            self._blank_trailing(end)
         gap, following = self._following(end)
-        if following == b"{" and not in_class:
-            self._function_macro(opening, end, lead)
-            return
         stands_alone = b"\n" in gap and not lead[1] and following not in (b"*", b"{", b":", b"=")
-        if following not in (b";", b"=") and not stands_alone and not _is_attribute(following):
-            return
-        if following == b"=" or _is_attribute(following):  # It declares a variable.
-            if not in_class and following == b"=":
-                draft.blank(opening.end() - 1, end)
-                draft.insert(end, b"_")
-                return
-            if trailing := _TRAILING.match(self._code, end):
-                draft.blank(*trailing.span(1))
-            elif not stands_alone:
-                return
-        if in_class and not self._is_constructor(opening[1]):
-            semicolon = following == b";" and self._code.index(b";", end) + 1
-            draft.blank(lead.start(1), semicolon or end)
-            self._statement = semicolon or end
-        elif not in_class:
+        if in_class and (following == b";" or stands_alone):
+            self._statement = end + len(gap) + 1 if following == b";" else end
+            draft.blank(lead.start(1), self._statement)
+        elif following == b";" or stands_alone:
             draft.blank(*lead.span(1))
-            _mend_arguments(draft, opening.end(), end - 1)
+            arguments.mend(draft, opening.end(), end - 1)
             if following != b";":
                 self._end_statement(end)
+        elif following == b"{" and not in_class:
+            self._function_macro(opening, end)
+        elif following == b"=":  # It declares a variable, which has no name that can be told.
+            draft.blank(*lead.span(1))
+            arguments.mend(draft, opening.end(), end - 1)
+            draft.write(end + len(gap), end + len(gap) + 1, b",")
+            if self._following(end + len(gap) + 1)[1] == b"{":
+                draft.insert(end + len(gap) + 1, b"(int)")
 
-    def _function_macro(self, opening: re.Match[bytes], end: int, lead: re.Match[bytes]) -> None:
+    def _function_macro(self, opening: re.Match[bytes], end: int) -> None:
         """Leave `SYSCALL_DEFINE1(close, unsigned int, fd) {` the arguments that can name it."""
         draft, start = self._draft, opening.end()
         if not opening[1].isupper():
@@ -186,7 +174,7 @@ class _Scanner:
             if _ONLY_VALUE.search(self._code, opening.end() - 1, end):
                 self._draft.insert(opening.end() - 1, b" = ")  # Item* item(list->first);
             return False
-        return self._following(end)[1] != b">" or self._code[end] == 32
+        return self._following(end)[1] != b">" or self._code.startswith(b" ", end)
 
     def _end_call(
         self, opening: re.Match[bytes], end: int, place: int, lead: re.Match[bytes] | None
@@ -199,10 +187,9 @@ class _Scanner:
                 self._draft.blank(*lead.span(1))
             if following == b"{" or on_next_line or (b"\n" in gap and b"each" in opening[1]):
                 self._end_statement(end)
-        elif place != _CODE and on_next_line and following != b"}":
-            if _IS_MACRO.match(opening[1]) and following not in (b"and", b"or"):
-                self._draft.insert(end, b",")
-                self._separate(end)
+        elif place != _CODE and on_next_line and following != b"}" and _IS_MACRO.match(opening[1]):
+            self._draft.insert(end, b",")
+            self._separate(end)
 
     def _following(self, position: int) -> tuple[bytes, bytes]:
         found = _NEXT.match(self._code, position)
@@ -219,48 +206,3 @@ class _Scanner:
         if is_spaced:
             self._code[end] = ord("$")
         return is_spaced
-
-
-def _is_attribute(word: bytes) -> bool:
-    return word.startswith(b"__")
-
-
-def _mend_arguments(draft: Draft, start: int, end: int) -> None:
-    if start == end or not _SUSPECT.search(draft.code, start - 1, end + 1):
-        return
-    depth, since, is_code = 0, start, False
-    spans = []
-    for mark in _ARGUMENT_MARK.finditer(draft.code, start, end):
-        if mark[0] in b"([{":
-            depth += 1
-        elif mark[0] in b")]}":
-            depth -= 1
-        elif mark[0] == b";":
-            is_code |= depth == draft.code[since:end].lstrip().startswith(b"{")
-        elif depth == 0:
-            spans.append((since, mark.start(), is_code))
-            since, is_code = mark.end(), False
-    for since, until, is_code in (*spans, (since, end, is_code)):
-        text = bytes(draft.code[since:until])
-        first = since + len(text) - len(text.lstrip())
-        text = text.strip()
-        if is_code:
-            draft.insert(since, b"({")
-            draft.insert(until, b";})")
-        elif not text and spans:
-            draft.insert(since, b"0")
-        elif _OPERATOR.fullmatch(text):
-            draft.write(first, until, b"0")
-        elif (type := _TYPE.fullmatch(text)) and _is_type(text, type[1]):
-            is_named = type[1] and type[1] not in _NOT_CALLED and not _PRIMITIVE.fullmatch(type[1])
-            draft.write(first, until, type[1] if is_named else b"0")
-        elif text in _NOT_CALLED or _PRIMITIVE.fullmatch(text):
-            draft.write(first, until, b"0")
-
-
-def _is_type(text: bytes, name: bytes) -> bool:
-    """Whether an argument that `_TYPE` matches is not also an expression, as `a * b` is."""
-    is_product = (
-        re.fullmatch(rb"[\w:]+\s*[*&]+\s*\w+(?:\[\w*\])*", text) and name not in _NOT_CALLED
-    )
-    return text != name and not is_product and name not in (b"new", b"sizeof", b"not", b"throw")

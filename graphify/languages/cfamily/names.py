@@ -9,6 +9,14 @@ KEYWORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
+#: The same as bytes, with the compilers' own.
+NOT_CALLED = frozenset(word.encode() for word in KEYWORDS) | frozenset(
+    b"""
+    __typeof__ __typeof __asm__ __asm __volatile__ __alignof__ goto inline alignas _Alignas
+    offsetof _Atomic constexpr explicit requires case const auto
+    """.split()
+)
+
 #: Standard and system headers by their first component, without `.h`. C++ may prefix a `c`.
 STANDARD_HEADERS = frozenset(
     """

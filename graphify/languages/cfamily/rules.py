@@ -36,6 +36,7 @@ class CFamily(Rules):
     scattered_overloads = True
     constructors = ("",)
     inherits_constructors = False
+    converting_kinds = frozenset({"enum", "type"})
     call_method = "operator()"
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
@@ -139,6 +140,8 @@ def _definitions(linker: Linker, symbol: Symbol, wanted: tuple[tuple[str, ...], 
         (value, {lookup.signature(d) for d in value.symbol.declarations if d.node})
         for value in candidates
     ]
+    if own and _is_stub(symbol):
+        return lookup.one_of(candidates) or own
     if own and written[0][1].issuperset(wanted):
         return own
     # A definition may spell a type differently, and in C `()` says nothing of the parameters.
@@ -149,6 +152,12 @@ def _definitions(linker: Linker, symbol: Symbol, wanted: tuple[tuple[str, ...], 
         or candidates
     )
     return lookup.one_of(found) if found else linker.external(symbol.path, "")
+
+
+def _is_stub(symbol: Symbol) -> bool:
+    """Whether a file has a macro or a static function in one branch, and a prototype in another."""
+    local = {d: d.kind == "macro" or "static" in d.flags for d in symbol.declarations}
+    return symbol.kind != "method" and all(local[d] == bool(d.node) for d in local)
 
 
 def _initialiser(linker: Linker, path: str, types: Values) -> Values:

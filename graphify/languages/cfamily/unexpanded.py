@@ -5,20 +5,22 @@ from __future__ import annotations
 import re
 
 from graphify.languages.cfamily import includes
+from graphify.languages.cfamily.draft import without_comments
 from graphify.languages.cfamily.names import STANDARD_PREFIXES
 from graphify.languages.checks import Program, is_closed
 from graphify.languages.values import AS_VALUE, Symbol
 from graphify.model import expressions as ex
 from graphify.model import kinds
 
-#: A line of a class that is a macro or an `#include`.
+#: A member that is an `#include`, a lone word, or a macro's call.
 _MEMBER_MACRO = re.compile(
-    r"^\s*(?:#\s*(include)|(_*[A-Z][A-Za-z]*_[A-Z0-9_]+|[A-Z]{4,}|__\w+|\w+_group)"
-    r"\s*(?:\(|;?\s*$))",
+    r"(?:^|;)[ \t]*(?:#\s*include|(?!const|override|final|noexcept)\w+[ \t]*;"
+    r"|[A-Z]\w*_[A-Z]+[ \t]*$|(_*[A-Z]\w*_[A-Z0-9_]+|[A-Z]{4,}|__\w+|\w+_group\w*)\s*\()",
     re.MULTILINE,
 )
 #: Macros that by convention declare only special members.
 _SPECIAL_MEMBERS = re.compile(r"DISALLOW_|_COPY|COPYABLE|GUARDED_BY|LOCKS?_")
+_BLOCK = re.compile(r"\{[^{}]*\}")
 _PASTED = re.compile(r"(\w{3,})\s*##|##\s*(\w{3,})")
 #: Their names are in mixed case, as a project's are.
 _SYSTEM_LIBRARIES = ("c/windows", "c/winsock2")
@@ -26,12 +28,22 @@ _SYSTEM_LIBRARIES = ("c/windows", "c/winsock2")
 
 def has_macros(program: Program, type: Symbol) -> bool:
     """Whether a macro may give a class, or an ancestor, further members or friends."""
-    return any(
-        not _SPECIAL_MEMBERS.search(match[0]) and match[2] != each.symbol.name
-        for each in program.ancestors(type)
-        if each.symbol.id and each.symbol.kind != "enum"
-        for match in _MEMBER_MACRO.finditer(program.text(each.symbol.id))
-    )
+    above = [each.symbol for each in program.ancestors(type)]
+    own = [each for each in above if each.id and each.kind != "enum"]
+    return any(program.memo((each, "macros"), _has_own_macros, program, each) for each in own)
+
+
+def _has_own_macros(program: Program, type: Symbol) -> bool:
+    found = _MEMBER_MACRO.finditer(_members(program.text(type.id)))
+    return any(not _SPECIAL_MEMBERS.search(m[0]) and m[1] != type.name for m in found)
+
+
+def _members(text: str) -> str:
+    """A class's body, without comments and the bodies of its methods."""
+    body = without_comments(text.encode()).decode(errors="replace").partition("{")[2]
+    while (shorter := _BLOCK.sub(" @", body)) != body:
+        body = shorter
+    return body
 
 
 def has_known_bases(program: Program, type: Symbol) -> bool:
@@ -45,7 +57,7 @@ def has_known_bases(program: Program, type: Symbol) -> bool:
 def type_lacks(program: Program, type: Symbol, name: str) -> bool:
     """Whether all of a type's members are written out, and none has this name."""
     ancestors = [each.symbol for each in program.ancestors(type)]
-    hints = re.compile(rf"\b{re.escape(name)}\b|operator\s*->|#\s*include|^\s*\w+\(\w+\)$", re.M)
+    hints = re.compile(rf"\b{re.escape(name)}\b|operator\s*->")
     return (
         has_known_bases(program, type)
         and all(each.id and len(each.declarations) == 1 for each in ancestors)
@@ -63,7 +75,8 @@ def unit_lacks(program: Program, path: str, name: str) -> bool:
     word = re.escape(name)
     if re.search(rf"\b{word}\b(?!\s*\()", own) or any(name in text for text in headers):
         return False
-    pieces = (piece for text in (own, *headers) for m in _PASTED.findall(text) for piece in m)
+    rows = (row for text in (own, *headers) for row in text.split("\n") if "##" in row)
+    pieces = (piece for row in rows for pair in _PASTED.findall(row) for piece in pair)
     return not any(piece and piece in name for piece in pieces)
 
 
@@ -74,9 +87,11 @@ def is_named_like_project(program: Program, path: str, name: str) -> bool:
     prefix, separator, _ = name.partition("_")
     if not prefix or not separator or prefix in STANDARD_PREFIXES:
         return False
-    declared = re.compile(rf"^\w[\w *]*[ *]({prefix}_\w+)\(", re.MULTILINE)
-    headers = includes.closure(program, path)[1:]
-    return any(declared.search(program.text(header)) for header in headers)
+    return any(
+        program.declares(header, other)
+        for header in includes.closure(program, path)[1:]
+        for other in re.findall(rf"{re.escape(prefix)}_\w+", program.text(header))
+    )
 
 
 def _is_in_sight(program: Program, path: str) -> bool:

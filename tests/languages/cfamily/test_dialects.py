@@ -21,3 +21,23 @@ def test_doxygen_does_not_make_a_header_objective_c():
     text = "/**\n@class Box\n@code\n@endcode\n*/\nnamespace n { class Box { void f() {} }; }\n"
     graph = Project({"box.h": text}).graphs()["box.h"]
     assert [node.id for node in graph.nodes] == ["box.h", "box.h::Box", "box.h::Box.f"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("c.h", "struct node { struct node *new; int class, template; };\nint delete(int this);"),
+        ("method.h", "struct Box {\n  int size() { return 1; }\n};\n"),
+        ("reference.h", "void swap(int count, const Box& other);\n"),
+        ("a.c", "void f(int n) { switch (n) { case 1 ... 5: break; } goto out;\nout:\n}\n"),
+        ("a.c", "enum {\n  LOW,\n#define LOW LOW\n  HIGH\n};\n"),
+        ("a.c", "TRACE_EVENT(e, TP_PROTO(struct a *b), TP_fast_assign(x = b; y = 1;));\n"),
+        ("a.cc", 'void f(long n) { printf("%" PRIu64 " of %" PRIu64, n, n); }\n'),
+        ("a.cc", "void f(Options options = {}, Item* = nullptr);\n"),
+        ("a.cc", "void f(Box* box, void (Box::*open)()) { (box->*open)(); }\n"),
+        ("a.cc", "template class Box<int>;\nnamespace pb = ::google::protobuf;\n"),
+        ("a.cc", "class A {\n  Q_OBJECT\n public slots:\n  void f() const LOCKS(mu);\n};\n"),
+    ],
+)
+def test_real_syntax_is_read_whole(path, text):
+    assert Project({path: text}).facts[path].problem == ""
