@@ -44,6 +44,7 @@ _CLOSING = re.compile(rb"\s*\}")
 _WORD = rb"(?:%s%s|(?:::)?[A-Za-z_]\w*+(?:::~?\w++)*+)" % (MACRO, ARGUMENTS)
 _WORDS = re.compile(_WORD)
 _RUN = re.compile(rb"(?<![\w:@.])%s(?:\s++~?%s)++(?=\s*([*&(<]?))" % (_WORD, _WORD))
+_MAY_BE_MACRO = re.compile(MACRO + rb"|inline")
 _IS_MACRO = re.compile(MACRO)
 #: A constructor or a destructor.
 _HAS_NO_TYPE = re.compile(rb"(?:\b(\w+)::\1|~\w+)$")
@@ -89,7 +90,7 @@ def blank_surplus(draft: Draft) -> None:
     """A declaration has one type and one name. Any further word in a row with them is a macro."""
     for run in list(_RUN.finditer(draft.code)):
         words = run[0].split()
-        if len(words) == 2 and (words[0] in _TAGS or not _IS_MACRO.search(run[0])):
+        if len(words) == 2 and (words[0] in _TAGS or not _MAY_BE_MACRO.search(run[0])):
             continue
         if b"operator" in words or _OTHERS.isdisjoint(words):
             for word in _surplus(draft, run):

@@ -110,7 +110,7 @@ class CFamily(Checks):
     def is_open(self, program: Program, type: Symbol) -> bool:
         return unexpanded.has_macros(program, type)
 
-    def may_survive(self, program: Program, type: Symbol, name: str) -> str:
+    def may_survive(self, program: Program, type: Symbol, name: str, *, renamed: bool) -> str:
         return f"a macro in `{type.name}` may declare it" if self.is_open(program, type) else ""
 
     def is_concrete(self, program: Program, type: Symbol) -> bool:
@@ -221,6 +221,10 @@ def _defined_otherwise(program: Program, function: Symbol, prototype: Declaratio
     sizes = {len(body.parameters) for body in _bodies(program, function)}
     if len(sizes) != 1 or len(prototype.parameters) in sizes:
         return ""
+    for each in _definitions(program, function):
+        in_class = any(d.node and tags.APART not in d.flags for d in each.declarations)
+        if lookup.is_header(each.path) or (each.kind != "function" and in_class):
+            return ""  # An inline definition is an overload of its own.
     path, key = function.path, function.key
     owners = lookup.scope(program, path, function.declarations[0].owner)
     declared = _visible(program, path, key) + [

@@ -24,6 +24,8 @@ _GAPS = [
         (rb"=(?<= =)\s*(?P<at>)(?=\{[^{};]*\}\s*(?:\)|%s))" % _NEXT_PARAMETER, ANY_TYPE),
         # using typename Base<T>::Item;
         (rb"using (?P<at>typename)", b""),
+        # (key = Key(text), &key)
+        (rb"\((?<=[?:] \()\w+ = [\w:]+%s(?P<at>,)" % ARGUMENTS, b"|"),
         # unsigned{1}
         (rb"(?P<at>unsigned)\{", b"int"),
         # namespace short = ::long;

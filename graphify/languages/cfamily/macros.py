@@ -33,6 +33,8 @@ _NOISE = [
         rb"\((?P<hide>%s)(?= ?\* ?\w+\)\s*\()" % _MACRO,
     )
 ]
+#: After trailing spaces, the grammar takes the next line for the body.
+_EMPTY_DEFINITION = re.compile(rb"(#[ \t]*(?:define|undef)[ \t]+\w+(?:\([^()\n]*\))?)[ \t]+(?=\n)")
 _TOKEN = re.compile(
     r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//.*|(?:\.|->|\#|::)\s*\w+"""
     r"|\b([A-Za-z_]\w*)(?=\s*(\(|\Z))"
@@ -53,7 +55,7 @@ def without_noise(source: bytes, objective: bool = False) -> bytes:
     if not objective:
         invocations.mend(draft)
     attributes.blank_surplus(draft)
-    return draft.finished()
+    return _EMPTY_DEFINITION.sub(rb"\1", draft.finished())
 
 
 def names_used(body: str, parameters: Container[str]) -> Iterator[tuple[str, bool]]:

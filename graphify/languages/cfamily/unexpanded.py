@@ -22,8 +22,8 @@ _MEMBER_MACRO = re.compile(
 _SPECIAL_MEMBERS = re.compile(r"DISALLOW_|_COPY|COPYABLE|GUARDED_BY|LOCKS?_")
 _BLOCK = re.compile(r"\{[^{}]*\}")
 _PASTED = re.compile(r"(\w{3,})\s*##|##\s*(\w{3,})")
-#: Their names are in mixed case, as a project's are.
-_SYSTEM_LIBRARIES = ("c/windows", "c/winsock2")
+#: Their many names look like a project's.
+_SYSTEM_LIBRARIES = ("c/windows", "c/winsock2", "c/linux", "c/mach")
 
 
 def has_macros(program: Program, type: Symbol) -> bool:
@@ -85,7 +85,7 @@ def is_named_like_project(program: Program, path: str, name: str) -> bool:
     if name not in (name.lower(), name.upper()):
         return not name.startswith("_")
     prefix, separator, _ = name.partition("_")
-    if not prefix or not separator or prefix in STANDARD_PREFIXES:
+    if not prefix.islower() or not separator or prefix in STANDARD_PREFIXES:
         return False
     return any(
         program.declares(header, other)

@@ -30,6 +30,7 @@ def test_doxygen_does_not_make_a_header_objective_c():
         ("method.h", "struct Box {\n  int size() { return 1; }\n};\n"),
         ("reference.h", "void swap(int count, const Box& other);\n"),
         ("a.c", "void f(int n) { switch (n) { case 1 ... 5: break; } goto out;\nout:\n}\n"),
+        ("a.c", "#ifndef QUIET\n#define QUIET /* for Windows */\n#endif\n"),
         ("a.c", "enum {\n  LOW,\n#define LOW LOW\n  HIGH\n};\n"),
         ("a.c", "TRACE_EVENT(e, TP_PROTO(struct a *b), TP_fast_assign(x = b; y = 1;));\n"),
         ("a.cc", 'void f(long n) { printf("%" PRIu64 " of %" PRIu64, n, n); }\n'),
