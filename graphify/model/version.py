@@ -7,4 +7,4 @@ FORMAT = 1
 
 #: Raised whenever the same tree would give a different graph, so that an older tool in a team
 #: refuses to write instead of undoing a newer one's work.
-REVISION = 1
+REVISION = 2

@@ -104,8 +104,9 @@ def _not_in_base(sides: Sides, base: Program, path: str, found: list[Finding]) -
 
 
 def _kind(finding: Finding) -> tuple[str, ...]:
-    """A fault is the same one wherever in its file it moves, and whatever its target is called."""
-    return finding.cause, finding.name, finding.detail
+    """A fault is the same one wherever in its file it moves, and wherever its target does."""
+    lacking = finding.target.rpartition(".")[2] if finding.cause == ABSTRACT else ""
+    return finding.cause, finding.name, finding.detail, lacking
 
 
 def _was_out_of_sight(base: Program, name: str) -> bool:
