@@ -59,7 +59,8 @@ def _table(file: File, use: Use, name: Name) -> None:
 def _class(file: File, definition: Definition, symbol: Symbol) -> None:
     bases = {o.path() for o in file.tracer.of_class(symbol) if o.package.endswith(_PACKAGES)}
     is_sqlmodel = any(base.endswith(".SQLModel") for base in bases)
-    columns, references = [], []
+    columns: list[Column] = []
+    references: list[Name] = []
     for field, member in tables.fields(file, symbol):
         call = _made(file, tables.value_of(file, member))
         if name := _column(file, member, call, is_sqlmodel):
