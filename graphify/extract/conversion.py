@@ -141,6 +141,12 @@ class FileBuilder(Declarations):
         self.scope = scope
         return found
 
+    def apart(self, value: Lazy) -> Expr:
+        size, self._size = self._size, 0
+        found = self.value(value)
+        self._size = size
+        return found
+
     def name(self, node: Node) -> Expr:
         start, end = node.byte_range
         return self._name(self.characters[start:end], start)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ from graphify.model.expressions import Expr
 from graphify.model.urls import HOLE
 
 _MAX_DEPTH = 8
+#: A library's constant for a method, such as `http.MethodGet` or `HttpMethod.GET`.
+_HTTP_METHOD = re.compile(
+    f"(?:Method)?({'|'.join(f'{each}|{each.title()}' for each in kinds.HTTP_METHODS)})"
+)
 _TRANSPARENT = (ex.AWAITED, ex.REFINED, ex.OTHERWISE)
 
 
@@ -37,6 +42,10 @@ class Argument(NamedTuple):
         e = self.expression
         if e is None or e[0] in (ex.LITERAL, ex.JOINED, ex.CALL, ex.LOCAL) or not depth:
             return self
+        if method := _HTTP_METHOD.fullmatch(ex.last_name(e)):
+            named = self.linker.evaluate(self.path, e, AS_VALUE)
+            if all(each.symbol.outside for each in named):
+                return self.inner(ex.literal(method[1].upper(), None))
         if e[0] in _TRANSPARENT:
             return self.inner(e[1]).followed(depth - 1)
         if e[0] == ex.MEMBER and (entry := self.inner(e[1]).followed(depth - 1)._entry(e[2])):

@@ -57,7 +57,7 @@ def route(file: File, use: Use, rule: Rule) -> None:
     middleware = middleware_ids(use.select(options.get("middleware", "")))
     router = router_of(file, use)
     for path in (path for path in paths if path != urls.HOLE):
-        guarded = _with_earlier_middleware(file, use, router, path, middleware)
+        guarded = with_earlier_middleware(file, use, router, path, middleware)
         targets = [id for handler in handlers for id in handler_ids(handler)]
         defined = add_route(
             file, use, guarded, methods, path, targets, use.text(options.get("name", ""))
@@ -73,7 +73,7 @@ def mount(file: File, use: Use, rule: Rule) -> None:
     prefixes = use.texts(options.get("prefix", ""))
     middleware = middleware_ids(use.select(options.get("middleware", "")))
     for child, prefix in product(use.select(options["router"]), prefixes or [""]):
-        guarded = _with_earlier_middleware(file, use, parent, prefix, middleware)
+        guarded = with_earlier_middleware(file, use, parent, prefix, middleware)
         for key in router_keys(file, child):
             add_mount(
                 file, guarded, key, prefix, replaces=bool(prefixes and options.get("replaces"))
@@ -177,13 +177,13 @@ def _takes_request(kind: str, declarations: Sequence[Declaration]) -> bool:
     return kind in kinds.FUNCTIONS and not names.isdisjoint(_REQUEST_NAMES)
 
 
-def _with_earlier_middleware(
+def with_earlier_middleware(
     file: File, use: Use, router: Router, path: str, own: Sequence[str]
 ) -> Router:
     """Add what calls such as `router.use(...)` have put before a path, and then its own."""
     found, url = [], urls.join("", path) + "/"
     for earlier, rule in file.middleware:
-        if earlier.line <= use.line and _keys(earlier.origin) == _keys(use.origin):
+        if earlier.line <= use.line and _is_above(file, earlier, use):
             prefixes = earlier.texts(rule.options.get("prefix", "")) or [""]
             given = earlier.select(rule.options["handler"])
             handlers = [each for each in given if not _is_made_by(file, each, rule)]
@@ -193,6 +193,23 @@ def _with_earlier_middleware(
             if is_general and url.startswith(starts):
                 found += middleware_ids(each for each in handlers if each.text() == urls.HOLE)
     return router._replace(middleware=(*router.middleware, *found, *own))
+
+
+def _is_above(file: File, upper: Use, lower: Use) -> bool:
+    """Whether two calls are on one router, or the second is on a group within that of the first."""
+    above, below = _groups(file, upper), _groups(file, lower)
+    return above == below[: len(above)]
+
+
+def _groups(file: File, use: Use) -> list[object]:
+    """Return what tells a use's router from others: its keys, then the groups within it."""
+    blocks = [outer for outer in file.around(use) if _is_router(file, outer)]
+    found: list[object] = [_keys((blocks or [use])[0].origin)]
+    for each in (*blocks, use):
+        made = (step for step in each.chain() if step.call and step.call[1])
+        found += [step.call for step in made if _is_router(file, step)]
+        found += [each.line] if each is not use else []
+    return found
 
 
 def _is_made_by(file: File, argument: Argument, rule: Rule) -> bool:

@@ -1,4 +1,4 @@
-"""How frameworks spell routes and reads of the environment, for `extract.conventions`.
+"""How languages spell reads of the environment, for `extract.conventions`.
 
 A file that holds none of a convention's `needles` costs only that search. Patterns are regular
 expressions over the source; what they find counts only if the syntax tree says that it is code.
@@ -6,11 +6,7 @@ expressions over the source; what they find counts only if the syntax tree says 
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
-
-from graphify.languages.syntax import Builder
-from graphify.model.expressions import Expr
 
 
 class Environment(NamedTuple):
@@ -19,33 +15,8 @@ class Environment(NamedTuple):
     pattern: bytes
 
 
-class Routing(NamedTuple):
-    needles: tuple[bytes, ...]
-    #: Ends where the arguments open. Its groups are the `verb` and the `router`, if it has them.
-    pattern: bytes
-    #: It stands before its handler, or before a class as a prefix.
-    decorates: bool = False
-    #: The methods of a route that names none.
-    default: str = "ANY"
-    #: The calls are common, so that only a path that starts with a slash makes a route.
-    needs_slash: bool = True
-    #: What a chain of calls must start with, unless `routers` finds its variable.
-    chain: bytes = b""
-    #: The call that makes a router.
-    routers: bytes = b""
-    #: The call by which a router takes in another.
-    mounts: bytes = b""
-    #: Its group is a prefix, in the text before the route of its own call or one around it.
-    prefix: bytes = b""
-    #: The handler's position among the arguments after the path.
-    handler: int = -1
-    #: The class that a name means at an offset, where handlers are given as (class, method).
-    controller: Callable[[Builder, str, int], Expr] | None = None
-
-
 class Conventions(NamedTuple):
     environment: tuple[Environment, ...] = ()
-    routes: tuple[Routing, ...] = ()
 
 
 _VARIABLE = rb"""\s*["'](?P<name>\w+)["']"""
@@ -76,14 +47,6 @@ _JVM = Conventions(
     (
         _getter(b"getenv", rb"getenv\((?:\)\.get(?:OrDefault)?\()?"),
         Environment((b"@Value(",), rb'@Value\("\\?\$\{(?P<name>[A-Z]\w*)[:}]'),
-    ),
-    (
-        Routing(
-            (b"Mapping",),
-            rb"@(?P<verb>Get|Post|Put|Patch|Delete|Request)Mapping\b",
-            decorates=True,
-            needs_slash=False,
-        ),
     ),
 )
 

@@ -249,6 +249,9 @@ class Builder(Protocol):
     def inside(self, block: Node, value: Lazy) -> Expr:
         """Convert a value that sees the locals of a `@scope`, such as a block's last expression."""
 
+    def apart(self, value: Lazy) -> Expr:
+        """Convert a value with a size limit of its own, however much has been converted before."""
+
     def name(self, node: Node) -> Expr:
         """An identifier's value: that of the local it names, or else a free name."""
 

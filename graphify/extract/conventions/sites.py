@@ -6,29 +6,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from graphify.extract.conversion import FileBuilder
 from graphify.extract.scopes import Draft, Scope
-from graphify.languages.syntax import Lazy, operands
-from graphify.model import kinds
+from graphify.languages.syntax import Lazy
 
 _TEXT = ("comment", "string", "heredoc", "nowdoc", "text", "regex")
-_KEYWORD = r"(\w+)\s*(?:=(?![=>])|:(?!:))"
-#: Wrappers around one argument.
-_ARGUMENTS = ("argument", "value_argument")
-
-
-class Arguments(NamedTuple):
-    positional: list[Node]
-    named: dict[str, Node]
-    #: The call or the annotation.
-    call: Node | None = None
-
-    def get(self, *names: str) -> Node | None:
-        return next((self.named[name] for name in names if name in self.named), None)
 
 
 class Sites:
@@ -45,39 +30,11 @@ class Sites:
     def leaf(self, offset: int) -> Node:
         return self._root.descendant_for_byte_range(offset, offset + 1) or self._root
 
-    def around(self, offset: int) -> Iterator[Node]:
-        """The syntax that holds an offset, innermost first."""
-        node: Node | None = self.leaf(offset)
-        while node is not None:
-            yield node
-            node = node.parent
-
     def line(self, offset: int) -> int:
         return bisect_right(self.b.line_starts, offset)
 
     def scope(self, offset: int) -> Scope:
         return self.b.regions[bisect_right(self.b.borders, offset) - 1]
-
-    def arguments(self, opening: int) -> Arguments:
-        """Those in the parentheses that open at an offset, if any do."""
-        written = self.leaf(opening).parent if self.source.startswith(b"(", opening) else None
-        found = Arguments([], {}, written and written.parent)
-        for node in operands(written):
-            keyword = re.match(_KEYWORD, self.b.text(node))
-            value = operands(node)[-1] if keyword or node.type in _ARGUMENTS else node
-            if keyword:
-                found.named[keyword[1]] = value
-            else:
-                found.positional.append(value)
-        return found
-
-    def decorated(self, offset: int) -> Draft | None:
-        """The definition that a decorator belongs to, which grammars put inside it or before it."""
-        own = self.scope(offset).draft
-        if own and own.qualified and (own.body is None or offset < own.body.start_byte):
-            return own
-        later = (d for d in self.b.drafts if d.node is not None and d.node.start_byte > offset)
-        return next((draft for draft in later if draft.kind not in kinds.VARIABLES), None)
 
     def variable(self, offset: int, name: str = "") -> Draft | None:
         """The variable with a node whose value lies at an offset; of several, that of this name."""

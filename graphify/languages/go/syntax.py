@@ -254,9 +254,28 @@ def _declare(
         value: Lazy = None
         if len(values) == len(names):
             value = values[position]
+            if b.routine and _is_repeated(node, values[position]):
+                value = partial(_named_result, b, values[position], b.text(name))
         elif values:
             value = partial(expressions.nth, b, values[0], position)
         _bind(b, name, node, type, value)
+
+
+def _is_repeated(statement: Node, value: Node) -> bool:
+    """Whether a call with a constant or no argument is written again in the same block."""
+    given = operands(value.child_by_field_name("arguments"))
+    if value.type != "call_expression" or any("string" not in each.type for each in given):
+        return False
+    block = statement.parent and statement.parent.text
+    return (block or b"").count(value.text or b"") > 1
+
+
+def _named_result(b: Builder, call: Node, name: str) -> Expr:
+    """Keep apart the results of equal calls, as in `a := NewRouter(); b := NewRouter()`."""
+    value = b.value(call)
+    if value and value[0] == ex.CALL and value[1] and value[1][0] == ex.MEMBER:
+        return ex.call(ex.refined(value[1], name), *value[2:])
+    return value
 
 
 def _bind(b: Builder, name: Node, node: Node, type: Node | None, value: Lazy) -> None:

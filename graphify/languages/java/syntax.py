@@ -129,6 +129,9 @@ class Java(Syntax):
             b.parameter(name, node)
         else:
             b.parameter(name, node, type=_typed(b, type, declarator), arity=arity)
+            for annotation in modifiers.written(node):
+                if annotation.type == "annotation":  # Frameworks read its arguments.
+                    b.use("references", annotation, annotation, "decorator")
 
     def do_lambda(self, b: Builder, node: Node, captures: Captures) -> None:
         body, parameters = node.child_by_field_name("body"), node.children[0]

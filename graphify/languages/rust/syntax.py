@@ -179,7 +179,7 @@ class Rust(Syntax):
             place = callee.children[-1] if callee.type == "call_expression" else callee
             if callee.type == "scoped_identifier" and last_segment(b, callee)[:1].isupper():
                 b.use("references", callee, callee)  # The call itself leads to the variant's enum.
-            b.call(node, place, lambda: ex.call(called(b, callee), arguments_of(b, node)))
+            b.call(node, place, partial(_called, b, node, callee))
 
     def do_literal(self, b: Builder, node: Node, captures: Captures) -> None:
         name = node.child_by_field_name("name")
@@ -304,6 +304,12 @@ def _variants(b: Builder, enum: Entity, body: Node | None) -> None:
             entity = b.field(b.text(name), variant, type=ex.instance(ex.declared(enum.key)))
             attributes.decorate(b, entity, variant)
             _fields(b, variant.child_by_field_name("body"), f"@{b.text(name)}_")
+
+
+def _called(b: Builder, call: Node, callee: Node) -> Expr:
+    """The last call of a long chain keeps its arguments."""
+    arguments = b.apart(lambda: ex.call(None, arguments_of(b, call)))
+    return ex.call(called(b, callee), arguments and arguments[2])
 
 
 SYNTAX = Rust()

@@ -1,0 +1,5 @@
+"""gRPC is read alike in every language."""
+
+from graphify.frameworks.rpcs import link
+
+__all__ = ["link"]
