@@ -12,7 +12,7 @@ from graphify.features.ask import answers, records
 from graphify.features.ask.affected import Affected
 from graphify.features.ask.explain import Explanation
 from graphify.features.ask.find import find
-from graphify.features.ask.path import Route, shortest_path
+from graphify.features.ask.path import Route
 from graphify.features.ask.search import Answer
 from graphify.features.ask.searching import ask
 from graphify.features.ask.stats import Stats
@@ -62,7 +62,7 @@ class CodeGraph:
     def path(self, source: str, target: str, *, undirected: bool = False) -> Route:
         """Return a shortest chain of edges."""
         with self._reader() as reader:
-            return shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
+            return answers.route(reader, source, target, undirected)
 
     def find(self, text: str, *, kinds: Collection[str] = ()) -> list[Node]:
         """Return the nodes whose name holds the text."""

@@ -48,6 +48,9 @@ class Library:
                 key = f"{owner}.{name}" if line[0].isspace() else name
                 self._lines.setdefault(key, []).append((entry, owner if key != name else ""))
 
+    def member_names(self) -> frozenset[str]:
+        return frozenset(key.rpartition(".")[2] for key in self._lines if "." in key)
+
     def canonical(self, name: str) -> str | None:
         """The key of a type or function, given any of its names."""
         return self._names.get(name) or (name if name in self._lines else None)

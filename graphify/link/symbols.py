@@ -54,6 +54,12 @@ def _library(folder: str) -> Library:
         return Library("")
 
 
+@cache
+def library_members(language: str) -> frozenset[str]:
+    """The names of the members of a language's own types, such as lists and strings."""
+    return _library(LANGUAGES[language].folder).member_names()
+
+
 class Symbols(Memo):
     def __init__(self, view: View) -> None:
         super().__init__(view)

@@ -36,6 +36,9 @@ HANDLES, REQUESTS = "handles", "requests"
 #: The context of a request to a route whose router is on no application that was seen.
 UNMOUNTED = "unmounted"
 
+#: The start of the context of a call that is derived from the flow of values. Its evidence follows.
+FLOW = "flow: "
+
 #: From a migration to the table, column or routine that it changes.
 ALTERS = "alters"
 #: The context of an edge from a model to its table, or to a column.
@@ -101,6 +104,10 @@ class Edge(NamedTuple):
     context: str
     #: Every use site, in the file whose graph holds the edge.
     lines: tuple[int, ...]
+
+    @property
+    def is_flow(self) -> bool:
+        return self.context.startswith(FLOW)
 
 
 class Unresolved(NamedTuple):

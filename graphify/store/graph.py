@@ -232,10 +232,14 @@ class GraphStore:
     def unresolved(self, name: str) -> list[tuple[str, Unresolved]]:
         """Return the uses of exactly this name that may lead into the project, with their paths."""
         with self.reading():
-            paths = postings.paths_with(self.db, postings.MISSES, [name])
+            paths = self.files_missing(name)
             rows = self._select(paths, _UNRESOLVED, Unresolved._fields.index("name"), {name})
         uses = ((path, Unresolved._make(row)) for path, row in rows)
         return [(path, use) for path, use in uses if use.reason != EXTERNAL]
+
+    def files_missing(self, name: str) -> set[str]:
+        """Return the files that may have an unresolved use of a name, by the index alone."""
+        return postings.paths_with(self.db, postings.MISSES, [name])
 
     def externals(self) -> list[str]:
         """Return the sorted ids of the outside packages that some edge leads to."""

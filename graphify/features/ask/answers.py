@@ -17,13 +17,14 @@ from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import FileGraph, Node
 from graphify.project.reader import Reader
+from graphify.query.flow.graph import with_flow
 
 
 def affected(
     reader: Reader, name: str, depth: int = 2, relations: Collection[str] = ()
 ) -> dependants.Affected:
     read = reader.read if reader.project else None
-    answer = dependants.affected(reader.graph, reader.node(name), depth, relations, read)
+    answer = dependants.affected(with_flow(reader.graph), reader.node(name), depth, relations, read)
     nodes = [answer.subject, *(use.node for use in (*answer.dependants, *answer.dispatched))]
     log_query("affected", name, reader.root, len(nodes))
     return answer._replace(lessons=lessons_about(reader, nodes))
@@ -31,7 +32,7 @@ def affected(
 
 def explain(reader: Reader, name: str) -> explanations.Explanation:
     node = reader.node(name)
-    answer = explanations.explain(reader.graph, node)
+    answer = explanations.explain(with_flow(reader.graph), node)
     nodes = [node, *(link.node for link in answer.links)]
     log_query("explain", name, reader.root, len(nodes))
     community = _communities(reader, [node]).get(node.id)
@@ -40,7 +41,10 @@ def explain(reader: Reader, name: str) -> explanations.Explanation:
 
 
 def route(reader: Reader, source: str, target: str, undirected: bool = False) -> Route:
-    answer = shortest_path(reader.graph, reader.node(source), reader.node(target), undirected)
+    ends = (reader.node(source), reader.node(target))
+    answer = shortest_path(reader.graph, *ends, undirected)
+    if answer.hops is None:
+        answer = shortest_path(with_flow(reader.graph), *ends, undirected)
     nodes = [] if answer.hops is None else [answer.source, *(hop.node for hop in answer.hops)]
     log_query("path", f"{source} -> {target}", reader.root, len(nodes))
     return answer._replace(lessons=lessons_about(reader, nodes))

@@ -53,11 +53,13 @@ def explain(graph: Graph, subject: Node) -> Explanation:
     ends += [(edge.source, False, path, edge) for path, edge in arriving]
     nodes = nodes_by_id(graph, (end[0] for end in ends))
     links = [Link(nodes[id], outgoing, path, edge) for id, outgoing, path, edge in ends]
+    followed = {(nodes[e.target].name, line) for _, e in leaving if e.is_flow for line in e.lines}
     unknown = [
         use
         for file in home
         for use in file.unresolved
         if use.source == subject.id and use.reason != EXTERNAL
+        if not followed.issuperset((use.name, line) for line in use.lines)
     ]
     possible = sum(len(use.lines) for _, use in graph.unresolved(subject.name))
     links.sort(key=_order)

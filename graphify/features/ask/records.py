@@ -12,7 +12,7 @@ from graphify.features.ask.section import Section
 from graphify.features.ask.stats import Stats
 from graphify.features.memory import marks
 from graphify.model import ids
-from graphify.model.graph import Node, confidence
+from graphify.model.graph import FLOW, Node, confidence
 from graphify.query.coverage import Coverage
 from graphify.query.mentions import Mention, Mentions
 from graphify.query.names import NameNotResolved
@@ -129,6 +129,7 @@ def _link(link: Link) -> Record:
         **_confidence(link.edge.score),
         "source_file": link.path,
         "lines": list(link.edge.lines),
+        **({"evidence": link.edge.context.removeprefix(FLOW)} if link.edge.is_flow else {}),
     }
 
 

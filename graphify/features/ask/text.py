@@ -11,7 +11,7 @@ from graphify.features.ask.section import Section
 from graphify.features.ask.stats import Stats
 from graphify.features.memory import marks
 from graphify.model import ids, kinds
-from graphify.model.graph import OWNERSHIP, Node, confidence
+from graphify.model.graph import FLOW, OWNERSHIP, Node, confidence
 from graphify.model.text import count
 from graphify.query.coverage import FOLDER_REASONS, Coverage
 from graphify.query.names import Ambiguous, NameNotResolved
@@ -131,7 +131,8 @@ def _link(link: Link) -> str:
     if edge.relation in OWNERSHIP or not edge.lines:
         return line + located(link.node)
     sites = examples([f"L{number}" for number in edge.lines])
-    return f"{line}{located(link.node)} (at {link.path}:{sites})"
+    evidence = f"; {edge.context.removeprefix(FLOW)}" if edge.is_flow else ""
+    return f"{line}{located(link.node)} (at {link.path}:{sites}{evidence})"
 
 
 def section(answer: Section) -> str:

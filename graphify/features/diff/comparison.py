@@ -104,7 +104,7 @@ def compare(base: Version, head: Version, paths: set[str], settings: Settings, d
     altered = {use.edge.target for use in new_edges if use.edge.relation == ALTERS}
     touched = {*(pair.new for pair in changed), *map(sides.head.node, altered)}
     tests, old_tests = Tests(head.graph), Tests(base.graph)
-    reach = impact(sides.head, head, tests, sorted(touched), added, broken, depth)
+    reach = impact(sides.head.with_flow(), head, tests, sorted(touched), added, broken, depth)
     seen = (*after, *sides.head.blobs, *(each.node.id for each in reach.affected))
     return Diff(
         added=added,

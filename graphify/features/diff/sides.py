@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 
 from graphify.model import ids
 from graphify.model.graph import Edge, FileGraph, Node
 from graphify.query import matching
+from graphify.query.flow.graph import FlowGraph
 from graphify.query.graph import implied_node
 from graphify.store import GraphStore
 
@@ -28,6 +30,12 @@ class Side:
         self.blobs = {path: info.blob for path in self.files if (info := graph.file(path))}
         self._read = dict(self.files)
         self._known = dict(self.nodes)
+
+    def with_flow(self) -> Side:
+        """Return the same side, whose graph also has the calls that flow explains."""
+        other = copy(self)
+        other.graph = FlowGraph(self.graph)
+        return other
 
     def file(self, path: str) -> FileGraph:
         if path not in self._read:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from graphify.features.memory.lessons import Reflection
 from graphify.model.settings import Settings
 from graphify.query.communities import Partition
+from graphify.query.flow.graph import files_with_flow
 from graphify.query.graph import Graph
-from graphify.query.network import Network
+from graphify.query.network import Network, of_files
 
 
 class Subject(NamedTuple):
@@ -25,3 +26,8 @@ class Subject(NamedTuple):
     settings: Settings | None = None
     #: None where no result was ever saved.
     memory: Reflection | None = None
+
+    def with_flow(self) -> Subject:
+        """Add the calls that flow explains. Communities and hubs stay those of the stored edges."""
+        files = files_with_flow(self.graph, self.network.files)
+        return self._replace(network=of_files(files, self.graph.externals()))

@@ -15,6 +15,7 @@ from graphify.model import expressions as ex
 from graphify.model import ids, kinds
 from graphify.model.graph import DYNAMIC, UNKNOWN_RECEIVER, FileGraph, Node
 from graphify.model.roles import is_test
+from graphify.query.flow.graph import FlowGraph
 from graphify.query.matching import owner_id
 from graphify.query.mentions import (
     holder,
@@ -41,6 +42,7 @@ def still_spelled(
     sides: Sides, base: Program, head: Program, version: Version
 ) -> Iterator[Finding]:
     names: dict[str, list[_Name]] = {}
+    before = FlowGraph(sides.base.graph)
     for node in sides.base.nodes.values():
         if _was_withdrawn(sides, node):
             names.setdefault(node.name, []).append(_Name(node, _context(sides, node)))
@@ -51,7 +53,7 @@ def still_spelled(
         language = LANGUAGES.get(info.language)
         if not language or not language.is_prose or language.host:
             is_code = bool(language and language.grammar and not language.host)
-            yield from _in_file(sides, head, path, names, is_code and head.is_whole(path))
+            yield from _in_file(sides, before, head, path, names, is_code and head.is_whole(path))
     yield from _unbound_calls(sides, base, head)
 
 
@@ -79,7 +81,12 @@ def _context(sides: Sides, node: Node) -> str:
 
 
 def _in_file(
-    sides: Sides, head: Program, path: str, names: dict[str, list[_Name]], is_code: bool
+    sides: Sides,
+    before: FlowGraph,
+    head: Program,
+    path: str,
+    names: dict[str, list[_Name]],
+    is_code: bool,
 ) -> Iterator[Finding]:
     text, file = head.text(path), sides.head.file(path)
     for name in (name for name in names if name in text):
@@ -94,7 +101,8 @@ def _in_file(
                 if number in bound or is_comment(row):
                     continue
                 if number in unbound:
-                    doubt = "its receiver's type is not known" if is_member and related else ""
+                    meant = is_member and (related or path in _flowed_to(before, node))
+                    doubt = "its receiver's type is not known" if meant else ""
                 elif context and not _is_qualified(row, name, context):
                     doubt = ""
                 elif is_code:
@@ -107,6 +115,10 @@ def _in_file(
             for doubt, lines in doubts.items():
                 use = (path, tuple(lines), holder(file, lines[0]), node.id, name, "mentions")
                 yield Finding(*use, MOVED if moved_to else REMOVED, moved_to, doubt=doubt)
+
+
+def _flowed_to(graph: FlowGraph, method: Node) -> set[str]:
+    return {path for path, edge in graph.calls_of(method.name) if edge.target == method.id}
 
 
 def _lines_of(file: FileGraph, name: str) -> tuple[set[int], set[int]]:

@@ -21,7 +21,7 @@ class Format(NamedTuple):
         """Return a file's content, or a folder's as path -> content."""
         module, _, function = self.writer.partition(":")
         write = getattr(import_module(f"{__name__}.{module}"), function)
-        content: bytes | dict[str, bytes] = write(subject)
+        content: bytes | dict[str, bytes] = write(subject.with_flow())
         return content
 
 
