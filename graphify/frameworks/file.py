@@ -220,13 +220,20 @@ class File:
         return found
 
     def _names(self, callee: Expr) -> set[str]:
-        """A member is called by its own name, while any other name may be an alias."""
-        if callee and callee[0] == ex.MEMBER:
+        """A member is called by its own name, while a field or any other name may be an alias."""
+        if callee and callee[0] == ex.MEMBER and not self._is_own_field(callee):
             return {callee[2]}
         self.linker.begin_reference()
         return {
             "call" if o.steps[-1].call else o.name for o in self.tracer.of_callee(self.path, callee)
         }
+
+    def _is_own_field(self, member: tuple[Any, ...]) -> bool:
+        _, receiver, name = member
+        is_own = receiver is not None and receiver[0] == ex.SELF
+        return (
+            is_own and self._kinds.get(ids.node_id(self.path, f"{receiver[1]}.{name}")) == "field"
+        )
 
     def _of_reference(self, reference: Reference) -> Iterator[Use]:
         target = reference.target

@@ -98,7 +98,8 @@ def send(file: File, source: str, line: int, method: str, url: str) -> None:
     for key in wanted.keys:
         for served, template, id, state in file.rows(ROUTES, key):
             if (served == verb or urls.ANY in (served, verb)) and (fit := wanted.fit(template)):
-                fits[id] = ((fit, served == verb), served, state)
+                # Under a base that is not known, the shortest base is the likeliest.
+                fits[id] = ((fit, -len(urls.segments(template)), served == verb), state)
     best = max((fit[0] for fit in fits.values()), default=None)
     found = [id for id, fit in fits.items() if fit[0] == best]
     if urls.is_elsewhere(url):
@@ -110,10 +111,12 @@ def send(file: File, source: str, line: int, method: str, url: str) -> None:
         return
     homes = nearest(file.path, {ids.split_id(id)[0] for id in found})
     found = [id for id in found if ids.split_id(id)[0] in homes]
-    is_in_doubt = len(homes) > 1 or len({fits[id][1] for id in found}) > 1
+    # A request whose method or base is not known may fit several routes equally well.
+    is_partial = verb == urls.ANY or not best[0].is_whole
+    is_in_doubt = len(homes) > 1 or (is_partial and len(found) > 1)
     score = AMBIGUOUS if is_in_doubt else STRONG if best[0].is_whole else FAIR
     for id in found:
-        file.link(source, REQUESTS, id, line, fits[id][2], score)
+        file.link(source, REQUESTS, id, line, fits[id][1], score)
 
 
 def _send_all(file: File, use: Use, requests: Iterable[tuple[str, str]], depth: int) -> None:

@@ -101,6 +101,9 @@ class Speller(NamedTuple):
             return deeper.spell(argument.inner(e[1]), *keys)
         if tag == ex.CALL:
             return deeper._result(argument, e, keys)
+        if tag == ex.INDEXED and e[2] is None:  # Any entry of a table.
+            entries = argument.inner(e[1]).entries()
+            return _few(text for _, each in entries for text in deeper.spell(each, *keys)) or [HOLE]
         if tag == ex.RECORD and keys:
             return [HOLE] if keys[0] in dict(e[1:]) else []
         if tag == ex.MEMBER:
@@ -140,7 +143,7 @@ class Speller(NamedTuple):
         for entry in filter(None, entries):
             if entry[0] == ex.KEYWORD and entry[1] == keys[0]:
                 found = self.spell(literal.inner(entry[2]), *keys[1:])
-            elif entry[0] == ex.SPREAD:
+            elif entry[0] == ex.SPREAD and not any(map(SLOT.search, found)):
                 spread = self.spell(literal.inner(entry[1]), *keys)
                 found = _or_else([text for text in spread if text != HOLE], found)
         return found
@@ -156,13 +159,11 @@ class Speller(NamedTuple):
             return [HOLE]
         passed = [self.spell(call.inner(each)) or [""] for each in e[2] or ()]
         if name in _JOINING and len(passed) in (1, 2):
-            path = passed[_JOINING[name] if len(passed) == 2 else 0]
-            base = passed[1 - _JOINING[name]] if len(passed) == 2 else [""]
-            return _joined([base, ["/" * (len(passed) - 1)], path])
+            path = passed.pop(_JOINING[name] % len(passed))
+            return _joined([*passed, ["/"], path]) if passed else path
         if name in _FORMATTING and passed and _FORMAT_FIELD.search(passed[0][0].replace(HOLE, "")):
-            return [
-                _FORMAT_FIELD.sub(lambda _: (passed[1:] and passed.pop(1)[0]) or HOLE, passed[0][0])
-            ]
+            values = (options[0] for options in passed[1:])
+            return [_FORMAT_FIELD.sub(lambda _: next(values, HOLE), passed[0][0])]
         if callee and callee[0] == ex.MEMBER and _KEEPING.fullmatch(name):
             return self.spell(call.inner(callee[1]))
         # Any other function that makes a URL of a path is taken to put a base before it.
