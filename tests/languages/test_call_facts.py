@@ -62,7 +62,7 @@ def test_go():
             pick(1)(2)
         }""",
     )
-    assert calls[0] == ("send", ["/x/", "string"], True, [{"Name": "a"}], [1, 2], "*")
+    assert calls[0] == ("send", ["/x/", "id"], True, [{"Name": "a"}], [1, 2], "*")
     assert ("pick", 1) in calls
     total = declared["Shop.total"]
     assert (total.visibility, plain(total.decorators[0])) == ("package", ("json", "sum,omitempty"))

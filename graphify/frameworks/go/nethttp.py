@@ -21,7 +21,7 @@ _MUXES = ("http", "http.DefaultServeMux", "http.{NewServeMux,ServeMux}()")
 
 def link(file: File) -> None:
     mount_registrars(file, _REGISTRARS)
-    if not file.hints_at("net_http"):
+    if not file.hints_at("nethttp"):
         return
     publish_registrars(file, _REGISTRARS)
     for use in file.calls(*(f"{mux}.{{Handle,HandleFunc}}" for mux in _MUXES)):

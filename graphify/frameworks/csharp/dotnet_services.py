@@ -20,7 +20,7 @@ _BINDERS = [f"{verb}{life}" for verb in ("Add", "TryAdd") for life in _LIFETIMES
 
 
 def link(file: File) -> None:
-    if file.hints_at("services") and not is_test(file.path):
+    if file.hints_at("dotnet_services") and not is_test(file.path):
         for use in file.calls(*_BINDERS, "AddHttpClient"):
             _bind(file, use)
     for type, found in members(file):

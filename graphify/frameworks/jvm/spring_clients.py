@@ -23,7 +23,7 @@ _VARIABLE = re.compile(r"\{[^{}/]*\}")
 
 
 def link(file: File) -> None:
-    if not file.hints_at("http_clients"):
+    if not file.hints_at("spring_clients"):
         return
     for use in file.calls(f"^{_VERBS}", f"{{MockMvcRequestBuilders,RestAssured}}.{_VERBS}"):
         if is_from(file, use, _MOCK_MVC, _REST_ASSURED):
