@@ -47,7 +47,8 @@ def segments(template: str) -> list[str]:
 
 def variants(template: str) -> list[str]:
     """Return a route's URL with and without each of its optional parts."""
-    found, waiting = [], [template]
+    found: list[str] = []
+    waiting = [template]
     while waiting and len(found) < _MAX_VARIANTS:
         url = waiting.pop()
         if part := _OPTIONAL.search(url):

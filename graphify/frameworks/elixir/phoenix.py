@@ -148,7 +148,7 @@ def _resource_name(module: str) -> str:
 
 
 def _link_users(file: File) -> None:
-    sent = set()
+    sent: set[int] = set()
     for use in spelled_calls(file, _VERBS) if is_test(file.path) else ():
         url = use.text("1")
         if _is_bare(use) and url.startswith("/"):

@@ -24,8 +24,8 @@ def link(file: File) -> None:
                 _connect(file, use, signal, use.definition.id)
     for use in file.calls("connect"):
         if use.origin.package == "pypi/django":
-            for receiver in (s for each in use.select("0 | receiver") for s in each.symbols()):
-                _connect(file, use, _receiver(use), node_of(receiver))
+            for function in (s for each in use.select("0 | receiver") for s in each.symbols()):
+                _connect(file, use, _receiver(use), node_of(function))
     for use in file.calls(*_SENDERS):
         if "send" in use.name:
             keys = [*map(node_of, _receiver(use).symbols())]

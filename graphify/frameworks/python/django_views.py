@@ -84,7 +84,7 @@ def _as_view(view: Argument) -> Argument | None:
 
 
 def _methods_of_class(file: File, type: Symbol) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for origin in file.tracer.of_class(type):
         for pattern, verbs in _GENERIC.items():
             found |= {verb: verb for verb in verbs.split() if re.fullmatch(pattern, origin.name)}

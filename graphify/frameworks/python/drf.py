@@ -95,8 +95,8 @@ def _actions(file: File, type: Symbol) -> Iterator[_Action]:
     for ancestor in file.linker.ancestors(type):
         owner = ancestor.symbol
         for (name,) in () if owner.outside else file.rows(_EXTRA_ACTIONS, owner.id):
-            for method in file.linker.declared(owner.path, f"{owner.key}.{name}", AS_CALLEE):
-                marks = (use for use in file.decorators_of(method.symbol) if use.name in _MARKS)
+            for value in file.linker.declared(owner.path, f"{owner.key}.{name}", AS_CALLEE):
+                marks = (use for use in file.decorators_of(value.symbol) if use.name in _MARKS)
                 yield from (_extra_action(name, use) for use in marks)
 
 
