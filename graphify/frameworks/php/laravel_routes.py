@@ -17,14 +17,15 @@ from graphify.frameworks.routes import Router, add_mount, add_route
 from graphify.frameworks.uses import Use
 from graphify.languages.values import Symbol
 from graphify.model import expressions as ex
-from graphify.model.graph import MISSING_MEMBER
+from graphify.model.graph import HANDLES, MISSING_MEMBER
 from graphify.model.urls import HOLE
 
 _NAMES, _NAMESPACES, _ALIASES = "laravel names", "laravel namespaces", "laravel middleware"
 _CONTROLLERS = "App\\Http\\Controllers"
-_VERBS = "get,post,put,patch,delete,options,any,match,view,redirect,permanentRedirect"
-_RESOURCES = "resource,apiResource,resources,apiResources,singleton,apiSingleton"
-_MODIFIERS = "{name,names,middleware,only,except,parameters,shallow}"
+_WITHOUT_HANDLER = ("view", "redirect", "permanentRedirect")
+_VERBS = ("get", "post", "put", "patch", "delete", "options", "any", "match", *_WITHOUT_HANDLER)
+_RESOURCES = ("resource", "apiResource", "resources", "apiResources", "singleton", "apiSingleton")
+_MODIFIERS = ("name", "names", "middleware", "only", "except", "parameters", "shallow")
 _STARTS = re.compile(r"\.(Route\.|Router\(\)|\$+(router|group)\.)|.*\.\$router\.")
 _PHP_FILE = re.compile(r"""['"]([^'"]+\.php)['"]""")
 #: action -> (methods, whether it is about one item, the end of the path)
@@ -46,7 +47,7 @@ class _Settings:
         self._pairs: list[tuple[str, Argument]] = []
         for use in uses:
             given = use.positional
-            if use.name == "group" or f",{use.name}," in f",{_VERBS},{_RESOURCES},":
+            if use.name in ("group", *_VERBS, *_RESOURCES):
                 self._pairs += [entry for each in given for entry in each.entries()]
             else:
                 flag = Argument(use.linker, use.scope, None)
@@ -73,13 +74,13 @@ def link(file: File) -> None:
     if not file.hints_at("laravel_routes") and "routes/" not in file.path.lower():
         return
     groups = _calls(file, "group")
-    modifiers = _calls(file, _MODIFIERS)
-    routes = _calls(file, f"{{{_VERBS},{_RESOURCES}}}")
+    modifiers = _calls(file, *_MODIFIERS)
+    routes = _calls(file, *_VERBS, *_RESOURCES)
     for use in routes:
         file.linker.begin_reference()
         own = _Settings([*use.chain(), use, *_modifiers_of(use, routes, modifiers)])
         settings = _Settings([*_around(groups, use.line), *use.chain()])
-        define = _resources if f",{use.name}," in f",{_RESOURCES}," else _route
+        define = _resources if use.name in _RESOURCES else _route
         define(file, use, settings, own)
     for path, uses, prefix in _loaded_files(file, groups):
         settings = _Settings(uses)
@@ -89,9 +90,9 @@ def link(file: File) -> None:
         hand_down(file, _NAMESPACES, router, path, _namespace(settings.texts("namespace")))
 
 
-def _calls(file: File, names: str) -> list[Use]:
+def _calls(file: File, *names: str) -> list[Use]:
     """A file of routes calls the facade, or the `$router` that it is given."""
-    uses = file.calls(names)
+    uses = file.calls(*names)
     return [use for use in uses if _STARTS.match(use.origin.path()) and not _reads_a_route(use)]
 
 
@@ -177,7 +178,7 @@ def _route(file: File, use: Use, settings: _Settings, own: _Settings) -> None:
     if len(given) < 2 or given[0].text() == HOLE:
         return
     methods = use.texts("0") if use.name == "match" else [use.name.replace("view", "get")]
-    has_handler = use.name not in ("view", "redirect", "permanentRedirect")
+    has_handler = use.name not in _WITHOUT_HANDLER
     action = _action(file, given[1], settings) if has_handler else _Action(None, "")
     name = "".join(_after_chain(own, use, "as", "name"))
     routes = _define(file, use, settings, own, methods, given[0].text(), action, name)
@@ -236,7 +237,7 @@ def _define(
     bases = file.tracer.of_class(action.type) if action.type and not method else ()
     if type and not method and all(is_laravel(base.package) for base in bases):
         for route in routes:
-            file.miss(route, "handles", action.method, use.line, MISSING_MEMBER)
+            file.miss(route, HANDLES, action.method, use.line, MISSING_MEMBER)
     for above in handed_down(file, _NAMES, router.keys) if name else ():
         name_routes(file, "".join((*above, *settings.texts("as", "name"), name)), routes)
     return routes

@@ -27,7 +27,7 @@ from graphify.frameworks.ruby.rails_scopes import (
 from graphify.frameworks.uses import Use
 from graphify.languages.ruby import keys
 from graphify.model import expressions as ex
-from graphify.model.graph import MISSING_MEMBER
+from graphify.model.graph import HANDLES, MISSING_MEMBER
 from graphify.model.urls import HOLE
 
 #: A file that `draw(:admin)` loads -> the module and the name in force there.
@@ -197,8 +197,11 @@ class _Routes:
         action = action if action.isidentifier() else ""
         handler = action and (controller.action(action) or controller.id)
         routes = self._add(use, methods, at, [handler] if handler else [])
-        for route in routes if action and not controller.may_have(action) else ():
-            self._file.miss(route, "handles", action, use.line, MISSING_MEMBER)
+        for route in routes if action else ():
+            if controller.type is None:
+                self._file.miss(route, HANDLES, f"{controller.name}#{action}", use.line)
+            elif not controller.may_have(action):
+                self._file.miss(route, HANDLES, action, use.line, MISSING_MEMBER)
 
     def _add(self, use: Use, methods: list[str], at: Prefix, handlers: list[str]) -> list[str]:
         defined = []
