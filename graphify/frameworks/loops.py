@@ -13,7 +13,7 @@ from graphify.model.expressions import Expr
 
 def unrolled(use: Use) -> list[Use]:
     """Return the calls that `for (const each of table) app.use(each.path, each.router)` makes."""
-    if use.call is None or not (found := _loop_variable(use.call[2] or ())):
+    if use.call is None or not (found := _loop_variable(use, use.call[2] or ())):
         return [use]
     variable, collection = found[0], Argument(use.linker, use.scope, found[1])
     items = collection.items()
@@ -23,13 +23,16 @@ def unrolled(use: Use) -> list[Use]:
     return [use._replace(call=ex.call(use.call[1], each)) for each in passed]
 
 
-def _loop_variable(arguments: Iterable[Expr]) -> tuple[Expr, Expr] | None:
+def _loop_variable(use: Use, arguments: Iterable[Expr]) -> tuple[Expr, Expr] | None:
     """Return the first that an argument is, or is a member of, and what it runs through."""
     for e in arguments:
         while e and e[0] in (ex.MEMBER, ex.KEYWORD, ex.CALL):
             e = e[2] if e[0] == ex.KEYWORD else e[1]
-        if e and e[0] == ex.ELEMENT:
-            return e, e[1]
+        # In a Python module's own code, it is a variable of the module.
+        is_name = e is not None and e[0] == ex.NAME
+        held = Argument(use.linker, use.scope, e).followed(1).expression if is_name else e
+        if held and held[0] == ex.ELEMENT:
+            return e, held[1]
         if e and e[0] == ex.PARAMETER and e[1][0] == ex.ARGUMENT and e[2] == 0:
             callee = e[1][1][1]
             if callee and callee[0] == ex.MEMBER and callee[2] in ("forEach", "map", "each"):
