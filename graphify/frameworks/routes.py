@@ -96,7 +96,9 @@ def add_route(
         url, local = urls.join(place.prefix, path), urls.join(place.local_prefix, path)
         text = (handlers, place.middleware)
         id = file.define("route", f"{verb} {local}", f"{verb} {url}", use.line, use.end_line, text)
-        file.publish(ROUTES, urls.key(url), verb, url, id, "" if place.is_served else UNMOUNTED)
+        state = "" if place.is_served else UNMOUNTED
+        for variant in urls.variants(url):
+            file.publish(ROUTES, urls.key(variant), verb, variant, id, state)
         if name:
             file.publish(ROUTE_NAMES, name, id)
         for handler in handlers:
