@@ -30,12 +30,12 @@ def has_macros(program: Program, type: Symbol) -> bool:
     """Whether a macro may give a class, or an ancestor, further members or friends."""
     above = [each.symbol for each in program.ancestors(type)]
     own = [each for each in above if each.id and each.kind != "enum"]
-    return any(program.memo((each, "macros"), _has_own_macros, program, each) for each in own)
+    return any(program.memo((each, "macros"), _own_macros, program, each) for each in own)
 
 
-def _has_own_macros(program: Program, type: Symbol) -> bool:
+def _own_macros(program: Program, type: Symbol) -> tuple[str, ...]:
     found = _MEMBER_MACRO.finditer(_members(program.text(type.id)))
-    return any(not _SPECIAL_MEMBERS.search(m[0]) and m[1] != type.name for m in found)
+    return tuple(m[0] for m in found if not _SPECIAL_MEMBERS.search(m[0]) and m[1] != type.name)
 
 
 def _members(text: str) -> str:
@@ -68,14 +68,14 @@ def type_lacks(program: Program, type: Symbol, name: str) -> bool:
 
 def unit_lacks(program: Program, path: str, name: str) -> bool:
     """Whether a file only calls a name, and none of its project's headers can declare it."""
-    files = includes.closure(program, path)
-    if len(files) == 1 or not all(_is_in_sight(program, file) for file in files):
+    texts = program.memo((path, "unit"), _unit, program, path)
+    if len(texts) < 2:
         return False
-    own, *headers = map(program.text, files)
+    own, *headers = texts
     word = re.escape(name)
     if re.search(rf"\b{word}\b(?!\s*\()", own) or any(name in text for text in headers):
         return False
-    rows = (row for text in (own, *headers) for row in text.split("\n") if "##" in row)
+    rows = (row for text in texts if "##" in text for row in text.split("\n") if "##" in row)
     pieces = (piece for row in rows for pair in _PASTED.findall(row) for piece in pair)
     return not any(piece and piece in name for piece in pieces)
 
@@ -92,6 +92,13 @@ def is_named_like_project(program: Program, path: str, name: str) -> bool:
         for header in includes.closure(program, path)[1:]
         for other in re.findall(rf"{re.escape(prefix)}_\w+", program.text(header))
     )
+
+
+def _unit(program: Program, path: str) -> tuple[str, ...]:
+    """The texts of a file and of all that it includes; none, if any is out of sight."""
+    files = includes.closure(program, path)
+    is_known = all(_is_in_sight(program, file) for file in files)
+    return tuple(map(program.text, files)) if is_known else ()
 
 
 def _is_in_sight(program: Program, path: str) -> bool:
