@@ -17,6 +17,7 @@ from graphify.model import expressions as ex
 from graphify.model import ids, kinds, urls
 from graphify.model.facts import Declaration
 from graphify.model.graph import EXTRACTED, HANDLES, UNMOUNTED
+from graphify.model.roles import is_test
 
 #: The spaces of mounts by the router that is mounted, and of routes by `urls.key` and by name.
 MOUNTS, ROUTES, ROUTE_NAMES = "mounts", "routes", "route names"
@@ -243,7 +244,9 @@ def _places(file: File, router: Router, seen: tuple[str, ...]) -> list[_Place]:
         is_local = ids.split_id(router.keys[-1])[0] == file.path
         return [_Place(router.prefix, router.prefix * is_local, router.middleware, router.is_root)]
     found = []
-    for path, prefix, flags, parents, middleware in rows:
+    # Where a test mounts a router is no URL of the application.
+    served = [row for row in rows if not is_test(row[0])] or rows
+    for path, prefix, flags, parents, middleware in served:
         parent = Router(
             tuple(parents.split("\n")), prefix, tuple(middleware.splitlines()), "root" in flags
         )

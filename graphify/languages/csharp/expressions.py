@@ -247,6 +247,13 @@ def _implicit_array(b: Builder, node: Node) -> Expr:
     return constants.listed(b, items, type) if is_text else type
 
 
+def _collection(b: Builder, node: Node) -> Expr:
+    """`["GET", Methods.Put]` has no type of its own."""
+    items = [first(first(each)) or each for each in operands(node)]
+    is_plain = all(each.type in ("string_literal", "member_access_expression") for each in items)
+    return constants.listed(b, items, None) if items and is_plain else None
+
+
 def _receiver(b: Builder, node: Node) -> Expr:
     if node.type == "member_access_expression":
         return b.value(node.child_by_field_name("expression"))
@@ -324,6 +331,7 @@ VALUES: dict[str, Converter] = {
     **dict.fromkeys(("default_expression", "declaration_expression"), type_field),
     "as_expression": lambda b, node: b.type(node.child_by_field_name("right")),
     "implicit_array_creation_expression": _implicit_array,
+    "collection_expression": _collection,
     "anonymous_object_creation_expression": _anonymous_object,
     "tuple_expression": lambda b, node: tuple_of(
         b, ((item.child_by_field_name("name"), b.value(last(item))) for item in operands(node))
