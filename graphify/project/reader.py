@@ -13,6 +13,7 @@ from graphify.model import inputs
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.graph import Node
 from graphify.model.ids import SEPARATOR, unescape_path
+from graphify.model.media import is_media
 from graphify.project.project import Project
 from graphify.query.graph import Graph
 from graphify.query.names import resolve
@@ -70,6 +71,8 @@ class Reader(NamedTuple):
 
     def _place(self, project: Project, path: str) -> tuple[str, str, str]:
         """Return the path, and either where on disk its text lies or the blob that holds it."""
+        if not self.revision and not is_media(path):
+            return path, path, ""
         file = self.graph.file(path)
         parts = inputs.Parts.of(file.blob if file else "")
         if not inputs.has_text(path, parts.id):

@@ -51,7 +51,7 @@ class Mentions(NamedTuple):
 
 
 def may_hold_code(path: str) -> bool:
-    return not is_media(path) and not path.lower().endswith(_NOT_CODE)
+    return not path.lower().endswith(_NOT_CODE) and not is_media(path)
 
 
 def is_compound(name: str) -> bool:
@@ -133,7 +133,8 @@ def _by_kind(
 ) -> dict[str, list[int]]:
     info = graph.file(path)
     language = LANGUAGES.get(info.language) if info else None
-    if language and language.is_prose and not language.host:
+    is_prose = language and language.is_prose and not language.host
+    if is_prose or all(map(is_comment, rows.values())):
         return {COMMENT: [*rows]}
     is_code = bool(info and info.status == "parsed" and language and not language.host)
     file = next(iter(graph.graphs([path])), None)

@@ -106,7 +106,8 @@ def affected(
         {},
     )
     tests = Tests(graph)
-    users = {each.node.id for each in (*uses, *dispatched, *named, *others)}
+    users = {use.node.id for use in (*uses, *dispatched)} | {use.node.id for use in named}
+    users.update(other.node.id for other in others)
     users.update(mention.path for mention in (answer.mentions.found if answer.mentions else ()))
     answer = answer._replace(test_code=frozenset(id for id in users if id in tests))
     return answer._replace(tests=_tests(answer))

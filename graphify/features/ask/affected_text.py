@@ -60,7 +60,7 @@ def _parts(answer: Affected) -> list[Part]:
         if site.holder in in_tests
     ]
     further: dict[int, list[Site]] = {}
-    far_tests = []
+    far_tests: list[Site] = []
     for use in answer.dependants[len(direct) :]:
         sites = far_tests if use.node.id in in_tests else further.setdefault(use.depth, [])
         sites += _uses([use], answer)
