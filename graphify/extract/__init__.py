@@ -66,7 +66,7 @@ def _extract(language: Language, source: bytes, earlier: Earlier | None) -> Fact
         if language.grammar:
             from graphify.extract.grammar import load
 
-            return load(language).read(source, earlier)
+            return _with_templates(language, source, load(language).read(source, earlier))
         module = f"graphify.languages.{language.folder}.{language.reader}"
         reader = import_module(_OWN_RULES if language.name == "framework" else module)
         text, _ = decode(source)
@@ -81,8 +81,17 @@ def _extract(language: Language, source: bytes, earlier: Earlier | None) -> Fact
         return skipped("nested too deeply")
 
 
+def _with_templates(language: Language, source: bytes, facts: Facts) -> Facts:
+    if language.name != "typescript" or b"@Component" not in source.replace(b"\0", b""):
+        return facts
+    from graphify.languages.templates.angular import with_inline
+
+    return with_inline(facts, decode(source)[0])
+
+
 def _hosted(language: Language, source: bytes) -> Facts:
-    host = import_module(f"graphify.languages.embedded.{language.host}")
+    module = language.host if "." in language.host else f"embedded.{language.host}"
+    host = import_module(f"graphify.languages.{module}")
     text, problem = decode(source)
     try:
         facts: Facts = host.read(text, _parse)

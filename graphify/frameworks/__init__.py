@@ -11,5 +11,5 @@ whose `link(file)` is given each `File` of that folder's languages.
     file       one file's calls and definitions, and what rules add to its graph
     engine     applies the rules to a file
     schema     the tables and columns that a file defines
-    routes, requests, links, results, tables, migrations   the actions
+    routes, requests, links, results, tables, migrations, templates   the actions
 """

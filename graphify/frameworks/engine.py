@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from graphify.frameworks import links, migrations, requests, routes, tables
+from graphify.frameworks import links, migrations, requests, routes, tables, templates
 from graphify.frameworks.file import Additions, File, in_order
 from graphify.frameworks.loops import unrolled
 from graphify.frameworks.rules import CALL, READ, TRIGGERS, Rule, Rules
@@ -21,6 +21,7 @@ _ACTIONS: dict[str, Callable[[File, Use, Rule], None]] = {
     "link": links.link,
     "publish": links.publish,
     "model": tables.model,
+    "render": templates.apply_rule,
 }
 
 

@@ -22,6 +22,7 @@ CALL, DECORATOR, SUBCLASS, READ = TRIGGERS = ("call", "decorator", "subclass", "
 # The kinds of a key's value. A selector says which value of a use is meant.
 _SELECTOR, _WORD, _FLAG = "a selector", "a string", "true or false"
 _NAMING = "one of: same, snake, plural, snake plural"
+_ENGINE = "one of: jinja, blade, erb, razor, thymeleaf"
 #: Action -> its keys. Those that end in `!` are required.
 _ACTIONS = {
     "router": {"prefix": _SELECTOR, "middleware": _SELECTOR, "root": _FLAG, "block": _FLAG},
@@ -38,6 +39,7 @@ _ACTIONS = {
     "link": {"to!": _SELECTOR, "space": _WORD, "member": _WORD, "relation": _WORD},
     "publish": {"space!": _WORD, "key!": _SELECTOR, "target!": _SELECTOR},
     "result": {"type!": _SELECTOR, "space": _WORD, "many": _FLAG},
+    "render": {"engine!": _ENGINE, "template!": _SELECTOR, "values": _SELECTOR, "keywords": _FLAG},
     "model": {"class": _SELECTOR, "table": _SELECTOR, "naming": _NAMING},
     "table": {
         **dict.fromkeys(("name", "schema", "to", "columns", "references"), _SELECTOR),

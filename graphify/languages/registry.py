@@ -23,7 +23,8 @@ class Language(NamedTuple):
     file_type: str = "code"
     #: A type satisfies an interface by having its methods, without saying so.
     implicit_interfaces: bool = False
-    #: The module under `languages/embedded/` that finds the code in such a file, and has it parsed.
+    #: The module that finds the code in such a file, and has it parsed. A name without a dot is
+    #: under `languages/embedded/`.
     host: str = ""
     #: For prose that may hold code: the language that reads it under `--code-only`.
     code_only: str = ""
@@ -87,8 +88,11 @@ LANGUAGES = {
         _manifest("foundry", "solidity", "remappings.txt foundry.toml"),
         Language("groovy", "groovy", ".groovy .gradle .gvy Jenkinsfile", "groovy"),
         Language("php", "php", ".php .phtml .php3 .php4 .php5 .php7 .phps", "php", host="php"),
+        Language("blade", "php", "*.blade.php", host="templates.blade"),
+        Language("template", "templates", ".jinja .jinja2 .j2 .twig", host="templates.jinja"),
         _package("composer", "php", "composer.json"),
         Language("ruby", "ruby", ".rb .rake .gemspec .ru Rakefile", "ruby"),
+        Language("erb", "ruby", ".erb", host="templates.erb"),
         Language("bash", "bash", ".sh .bash .ksh", "bash"),
         Language("lua", "lua", ".lua", "lua"),
         Language("verilog", "verilog", ".v .vh .sv .svh", reader="reader"),
@@ -99,6 +103,7 @@ LANGUAGES = {
         Language("rust", "rust", ".rs", "rust"),
         _package("cargo", "rust", "Cargo.toml"),
         Language("csharp", "csharp", ".cs .csx", "csharp"),
+        Language("razor", "csharp", ".razor .cshtml", host="templates.razor"),
         _package("msbuild", "csharp", ".csproj Directory.Build.props"),
         _manifest("msbuild_import", "csharp", ".props .targets"),
         Language("go", "go", ".go", "go", implicit_interfaces=True),

@@ -23,6 +23,7 @@ from typing import Any
 from graphify.frameworks import signs
 from graphify.languages.packages import names as packages
 from graphify.languages.registry import Language
+from graphify.languages.templates import search as templates
 from graphify.link.references import Linker
 from graphify.link.symbols import rules_of
 from graphify.model.facts import Interface, Key
@@ -33,4 +34,5 @@ __all__ = ["Linker", "publish"]
 def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:
     """The rows by which other files find this one without knowing its path."""
     own = rules_of(language.name).publish(path, interface)
-    return chain(own, packages.rows(path, interface), signs.rows(language, interface))
+    shared = (packages.rows(path, interface), templates.rows(path, language))
+    return chain(own, *shared, signs.rows(language, interface))

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Collection
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from graphify.languages.packages.names import dependency
 from graphify.languages.registry import LANGUAGES
@@ -28,8 +28,11 @@ from graphify.model import expressions as ex
 from graphify.model import graph, hyperedges, ids, kinds
 from graphify.model.errors import GraphifyError
 from graphify.model.expressions import Expr
-from graphify.model.facts import FILES, Definition, Facts, Guest, Key, Reference, View
+from graphify.model.facts import FILES, TEMPLATE, Definition, Facts, Guest, Key, Reference, View
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
+
+if TYPE_CHECKING:
+    from graphify.frameworks.file import Additions
 
 T = TypeVar("T")
 
@@ -69,8 +72,11 @@ class Linker:
         rows = file.apply_frameworks(facts)
         for reference in facts.references:
             file.add(reference)
-        reads = self._evaluator.take_reads()
         for guest in facts.guests:
+            if guest.language == TEMPLATE:
+                rows = {*rows, *file.add_template(facts, guest)}
+        reads = self._evaluator.take_reads()
+        for guest in (each for each in facts.guests if each.language != TEMPLATE):
             evaluator = Evaluator(GuestView(self._view, path, guest))
             file.add_guest(evaluator, guest)
             reads += evaluator.take_reads()
@@ -135,11 +141,25 @@ class _File:
             return ()
         from graphify.frameworks.engine import apply
 
-        added = self._guarded(lambda: apply(self._evaluator.public, rules, self._path, facts))
+        return self._take(lambda: apply(self._evaluator.public, rules, self._path, facts))
+
+    def add_template(self, facts: Facts, guest: Guest) -> Collection[tuple[Key, Any]]:
+        """Add what the file uses as a template, which makes it code, and return its rows."""
+        from graphify.frameworks import templates
+        from graphify.languages.templates.rules import engine_of
+
+        linker = self._evaluator.public
+        if not (engine := engine_of(linker, self._path)):
+            return ()
+        self._nodes[0] = self._nodes[0]._replace(file_type="code")
+        return self._take(lambda: templates.link(linker, self._path, facts, guest, engine))
+
+    def _take(self, work: Callable[[], Additions]) -> Collection[tuple[Key, Any]]:
+        added = self._guarded(work)
         if isinstance(added, str):
             self._unresolved[self._path, "frameworks", "references", added] = [1]
             return ()
-        self._adopted = added.adopted
+        self._adopted |= added.adopted
         for node in added.nodes.values():
             self._nodes.append(node)
             owner = added.owners.get(node.id, self._path)

@@ -23,6 +23,9 @@ DERIVED = ":derived:"
 #: The cause of the `problem` of a project's own framework rules that could not be loaded.
 MALFORMED_RULES = "malformed rules"
 
+#: The language of the guest that holds what a template uses, and the note that names its engine.
+TEMPLATE = "template"
+
 BY_POSITION, BY_KEYWORD = "position", "keyword"
 
 

@@ -25,6 +25,8 @@ SUBTYPING = frozenset({"inherits", "implements", "mixes_in", "embeds"})
 IMPORTING = frozenset({"imports", "imports_from", "dynamic_import", "re_exports", "includes"})
 #: From a template to a component, which may be a file or come from an outside package.
 USES_COMPONENT = "uses_component"
+#: From a view to its template.
+RENDERS = "renders"
 
 #: From code to a field. These edges, like the fields, are in the store and in no output file.
 READS, WRITES = "reads", "writes"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.csharp import projects
+from graphify.languages.csharp import projects, razor
 from graphify.languages.csharp.tags import Using, qualify
 from graphify.languages.rules import Linker
 from graphify.languages.shared.homes import below
@@ -39,6 +39,8 @@ def lookup(linker: Linker, path: str, scope: str, name: str, want: int) -> Value
     if want != AS_TYPE:
         found = linker.lexical(path, scope, name, want)
         if found and found[0].symbol.kind in kinds.ROUTINES | kinds.VARIABLES:
+            return found
+        if found := razor.member_behind(linker, path, name, want):
             return found
     for level in outwards(scope):
         if found := _at_level(linker, path, level, name, want):
@@ -85,7 +87,9 @@ def parts(linker: Linker, type: Symbol) -> tuple[Symbol, ...]:
 
 def usings(linker: Linker, path: str, level: str) -> list[Using]:
     written = [Using(*using) for using in linker.notes(path, "using") if using[0] == level]
-    return written if level else [*written, *projects.global_usings(linker, path)]
+    if level:
+        return written
+    return [*written, *razor.usings(linker, path), *projects.global_usings(linker, path)]
 
 
 def target(linker: Linker, path: str, scope: str, dotted: str) -> Values:

@@ -12,6 +12,7 @@ from graphify.languages.embedded.scripts import Scripts
 from graphify.languages.prose.mentions import mention_words
 from graphify.languages.prose.page import URL, Heading, Page
 from graphify.languages.shared.located import Lines
+from graphify.languages.templates import pages
 from graphify.model.facts import Facts
 
 _LEVELS = {"title": 0, **{f"h{level}": level for level in range(1, 7)}}
@@ -21,6 +22,10 @@ _PERMALINK = " \n\t¶#§\u200b\uf0c1"
 
 
 def read(text: str, parse: Parse) -> Facts:
+    return pages.read(text, parse, _as_document)
+
+
+def _as_document(text: str, parse: Parse) -> Facts:
     lines, tokens = Lines(text), [*scan(text)]
     page = Page(text, [*_headings(tokens, lines)])
     scripts = Scripts(lines)

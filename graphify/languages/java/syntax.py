@@ -21,6 +21,7 @@ from graphify.languages.syntax import (
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
+from graphify.model.graph import CONVERTS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -143,6 +144,9 @@ class Java(Syntax):
     def do_return(self, b: Builder, node: Node, captures: Captures) -> None:
         if b.routine and b.routine.kind == "lambda":
             b.returns(first(node))
+        elif b.container and _is_controller(b, node):
+            for value in _results(first(node)):
+                b.use(CONVERTS, value, value)
 
     def do_block(self, b: Builder, node: Node, captures: Captures) -> None:
         if node.parent is None or node.parent.type != "method_declaration":
@@ -200,6 +204,20 @@ class Java(Syntax):
     def do_scoped(self, b: Builder, node: Node, captures: Captures) -> None:
         for part in operands(node):
             b.skip(part)
+
+
+def _is_controller(b: Builder, node: Node | None) -> bool:
+    """What a method of a `@Controller` returns may name a view, so its value is a fact."""
+    while node is not None and node.type != "class_declaration":
+        node = node.parent
+    written = modifiers.written(node) if node else ()
+    return any(b.text(each).partition("(")[0] == "@Controller" for each in written)
+
+
+def _results(value: Node | None) -> list[Node]:
+    if value is not None and value.type == "ternary_expression":
+        return [each for branch in operands(value)[1:] for each in _results(branch)]
+    return [value] if value else []
 
 
 def _name(b: Builder, node: Node) -> str:

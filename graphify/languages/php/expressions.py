@@ -182,7 +182,15 @@ def _call(b: Builder, node: Node) -> Expr:
     target = callee(b, node)
     if is_first_class(node):
         return ex.callable_(target)
+    if target and target[:2] == (FUNCTION, "compact"):
+        return ex.call(target, tuple(_compacted(b, each) for each in arguments_of(node)))
     return target and ex.call(target, passed(b, node))
+
+
+def _compacted(b: Builder, name: Node) -> Expr:
+    """`compact('user')` stands for `['user' => $user]`."""
+    text = literal(b, name)
+    return ex.keyword(text, b.local(f"${text}", name.start_byte)) if text else None
 
 
 def property_of(b: Builder, node: Node) -> Expr:

@@ -140,7 +140,8 @@ def _bare(linker: Linker, path: str, name: str, selves: list[Value]) -> Values:
     mixin = selves[-1] if selves and selves[-1].mode == SELF else None
     if mixin and mixin.symbol.kind == "module" and name not in OBJECT_METHODS:
         return ancestry.in_hosts(linker, path, mixin.symbol.key, keys.method(name)) or provided
-    return provided or (_outside(linker, path) if name in OBJECT_METHODS else ())
+    is_outside = name in OBJECT_METHODS or path.endswith(".erb")  # A view has Rails' helpers.
+    return provided or (_outside(linker, path) if is_outside else ())
 
 
 def _top_level(linker: Linker, path: str, name: str) -> Values:
