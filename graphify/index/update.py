@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from typing import NamedTuple, TypeVar
 
 from graphify.index import base
@@ -15,6 +14,7 @@ from graphify.index.linking import MAX_ROUNDS, link
 from graphify.index.parsing import cache_key, parse
 from graphify.index.scripts import is_decided, languages_of_scripts
 from graphify.languages.registry import LANGUAGES, Language, language_of
+from graphify.model.collector import without_gc
 from graphify.model.graph import FileGraph
 from graphify.model.inputs import PENDING, Parts, joined
 from graphify.model.media import is_media
@@ -149,7 +149,7 @@ class Index:
         that timed out.
         """
         run = _Run(snapshot, languages or {}, code_only, force, workers, progress, linked)
-        with self.lock(), _without_gc():
+        with self.lock(), without_gc():
             try:
                 return self._update(run)
             except StoreDamaged:
@@ -289,15 +289,3 @@ def _in_another_language(run: _Run, writer: Writer) -> Iterator[str]:
             language = run.language(path)
             if stored != (language.name if language else "") or is_media(path):
                 yield path
-
-
-@contextmanager
-def _without_gc() -> Iterator[None]:
-    """Pause the garbage collector: an update makes millions of tuples and few cycles."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

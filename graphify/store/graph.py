@@ -237,6 +237,10 @@ class GraphStore:
         uses = ((path, Unresolved._make(row)) for path, row in rows)
         return [(path, use) for path, use in uses if use.reason != EXTERNAL]
 
+    def files_defining(self, name: str) -> set[str]:
+        """Return the files that may have a node or a field of a name, by the index alone."""
+        return postings.paths_with(self.db, postings.DEFINES, [name.casefold()])
+
     def files_missing(self, name: str) -> set[str]:
         """Return the files that may have an unresolved use of a name, by the index alone."""
         return postings.paths_with(self.db, postings.MISSES, [name])
@@ -250,7 +254,7 @@ class GraphStore:
         with self.reading():
             return [
                 Node._make(row)
-                for path in sorted(postings.paths_with(self.db, postings.DEFINES, [name]))
+                for path in sorted(self.files_defining(name))
                 for row in self._table(path, table)
                 if row[column].casefold() == name
             ]

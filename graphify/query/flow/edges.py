@@ -23,15 +23,21 @@ _MAX_TARGETS = 3
 
 
 class Calls:
-    def __init__(self, graph: GraphStore) -> None:
+    def __init__(self, graph: GraphStore, limit: int | None) -> None:
+        """No further call is taken up once `limit` files have been read."""
+        self._limit = limit
         self._program = StoredProgram(graph)
         self._flow = Flow(self._program)
+
+    @property
+    def is_spent(self) -> bool:
+        return self._limit is not None and self._flow.sites.of.cache_info().currsize > self._limit
 
     def of_name(self, name: str, paths: Iterable[str]) -> list[tuple[str, Edge]]:
         """Return the edges for a name's calls in some files, each after the path of its file."""
         found: dict[tuple[str, str, str], Edge] = {}
         for path in paths:
-            for site in self._flow.sites.of(path).calls.get(name, ()):
+            for site in () if self.is_spent else self._flow.sites.of(path).calls.get(name, ()):
                 with suppress(TooComplex):
                     for edge in self._edges(site):
                         known = found.setdefault((path, edge.source, edge.target), edge)

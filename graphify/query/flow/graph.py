@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from graphify.model import ids
+from graphify.model.collector import without_gc
 from graphify.model.graph import EXTERNAL, Edge, FileGraph, Unresolved
 from graphify.query.graph import Graph
 from graphify.store import GraphStore
@@ -15,10 +16,10 @@ from graphify.store import GraphStore
 if TYPE_CHECKING:
     from graphify.query.flow.edges import Calls
 
-#: How many files one question may follow calls in. The calls of further names stay possible uses.
-FILES_PER_QUESTION = 40
+#: A question takes up no further call once it has read this many files.
+FILES_PER_QUESTION = 12
 #: A name that is unresolved in more files than this is not followed.
-FILES_PER_NAME = FILES_PER_QUESTION
+FILES_PER_NAME = 40
 
 _Graph = TypeVar("_Graph", bound=Graph)
 
@@ -32,19 +33,18 @@ def files_with_flow(graph: Graph, files: list[FileGraph]) -> list[FileGraph]:
     """Add every such call to all the files of a graph."""
     if not isinstance(graph, GraphStore):
         return files
-    flow, added = FlowGraph(graph), defaultdict(list)
+    flow, added = FlowGraph(graph, limit=None), defaultdict(list)
     methods = {node.name for file in files for node in file.nodes if node.kind == "method"}
     for name in sorted(methods & {use.name for file in files for use in file.unresolved}):
-        flow.budget = FILES_PER_NAME
         for path, edge in flow.calls_of(name):
             added[path].append(edge)
     return [_extended(file, added[file.path]) if file.path in added else file for file in files]
 
 
 class FlowGraph(GraphStore):
-    def __init__(self, store: GraphStore) -> None:
-        self.db, self._store = store.db, store
-        self.budget = FILES_PER_QUESTION
+    def __init__(self, store: GraphStore, limit: int | None = FILES_PER_QUESTION) -> None:
+        self.db, self._store, self._limit = store.db, store, limit
+        self._is_spent = False
         self._found: dict[str, list[tuple[str, Edge]]] = {}
 
     def incoming(self, ids: Iterable[str]) -> list[tuple[str, Edge]]:
@@ -71,7 +71,7 @@ class FlowGraph(GraphStore):
     def calls_of(self, name: str) -> list[tuple[str, Edge]]:
         """Return the calls of a name that flow explains, each after the path of its file."""
         if name not in self._found:
-            self._found[name] = self._follow(name) if self.budget > 0 else []
+            self._found[name] = [] if self._is_spent else self._follow(name)
         return self._found[name]
 
     def _follow(self, name: str) -> list[tuple[str, Edge]]:
@@ -79,16 +79,16 @@ class FlowGraph(GraphStore):
             return []
         uses = [(path, use) for path, use in self.unresolved(name) if _is_open(use)]
         paths = sorted({path for path, _ in uses})
-        if not 0 < len(paths) <= self.budget:
+        if not paths or not any(node.kind == "method" for node in self.nodes_named(name)):
             return []
-        if not any(node.kind == "method" for node in self.nodes_named(name)):
-            return []
-        self.budget -= len(paths)
+        with without_gc():
+            found = self._calls.of_name(name, paths)
+        self._is_spent = self._calls.is_spent
         # The facts do not know that a route owns the code of its handler.
         owners = {(path, line): use.source for path, use in uses for line in use.lines}
         return [
             (path, edge._replace(source=owners[path, edge.lines[0]]))
-            for path, edge in self._calls.of_name(name, paths)
+            for path, edge in found
             if (path, edge.lines[0]) in owners
         ]
 
@@ -96,7 +96,7 @@ class FlowGraph(GraphStore):
     def _calls(self) -> Calls:
         from graphify.query.flow.edges import Calls
 
-        return Calls(self._store)
+        return Calls(self._store, self._limit)
 
 
 def _is_open(use: Unresolved) -> bool:

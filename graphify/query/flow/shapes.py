@@ -8,13 +8,13 @@ from functools import cache
 
 from graphify.languages.values import AS_CALLEE, AS_VALUE, INSTANCE, Symbol, Value
 from graphify.link.symbols import library_members
-from graphify.model import ids
+from graphify.model import ids, kinds
 from graphify.model.roles import is_test
 from graphify.query.matching import owner_id
 from graphify.query.program import StoredProgram
 
-#: A member that more classes declare than this narrows the search too little to start from.
-_MAX_DECLARERS = 60
+#: A name that more files declare than this narrows the search too little to start from.
+_MAX_FILES = 16
 #: What lists, strings and files have, beyond the members whose types a `library.txt` describes.
 _OF_COLLECTIONS = frozenset(
     {"length", "size", "count", "each", "empty?", "include?", "key?", "push", "append", "add"}
@@ -26,28 +26,34 @@ class Shapes:
     def __init__(self, program: StoredProgram) -> None:
         self._program = program
         self._declarers = cache(self._find_declarers)
+        self._classes = cache(self._find_classes)
+        self._spread = cache(lambda name: len(program.graph.files_defining(name)))
         self.has = cache(self._has)
 
     def single_out(self, path: str, members: Collection[str], variable: str) -> Symbol | None:
         """Return the root of the family. One member is not enough, unless the variable names it."""
         program = self._program
         wanted = sorted({*members} - program.rules(path).universal_members)
-        starts = [
-            found for name in wanted if 0 < len(found := self._declarers(name)) <= _MAX_DECLARERS
-        ]
-        fitting = {
-            type
-            for declarers in starts
-            for type in declarers
-            if program.rules(type.path) is program.rules(path)
-            and (is_test(path) or not is_test(type.path))
-            and all(self.has(type, name) for name in wanted)
-        }
-        named = {type for type in fitting if _plain(type.name) == _plain(variable)}
+        spelled = _plain(variable)
+        named = self._fitting(path, wanted, self._classes(spelled) if spelled and wanted else [])
         if named:
             return self._root(named)
-        is_telling = len(wanted) > 1 and not all(is_common(program, path, n) for n in wanted)
-        return self._root(fitting) if is_telling else None
+        if len(wanted) < 2 or all(is_common(program, path, name) for name in wanted):
+            return None
+        spread = sorted((self._spread(name), name) for name in wanted)
+        rare = [name for files, name in spread[:2] if files <= _MAX_FILES] if spread[0][0] else []
+        declarers = [type for name in rare for type in self._declarers(name)]
+        return self._root(self._fitting(path, wanted, declarers))
+
+    def _fitting(self, path: str, members: list[str], types: list[Symbol]) -> set[Symbol]:
+        rules = self._program.rules
+        return {
+            type
+            for type in types
+            if rules(type.path) is rules(path)
+            and (is_test(path) or not is_test(type.path))
+            and all(self.has(type, name) for name in members)
+        }
 
     def _root(self, types: set[Symbol]) -> Symbol | None:
         """Return the type that all the others derive from."""
@@ -63,10 +69,13 @@ class Shapes:
     def _find_declarers(self, name: str) -> list[Symbol]:
         graph = self._program.graph
         nodes = [n for n in (*graph.nodes_named(name), *graph.fields_named(name)) if n.name == name]
-        if len(nodes) > _MAX_DECLARERS:
-            return []
         owners = sorted({id for node in nodes if ids.split_id(id := owner_id(node))[1]})
         return [*filter(None, map(self._program.find, owners))]
+
+    def _find_classes(self, name: str) -> list[Symbol]:
+        nodes = self._program.graph.nodes_named(name) if self._spread(name) <= _MAX_FILES else []
+        classes = (n.id for n in nodes if n.name[0].isupper() and n.kind not in kinds.VARIABLES)
+        return [*filter(None, map(self._program.find, classes))]
 
 
 def is_common(program: StoredProgram, path: str, member: str) -> bool:
