@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.model import kinds
+from graphify.model.ids import split_id
 
 # Scores are whole percentages. docs/languages.md gives the criterion of each.
 EXTRACTED = 100
@@ -87,6 +88,11 @@ class Node(NamedTuple):
     def is_modelled(self) -> bool:
         """Whether a language model produced it. Its signature is then the model's summary."""
         return self.file_type in ("concept", "rationale")
+
+    @property
+    def qualified(self) -> str:
+        """The name with those of its owners. A route's id lacks the prefixes of other files."""
+        return self.name if self.kind == "route" else split_id(self.id)[1] or self.name
 
     @property
     def label(self) -> str:

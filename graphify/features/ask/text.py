@@ -22,7 +22,7 @@ _EXAMPLES = 5
 
 def label(node: Node) -> str:
     """Return the qualified name: `App.run()`, `App`, or a file's base name."""
-    name = ids.split_id(node.id)[1] or node.name
+    name = node.qualified
     return f"{name}()" if node.kind in kinds.FUNCTIONS else name
 
 
