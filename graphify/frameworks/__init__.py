@@ -10,6 +10,7 @@ whose `link(file)` is given each `File` of that folder's languages.
     arguments  the values that a call passes: text, items and symbols
     file       one file's calls and definitions, and what rules add to its graph
     engine     applies the rules to a file
+    template_uses   what a template uses
     schema     the tables and columns that a file defines
     routes, requests, links, results, tables, migrations, templates   the actions
 """

@@ -145,14 +145,14 @@ class _File:
 
     def add_template(self, facts: Facts, guest: Guest) -> Collection[tuple[Key, Any]]:
         """Add what the file uses as a template, which makes it code, and return its rows."""
-        from graphify.frameworks import templates
+        from graphify.frameworks import template_uses
         from graphify.languages.templates.rules import engine_of
 
         linker = self._evaluator.public
         if not (engine := engine_of(linker, self._path)):
             return ()
         self._nodes[0] = self._nodes[0]._replace(file_type="code")
-        return self._take(lambda: templates.link(linker, self._path, facts, guest, engine))
+        return self._take(lambda: template_uses.link(linker, self._path, facts, guest, engine))
 
     def _take(self, work: Callable[[], Additions]) -> Collection[tuple[Key, Any]]:
         added = self._guarded(work)

@@ -1,4 +1,4 @@
-"""Templates. A reader finds what one uses, and `frameworks/templates.py` links that.
+"""Templates. A reader finds what one uses, and `frameworks/template_uses.py` links that.
 
 template      what every reader builds: the uses of values, templates, components and routes
 expressions   the expressions of the engines that have a language of their own

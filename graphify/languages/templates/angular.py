@@ -11,7 +11,7 @@ from graphify.languages.templates.template import Template
 from graphify.model import expressions as ex
 from graphify.model.facts import Facts
 
-_INLINE = re.compile(r"""\btemplate\s*:\s*(["'`])((?:\\.|(?!\1).)*)\1""", re.DOTALL)
+_INLINE = re.compile(r"""\btemplate\s*:\s*(["'`])((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTALL)
 _REFERENCE = re.compile(r"\s#(\w+)(?=[\s=/>])")
 _INTERPOLATION = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 _BLOCK = re.compile(r"@let\s+(\w+)\s*=([^;]*);|@(\w+(?: if)?)\s*(?=[({])|\}")
@@ -45,20 +45,13 @@ def with_inline(facts: Facts, text: str) -> Facts:
 
 def _read(scopes: Scopes, text: str, start: int) -> None:
     scopes.open(dict.fromkeys((*_OWN, *_REFERENCE.findall(text, start))))
-    opened: list[str] = []
     done = 0
     for token in scan(text, MUSTACHE, start):
         if isinstance(token, Tag) and token.start >= done:
-            scopes.open()
-            _element(scopes, token)
-            if token.closed:
-                scopes.close()
-            else:
-                opened.append(token.name)
-        elif isinstance(token, End) and token.name in opened:
-            while opened.pop() != token.name:
-                scopes.close()
-            scopes.close()
+            with scopes.element(token):
+                _element(scopes, token)
+        elif isinstance(token, End):
+            scopes.end(token.name)
         elif isinstance(token, Code) and isinstance(code := token.parts[0], Text):
             scopes.read(*code)
         elif isinstance(token, Text):

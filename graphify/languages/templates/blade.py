@@ -117,7 +117,7 @@ def _as_file(facts: Facts, template: Template) -> Facts:
     """Take the function away, and turn the calls that stand for directives into their uses."""
     references = []
     for reference in facts.references:
-        target = uses.rewritten(reference.target, _as_variable)
+        target = template.unbound(reference, _free_name)
         name = ex.last_name(target[1]) if target and target[0] == ex.CALL else ""
         if name.startswith(f"{_VIEW}_"):
             _directive(template, name.removeprefix(f"{_VIEW}_"), target[2] or (), reference)
@@ -135,8 +135,8 @@ def _as_file(facts: Facts, template: Template) -> Facts:
     )
 
 
-def _as_variable(part: tuple[Any, ...]) -> Expr:
-    return uses.variable(part[1].lstrip("$")) if part[0] == ex.LOCAL and len(part) == 2 else None
+def _free_name(part: tuple[Any, ...]) -> str:
+    return part[1].lstrip("$") if part[0] == ex.LOCAL and len(part) == 2 else ""
 
 
 def _directive(template: Template, name: str, given: tuple[Expr, ...], at: Reference) -> None:
@@ -165,9 +165,7 @@ def _links(template: Template, text: str) -> None:
 
     page = _FILLED.sub(lambda found: "\1" * len(found[0]), _URL.sub(spelled, text))
     for tag in scan(page):
-        if isinstance(tag, Tag) and (
-            url := tag.get({"a": "href", "form": "action"}.get(tag.name, ""))
-        ):
+        if isinstance(tag, Tag) and (url := tag.get(uses.LINKING.get(tag.name, ""))):
             end = text.find("</form", tag.end) if tag.name == "form" else 0
             spoofed = _SPOOFED.search(text, tag.end, end)
             method = (spoofed[1] or spoofed[2]) if spoofed else tag.text("method")

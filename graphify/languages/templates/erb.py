@@ -30,13 +30,9 @@ def read(text: str, parse: Parse) -> Facts:
     facts = program.read(parse, "ruby")
     references = []
     for reference in facts.references:
-        name, target = _bare_call(reference.target), reference.target
-        if name:
+        if name := _bare_call(reference.target):
             template.add(uses.CALL, uses.variable(name), reference.lines)
-        if name and _KEPT.fullmatch(name) and target:
-            target = ex.call(target[1], uses.rewritten(target[2], _as_variable))
-        else:
-            target = uses.rewritten(target, _as_variable)
+        target = template.unbound(reference, _free_name)
         if target and target[0] != ex.FOREIGN:
             references.append(reference._replace(target=target))
     page = _TAG.sub(lambda tag: VALUE * ("=" in tag[1]) + "\n" * tag[0].count("\n"), text)
@@ -53,8 +49,8 @@ def _bare_call(e: Expr) -> str:
     return str(callee[1]) if callee and callee[0] == keys.BARE and len(callee) == 2 else ""
 
 
-def _as_variable(part: tuple[Any, ...]) -> Expr:
+def _free_name(part: tuple[Any, ...]) -> str:
     if part[0] == keys.STATE and part[2:] == (None,):
-        return uses.variable(part[1])
+        return str(part[1])
     name = _bare_call(part)
-    return uses.variable(name) if name and not _KEPT.fullmatch(name) else None
+    return "" if _KEPT.fullmatch(name) else name

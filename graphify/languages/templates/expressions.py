@@ -6,9 +6,11 @@ Only names, members, calls, filters and strings matter, so operators are passed 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from graphify.languages.embedded.markup import Tag
 from graphify.languages.templates import template as uses
 from graphify.languages.templates.template import Template
 from graphify.model import expressions as ex
@@ -58,6 +60,7 @@ class Scopes:
         self._bound: list[dict[str, Expr]] = [{}]
         self._tokens: list[re.Match[str]] = []
         self._at = 0
+        self._elements: list[str] = []
 
     @property
     def bound(self) -> dict[str, Expr]:
@@ -69,6 +72,23 @@ class Scopes:
     def close(self) -> None:
         if len(self._bound) > 1:
             self._bound.pop()
+
+    @contextmanager
+    def element(self, tag: Tag) -> Iterator[None]:
+        """What an element's attributes bind lasts until its `end`."""
+        self.open()
+        yield
+        if tag.closed:
+            self.close()
+        else:
+            self._elements.append(tag.name)
+
+    def end(self, name: str) -> None:
+        """End an element, and those within it that were left open."""
+        while name in self._elements:
+            self.close()
+            if self._elements.pop() == name:
+                return
 
     def bind(self, name: str, value: Expr) -> None:
         self._bound[-1][name] = value

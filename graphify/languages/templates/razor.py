@@ -13,6 +13,8 @@ from graphify.languages.templates.template import Template
 from graphify.model.facts import Facts
 
 _CLASS, _MARKUP = "__Page", "__Page.__Markup"
+#: How many characters before a tag are searched for the end of a statement.
+_LOOK_BACK = 400
 _COMMENT = re.compile(r"@\*.*?\*@|@@", re.DOTALL)
 _DIRECTIVE = re.compile(
     r"(?m)^[ \t]*@(using(?![ \t]*\()|inject|model|inherits|implements|layout|page|namespace"
@@ -44,18 +46,20 @@ def read(text: str, parse: Parse) -> Facts:
     template, text = Template("razor", text), _COMMENT.sub(uses.blanked, text)
     page = _Page(_DIRECTIVE.sub(uses.blanked, text))
     page.markup(0, len(text))
-    program, bases = Program(template.lines), []
+    program, bases = Program(template.lines), ["ComponentBase"]
     for found in _DIRECTIVE.finditer(text):
         word, rest, at = found[1], found[2], found.start(2)
         if word == "using":
             program.add(f"using {rest};", at)
         elif word in ("inject", "model"):
             page.members.append((f"{rest} {'Model' * (word == 'model')};", at))
-        elif word in ("inherits", "implements"):
+        elif word == "inherits":
+            bases[0] = rest
+        elif word == "implements":
             bases.append(rest)
         elif word == "layout":
             template.use(uses.COMPONENT, rest.rpartition(".")[2], at)
-    head = f"class {_CLASS} {':' * bool(bases)} {', '.join(bases)} {{"
+    head = f"class {_CLASS} : {', '.join(bases)} {{"
     for code, at in ((head, 0), *page.members, ("async void __Markup() {", 0), *page.body):
         program.add(code, at)
     program.add("}}", len(text))
@@ -123,7 +127,9 @@ class _Page:
                 self.body.append((text[start:place], start))
                 return at
             depth += (mark == "{") - (mark == "}")
-            before = re.sub(r"(?m)//.*$", "", text[start:place]).rstrip()[-1:]
+            before = re.sub(
+                r"(?m)//.*$", "", text[max(start, place - _LOOK_BACK) : place]
+            ).rstrip()[-1:]
             is_markup = mark[:2] == "@<" or (found["tag"] and before in "{};:")
             if is_markup or mark[:2] == "@:" or (mark == "@" and before in "{};:"):
                 self.body.append((text[start:place], start))
@@ -167,7 +173,7 @@ def _tags(template: Template, text: str) -> None:
         if action := given.get("asp-action"):
             name = f"{method} {given.get('asp-controller', '')}.{action}"
             template.use(uses.ROUTE, _FILLED.sub("{}", name), tag.start())
-        elif url := given.get({"a": "href", "form": "action"}.get(tag[1], "")):
+        elif url := given.get(uses.LINKING.get(tag[1], "")):
             template.request(
                 given.get("method", ""), _FILLED.sub("{}", url).lstrip("~"), tag.start()
             )

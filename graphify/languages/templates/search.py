@@ -11,9 +11,12 @@ from graphify.languages.registry import Language
 from graphify.languages.rules import Linker, folder_of, within
 from graphify.languages.shared.globals import nearest
 from graphify.model.facts import DERIVED, Key
+from graphify.model.urls import HOLE
 
 #: A file's name, up to its first dot -> its path.
 _BY_STEM = ":templates"
+#: The name of a folder -> the paths in it.
+_BY_FOLDER = ":templates:folder"
 #: The name of a folder that an application has put on its search path.
 FOLDERS = "template folders"
 
@@ -31,6 +34,7 @@ _ENGINES = {
 def rows(path: str, language: Language) -> Iterator[tuple[Key, Any]]:
     if language.name in _LANGUAGES:
         yield (_BY_STEM, _stem(path)), path
+        yield (_BY_FOLDER, basename(folder_of(path))), path
 
 
 def named(linker: Linker, path: str) -> tuple[str, ...]:
@@ -39,12 +43,16 @@ def named(linker: Linker, path: str) -> tuple[str, ...]:
 
 
 def find(linker: Linker, path: str, engine: str, name: str) -> list[str]:
-    """Return the templates that a file may mean. In Rails one name has several formats."""
+    """Return the templates that a file may mean.
+
+    In Rails one name has several formats. A name with a `HOLE` fits several in its folder.
+    """
     folders, ending = _ENGINES[engine]
-    fits = re.compile(f"(?:(.*)/)?{re.escape(name.lstrip('/'))}{ending}")
+    spelled = "[^/]+".join(map(re.escape, name.lstrip("/").split(HOLE)))
+    fits, folder = re.compile(f"(?:(.*)/)?{spelled}{ending}"), basename(folder_of(name))
     roots = {
         other: root
-        for other in named(linker, name)
+        for other in (linker.rows(_BY_FOLDER, folder) if HOLE in name else named(linker, name))
         if (found := fits.fullmatch(other)) and _is_searched(linker, root := found[1], folders)
     }
     if len(roots) > 1:

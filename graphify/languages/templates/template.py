@@ -6,7 +6,7 @@ A target is a `call`: of a name, which may be put together from parts, with `key
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from graphify.languages.embedded.markup import Tag
@@ -30,6 +30,9 @@ READ, CALL = "read", "call"
 
 # The first item of the detail of a `foreign` expression.
 VARIABLE, ATTRIBUTE, EACH = "variable", "attribute", "each"
+
+#: An element -> the attribute that holds its URL.
+LINKING = {"a": "href", "form": "action"}
 
 
 def variable(name: str) -> Expr:
@@ -71,6 +74,17 @@ class Template:
             target = ex.call(text(name) if isinstance(name, str) else name, keywords)
             self.add(how, target, [self.lines.at(at)])
 
+    def unbound(self, reference: Reference, name_of: Callable[[tuple[Any, ...]], str]) -> Expr:
+        """Return the target of code in PHP or Ruby, with a `variable` for each free name."""
+
+        def as_variable(part: tuple[Any, ...]) -> Expr:
+            if name := name_of(part):
+                self.add(READ, variable(name), reference.lines)
+            return variable(name) if name else None
+
+        target: Expr = rewritten(reference.target, as_variable)
+        return target
+
     def request(self, method: str, url: str, at: int) -> None:
         """Note a link or a form. One that is relative or leads to a file names no route."""
         path = re.split(r"[?#]", url.strip())[0]
@@ -79,7 +93,7 @@ class Template:
 
     def follow(self, tag: Tag, filled: re.Pattern[str]) -> None:
         """Take in a link or a form, in whose URL the engine replaces what is `filled`."""
-        if url := tag.get({"a": "href", "form": "action"}.get(tag.name, "")):
+        if url := tag.get(LINKING.get(tag.name, "")):
             self.request(tag.text("method"), filled.sub(HOLE, url.text), url.start)
 
     def added_to(self, host: Facts) -> Facts:
@@ -98,7 +112,7 @@ def blanked(found: re.Match[str]) -> str:
     return re.sub(r"[^\n]", " ", found[0])
 
 
-def rewritten(part: Any, rewrite: Any) -> Any:
+def rewritten(part: Any, rewrite: Callable[[tuple[Any, ...]], Any]) -> Any:
     """Replace each part of an expression for which `rewrite` gives something."""
     if not isinstance(part, tuple) or not part:
         return part

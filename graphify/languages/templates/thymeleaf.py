@@ -25,19 +25,12 @@ _ORDER = {"each": 0, "object": 1, "with": 2}
 
 def template_of(text: str) -> Template:
     scopes = Scopes(Template("thymeleaf", text))
-    opened: list[str] = []
     for token in scan(text):
         if isinstance(token, Tag):
-            scopes.open()
-            _element(scopes, token)
-            if token.closed:
-                scopes.close()
-            else:
-                opened.append(token.name)
-        elif isinstance(token, End) and token.name.lower() in opened:
-            while opened.pop() != token.name.lower():
-                scopes.close()
-            scopes.close()
+            with scopes.element(token):
+                _element(scopes, token)
+        elif isinstance(token, End):
+            scopes.end(token.name.lower())
         inner = token.content if isinstance(token, Tag) else token
         if isinstance(inner, Text):
             for found in _INLINED.finditer(inner.text):
