@@ -58,6 +58,11 @@ def _stored(name: str, extensions: tuple[str, ...], file_type: str) -> Language:
 
 #: A real `.env` holds secrets, and is never read.
 _ENV_EXAMPLES = ".env.example .env.sample .env.template .env.dist"
+_SPRING = " ".join(
+    f"{stem}{extension}"
+    for stem in ("application", "application-*")
+    for extension in (".properties", ".yml", ".yaml")
+)
 _MCP = (
     "mcp.json *.mcp.json mcp*config.json mcp*servers.json *mcp_settings.json"
     " claude_desktop_config.json"
@@ -79,6 +84,8 @@ LANGUAGES = {
         Language("notebook", "python", ".ipynb", host="notebook", shown_by="embedded.notebook"),
         Language("java", "java", ".java", "java"),
         Language("kotlin", "kotlin", ".kt .kts", "kotlin"),
+        Language("spring_settings", "java", _SPRING, reader="settings", shown_by="java.settings"),
+        Language("protobuf", "protobuf", ".proto", reader="reader"),
         Language("swift", "swift", ".swift", "swift"),
         Language("dart", "dart", ".dart", "dart"),
         _manifest("pub", "dart", "pubspec.yaml"),
