@@ -31,9 +31,7 @@ def command(
     format: Annotated[
         Literal["csv", "json"] | None, Option("--format", "Print the figures, and write no files.")
     ] = None,
-    scheduler: Annotated[
-        str | None, Option("--scheduler", "Parse on this Dask cluster.", "ADDRESS")
-    ] = None,
+    scheduler: options.Scheduler = None,
     workers: options.Workers = None,
 ) -> None:
     """Chart how the graph grew over the history of a branch."""
@@ -41,9 +39,11 @@ def command(
     from graphify.features.history.views import tables
 
     days = (since.date() if since else None, until.date() if until else None)
-    request = Request(rev, every, *days, paths or (), code_only, scheduler)
+    request = Request(rev, every, *days, paths or (), code_only)
     with Project.find() as project, progress() as show:
-        outcome = history(project, request, Effort(workers=workers, progress=show))
+        outcome = history(
+            project, request, Effort(workers=workers, progress=show, scheduler=scheduler)
+        )
     if outcome.cut_off:
         terminal.warn(CUT_OFF)
     rows = outcome.history.checkpoints

@@ -54,6 +54,7 @@ Workers = Annotated[
     int | None,
     Option("--max-workers", "Use at most N processes. By default, all cores.", "N", least=1),
 ]
+Scheduler = Annotated[str | None, Option("--scheduler", "Parse on this Dask cluster.", "ADDRESS")]
 NoViz = Annotated[bool, Option("--no-viz", "Do not write graph.html.")]
 WhisperModel = Annotated[
     str | None,

@@ -37,6 +37,7 @@ def command(
     resolution: options.Resolution = None,
     no_viz: options.NoViz = False,
     max_workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     whisper_model: options.WhisperModel = None,
     backend: models.BackendName = None,
     model: models.Model = None,
@@ -79,7 +80,7 @@ def command(
             schema = store_schema(project, postgres)
             terminal.say(f"Stored {schema.path} (tables: {schema.tables:,}).")
         with progress() as show:
-            effort = Effort(force, max_workers, show)
+            effort = Effort(force, max_workers, show, scheduler)
             outcome = update(project, choices, effort, clustering, converting)
         terminal.say("\n".join(summary.outcome_lines(outcome)))
         problem = ""

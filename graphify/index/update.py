@@ -58,6 +58,7 @@ class _Run(NamedTuple):
     workers: int | None
     progress: Progress | None
     linked: Linked | None = None
+    scheduler: str | None = None
     #: The languages of those scripts without an extension that are to be read.
     scripts: Mapping[str, Language] = {}
 
@@ -142,13 +143,16 @@ class Index:
         workers: int | None = None,
         progress: Progress | None = None,
         linked: Linked | None = None,
+        scheduler: str | None = None,
     ) -> Update:
         """Make the store hold the snapshot's graph; on any failure, leave it as it was.
 
         `languages` maps extensions to language names. `force` parses every file again, even those
-        that timed out.
+        that timed out. `scheduler` is the address of a Dask cluster to parse on.
         """
-        run = _Run(snapshot, languages or {}, code_only, force, workers, progress, linked)
+        run = _Run(
+            snapshot, languages or {}, code_only, force, workers, progress, linked, scheduler
+        )
         with self.lock(), without_gc():
             try:
                 return self._update(run)
@@ -168,8 +172,7 @@ class Index:
         """Parse the blobs that the cache lacks, link nothing, and return their number.
 
         Only a path's last part matters, so one made-up snapshot can hold many revisions' blobs.
-        It is quickest if each file's versions follow one another. `scheduler` is the address of a
-        Dask cluster to parse on.
+        It is quickest if each file's versions follow one another.
         """
         run = _Run(snapshot, languages or {}, code_only, False, workers, progress)
         groups = _by_content(run.with_scripts(snapshot.files, self.facts), snapshot.files)
@@ -265,7 +268,9 @@ class Index:
                 continue
             for path in twins:
                 changes.put(path, files[path], language, cached)
-        with closing(parse(run.snapshot, missing, self.facts, run.workers)) as results:
+        with closing(
+            parse(run.snapshot, missing, self.facts, run.workers, run.scheduler)
+        ) as results:
             for first, facts in run.counted("parse", results, len(missing)):
                 language, twins = groups[cache_key(files[first], missing[first])]
                 for path in twins:

@@ -43,6 +43,8 @@ class Effort(NamedTuple):
     force: bool = False
     workers: int | None = None
     progress: Progress | None = None
+    #: The address of a Dask cluster to parse on.
+    scheduler: str | None = None
 
 
 class Project:
@@ -256,6 +258,7 @@ class Project:
                 workers=how.workers or workers_from_environment(),
                 progress=how.progress,
                 linked=linked,
+                scheduler=how.scheduler,
             )
             return use(target.store, update)
 

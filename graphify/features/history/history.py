@@ -38,7 +38,6 @@ class Request(NamedTuple):
     #: Files and folders, as the user named them.
     paths: Sequence[str] = ()
     code_only: bool | None = None
-    scheduler: str | None = None
 
 
 class Outcome(NamedTuple):
@@ -73,7 +72,7 @@ def history(project: Project, request: Request, effort: Effort | None = None) ->
         settings.code_only if request.code_only is None else request.code_only,
     )
     trees = list(dict.fromkeys(commit.tree for commit in chosen))
-    figures, parsed, new = _figures(project, repo, recipe, trees, effort, request.scheduler)
+    figures, parsed, new = _figures(project, repo, recipe, trees, effort)
     if recipe.only and not any(found["files"] for found in figures.values()):
         raise GraphifyError(
             f"No checkpoint has source files in {', '.join(recipe.only)}. Check --path."
@@ -102,7 +101,6 @@ def _figures(
     recipe: Recipe,
     trees: list[str],
     effort: Effort,
-    scheduler: str | None,
 ) -> tuple[dict[str, Any], int, set[str]]:
     """Return each tree's figures, how many blobs were parsed, and the trees that were replayed."""
     key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
@@ -113,7 +111,7 @@ def _figures(
         if not missing:
             return figures, 0, set()
         with Index(facts, None) as index:
-            parsed = parse_ahead(repo, index, recipe, missing, effort, scheduler)
+            parsed = parse_ahead(repo, index, recipe, missing, effort)
         with closing(replay(repo, str(facts), recipe, missing, effort.workers)) as results:
             for done, (tree, found) in enumerate(results, 1):
                 figures[tree] = found

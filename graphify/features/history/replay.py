@@ -36,7 +36,6 @@ def parse_ahead(
     recipe: Recipe,
     trees: Sequence[str],
     effort: Effort,
-    scheduler: str | None,
 ) -> int:
     """Put the facts of every blob of these trees into the cache. Return how many were new."""
     versions: dict[str, list[str]] = {}
@@ -56,7 +55,7 @@ def parse_ahead(
         code_only=recipe.code_only,
         workers=effort.workers,
         progress=effort.progress,
-        scheduler=scheduler,
+        scheduler=effort.scheduler,
     )
 
 

@@ -219,6 +219,10 @@ def test_bad_requests_name_the_mend(repo, args, mend):
     assert result.returncode and mend in result.stderr and "Traceback" not in result.stderr
 
 
+def executed(cluster):
+    return sum(worker.state.executed_count for worker in cluster.workers.values())
+
+
 def test_a_dask_cluster_gives_the_same_output(repo, tmp_path):
     distributed = pytest.importorskip("distributed")
     chance = random.Random(0)
@@ -229,5 +233,10 @@ def test_a_dask_cluster_gives_the_same_output(repo, tmp_path):
     with distributed.LocalCluster(n_workers=2, processes=False, **options) as cluster:
         address = cluster.scheduler_address
         remote = rows(Repo(tmp_path / "clone"), "--every", "commit", "--scheduler", address)
-        assert sum(worker.state.executed_count for worker in cluster.workers.values())
+        assert (tasks := executed(cluster))
+        repo.graphify("update", "--no-cluster", "--scheduler", address)
+        assert executed(cluster) > tasks
+    built = (repo.path / "graphify-out/graph.json").read_bytes()
+    repo.graphify("update", "--no-cluster", "--force")
+    assert (repo.path / "graphify-out/graph.json").read_bytes() == built
     assert remote == rows(repo, "--every", "commit")
