@@ -63,6 +63,7 @@ _SPRING = " ".join(
     for stem in ("application", "application-*")
     for extension in (".properties", ".yml", ".yaml")
 )
+_MYBATIS = "*Mapper.xml *-mapper.xml *Dao.xml *DAO.xml *Repository.xml"
 _MCP = (
     "mcp.json *.mcp.json mcp*config.json mcp*servers.json *mcp_settings.json"
     " claude_desktop_config.json"
@@ -152,6 +153,8 @@ LANGUAGES = {
         ),
         Language("html-scripts", "prose", "", host="html_scripts"),
         Language("sql", "sql", ".sql .ddl .pgsql .psql", reader="reader"),
+        Language("mybatis", "sql", _MYBATIS, reader="mybatis"),
+        Language("prisma", "prisma", ".prisma", reader="reader"),
         Language(
             "hcl", "hcl", ".tf .tfvars .tofu .hcl", reader="reader", shown_by="packages.masking"
         ),

@@ -1,0 +1,1 @@
+"""Prisma's schema files."""
