@@ -63,9 +63,10 @@ def page(
     scripts: Sequence[str] = (),
     libraries: Sequence[str] = (),
     data: str = "",
+    styles: Sequence[str] = (),
 ) -> bytes:
-    """Wrap markup in a page. Scripts and libraries are names of assets."""
-    style = asset("style.css")
+    """Wrap markup in a page. Scripts, libraries and further styles are names of assets."""
+    style = "".join(map(asset, ("style.css", *styles)))
     code = [re.sub(r"//# sourceMappingURL=\S+", "", asset(name)) for name in libraries]
     if libraries:
         folder = (_ASSETS / libraries[0]).parent

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from graphify.features.diff.sides import Side, Sides, key
 from graphify.model import ids
-from graphify.model.graph import AMBIGUOUS, OWNERSHIP, Edge
+from graphify.model.graph import Edge
 from graphify.model.settings import Rule, Settings, unknown_keys
 from graphify.query.cycles import Cycle, imports_at_load
 from graphify.query.graph import Graph
 from graphify.query.network import folder_of
-from graphify.snapshot.patterns import Matcher, parse
+from graphify.query.rules import is_dependency, place_of, selector, violation_test
 
 _Imports = Callable[[str], dict[str, int]]
 
@@ -51,8 +51,8 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
     """Return the pairs of folders that no edge of the base joined. Tests may use anything."""
     found: dict[tuple[str, str], list[Use]] = defaultdict(list)
     for use in added:
-        target = _place(use.edge.target)
-        if _counts(use.edge) and not ids.is_external(target):
+        target = place_of(use.edge.target)
+        if is_dependency(use.edge) and not ids.is_external(target):
             is_code = not any(sides.head.node(id).is_prose for id in (use.path, use.edge.source))
             if is_code and folder_of(use.path) != folder_of(target):
                 found[folder_of(use.path), folder_of(target)].append(use)
@@ -61,10 +61,10 @@ def between_folders(sides: Sides, added: Iterable[Use]) -> list[Dependency]:
         if not found:
             break
         if (folder := folder_of(sides.now(path))) in sources:
-            for edge in filter(_counts, sides.base.file(path).edges):
+            for edge in filter(is_dependency, sides.base.file(path).edges):
                 if not ids.is_external(edge.target):
-                    found.pop((folder, folder_of(_place(edge.target))), None)
-                    found.pop((folder, folder_of(sides.now(_place(edge.target)))), None)
+                    found.pop((folder, folder_of(place_of(edge.target))), None)
+                    found.pop((folder, folder_of(sides.now(place_of(edge.target)))), None)
             sources = {source for source, _ in found}
     return [Dependency(*pair, uses) for pair, uses in sorted(found.items())]
 
@@ -90,7 +90,7 @@ def forbidden(sides: Sides, rules: Sequence[Rule]) -> list[Forbidden]:
     """Return the edges that break a rule and did not before, be they new or moved under it."""
     found = []
     for rule in rules:
-        breaks = _test(rule)
+        breaks = violation_test(rule)
         old = {sides.key_now(edge) for path, edge in sides.base.edges if breaks(path, edge)}
         found += [
             Forbidden(rule, Use(path, edge))
@@ -117,7 +117,7 @@ def ineffective_rules(head: Graph, settings: Settings) -> list[IneffectiveRule]:
             if glob != rule.source and ids.is_external(glob):
                 if meant := _meant_package(glob, head.externals()):
                     found.append(IneffectiveRule(line, glob, "matches no package", meant))
-            elif not any(map(_selector(glob), paths)):
+            elif not any(map(selector(glob), paths)):
                 found.append(IneffectiveRule(line, glob, "matches no file"))
     return found
 
@@ -125,7 +125,7 @@ def ineffective_rules(head: Graph, settings: Settings) -> list[IneffectiveRule]:
 def _meant_package(glob: str, used: Iterable[str]) -> str:
     """A forbidden package is rightly absent, so only an id that misses a used one is a mistake."""
     used = sorted(used)
-    if any(map(_selector(glob), used)):
+    if any(map(selector(glob), used)):
         return ""
     ecosystem = glob.partition("/")[0] + "/"
     if any(id.startswith(ecosystem) for id in used):
@@ -174,40 +174,3 @@ def _way(imports: _Imports, start: str, end: str) -> tuple[str, ...]:
         seen.update(fresh)
         queue.extend((*way, path) for path in fresh)
     return ()
-
-
-def _test(rule: Rule) -> Callable[[str, Edge], bool]:
-    is_source, is_target = _selector(rule.source), _selector(rule.target)
-
-    def breaks(path: str, edge: Edge) -> bool:
-        target = _place(edge.target)
-        if not (_counts(edge) and target != path and is_source(path) and is_target(target)):
-            return False
-        # `core -> *` keeps core from all the rest, and not from itself.
-        return not (is_source(target) and is_target(path))
-
-    return breaks
-
-
-def _selector(glob: str) -> Callable[[str], bool]:
-    """Match as .gitignore does: a folder stands for all that is in it."""
-    matcher, outside = (
-        Matcher(parse([glob.removeprefix(".") if glob[:2] == "./" else glob])),
-        ids.is_external(glob),
-    )
-
-    @cache
-    def selects(place: str) -> bool:
-        folders = (place[: at + 1] for at, letter in enumerate(place) if letter == "/")
-        return ids.is_external(place) == outside and any(map(matcher.ignores, (place, *folders)))
-
-    return selects
-
-
-def _place(id: str) -> str:
-    """Return a node's path, or a package's id."""
-    return ids.split_id(id)[0] or id
-
-
-def _counts(edge: Edge) -> bool:
-    return edge.relation not in OWNERSHIP and edge.score > AMBIGUOUS

@@ -36,7 +36,8 @@ def html(history: History) -> bytes:
     }
     text = orjson.dumps(data).decode().replace("<", "\\u003c")
     scripts, libraries = ("dom.js", "history.js"), ("vendor/charts/chart.umd.min.js",)
-    return page(f"History of {history.title}", asset("history.html"), scripts, libraries, text)
+    title = f"History of {history.title}"
+    return page(title, asset("history.html"), scripts, libraries, text, ["history.css"])
 
 
 def _hubs(rows: list[Row]) -> list[dict[str, Any]]:
