@@ -105,14 +105,18 @@ def benchmark(arguments, scratch):
     corpus = corpora.prepare(arguments.corpus, cache, env, arguments.symbol, arguments.file)
     if arguments.copies > 1:
         corpus = corpora.multiplied(corpus, arguments.copies, env)
-    spaces = [Workspace(tool, corpus, scratch / tool.name, env) for tool in entrants]
+    spaces = [
+        Workspace(tool, corpus, scratch / tool.name.replace(" ", "-"), env) for tool in entrants
+    ]
     print(heading(corpus, entrants, arguments.repeats, env), flush=True)
     of_peers = {}
     for name in (name for name in SCENARIOS if name in arguments.scenarios):
         known = of_peers.get(job := SAME_FOR_PEERS.get(name, name), [])
-        taking_part = spaces[:1] if known else spaces
+        hooked = [space for space in spaces if not space.is_peer]
+        taking_part = spaces[:1] if name == "graph-json" else hooked if known else spaces
         results = measure(SCENARIOS[name], taking_part, arguments.repeats, arguments.slow) + known
-        of_peers[job] = results[1:]
+        others = {space.tool.name for space in spaces if space.is_peer}
+        of_peers[job] = [result for result in results if result.tool in others]
         for row in rows(name, results):
             print(row, flush=True)
 

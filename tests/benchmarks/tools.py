@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from processes import BenchmarkError, run
 
+RELEASE = "0544f85"
 GRAPHIFY_VERSION = "0.9.113"
 CODEGRAPH_VERSION = "1.6.1"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "graphify-benchmarks")
@@ -41,6 +42,19 @@ def ours(program=None):
     return Tool("graphify-git", program, _EXTRACT, QUESTIONS, "graphify-out/graph.json")
 
 
+def release(cache, program=None):
+    """Our last release, installed from this repository's history."""
+    if not program:
+        folder = cache / f"release-{RELEASE}"
+        scripts = folder / ("Scripts" if os.name == "nt" else "bin")
+        program = scripts / "graphify"
+        if not shutil.which(program):
+            source = f"git+{Path(__file__).resolve().parents[2].as_uri()}@{RELEASE}"
+            run([sys.executable, "-m", "venv", folder])
+            run([scripts / "python", "-m", "pip", "install", source])
+    return ours(program)._replace(name=f"release {RELEASE}")
+
+
 def graphify(cache, program=None):
     if not program:
         folder = cache / f"graphify-{GRAPHIFY_VERSION}"
@@ -64,7 +78,7 @@ def codegraph(cache, program=None):
     return Tool("CodeGraph", _found(program), ("init",), questions, ".codegraph/*.db*", ("sync",))
 
 
-PEERS = {"graphify": graphify, "codegraph": codegraph}
+PEERS = {"release": release, "graphify": graphify, "codegraph": codegraph}
 
 
 def _found(program, folder=None):
