@@ -15,7 +15,7 @@ from graphify.languages.templates import rules as scope
 from graphify.languages.templates import search
 from graphify.languages.templates import template as uses
 from graphify.model import expressions as ex
-from graphify.model import graph
+from graphify.model import graph, ids
 from graphify.model.expressions import Expr
 from graphify.model.facts import TEMPLATE
 from graphify.model.urls import HOLE
@@ -107,6 +107,16 @@ def entries(arguments: Iterable[Argument | None]) -> dict[str, Expr]:
     return found
 
 
+def added(file: File, owner: str) -> dict[str, Expr]:
+    """Return what a function, or the methods of a class, put into a context after it was made."""
+    return {
+        e[1]: e[2]
+        for source, relation, e, *_ in file.facts.references
+        if relation == graph.CONVERTS and e and e[0] == ex.KEYWORD
+        if f"{ids.node_id(file.path, str(source))}.".startswith(f"{owner}.")
+    }
+
+
 def keywords(use: Use) -> dict[str, Expr]:
     given = ex.placed(use.call[2] or ()) if use.call else ()
     return {place: value for place, value in given if isinstance(place, str)}
@@ -114,7 +124,7 @@ def keywords(use: Use) -> dict[str, Expr]:
 
 def apply_rule(file: File, use: Use, rule: Rule) -> None:
     options = rule.options
-    passed = entries(use.select(options.get("values", "")))
+    passed = entries(use.select(options.get("values", ""))) | added(file, use.scope)
     passed |= keywords(use) if options.get("keywords") else {}
     engine, source = options["engine"], file.source(use)
     names = [

@@ -53,6 +53,9 @@ def _of_class(file: File, type: Symbol, line: int, bases: list[str]) -> None:
         passed |= {f"object{ending}": value, alias: value}
     if form := attribute(file, type, "form_class"):
         passed |= {"form": ex.instance(form.expression)} if form.path == file.path else {}
+    extra = attribute(file, type, "extra_context")
+    passed |= templates.entries([extra] if extra and extra.path == file.path else [])
+    passed |= templates.added(file, type.id)
     for field in file.facts.definitions:
         is_naming = field.owner == type.key and _NAMING.fullmatch(field.name)
         if is_naming and (name := _text(file, type, field.name)):

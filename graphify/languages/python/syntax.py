@@ -22,11 +22,14 @@ from graphify.languages.syntax import Builder, Captures, Entity, Lazy, Syntax, f
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 from graphify.model.facts import BY_KEYWORD, BY_POSITION
+from graphify.model.graph import CONVERTS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CODING = re.compile(rb"(?:[ \t\f]*(?:#[^\n]*)?\r?\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+#: What a view adds to its context, its template can use.
+_CONTEXT_ENTRY = re.compile(r"""\w*(?:context|ctx)\w*\[["'](\w+)["']\]""")
 _TYPE_ALIAS = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 _TYPE_EXPRESSION = re.compile(
     r"(?:\w+\.)*(?:[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type|str)\s*[\[|]"
@@ -186,6 +189,8 @@ class Python(Syntax):
                 b.store(target, type=type, value=part)
                 if b.level == "file" and value is not None and value.type == "dictionary":
                     b.note(STORED, (b.text(target).rpartition(".")[2], b.value(value)))
+            elif entry := _CONTEXT_ENTRY.fullmatch(b.text(target)):
+                b.use(CONVERTS, partial(_entry, b, entry[1], part), target)
 
     def do_walrus(self, b: Builder, node: Node, captures: Captures) -> None:
         if name := node.child_by_field_name("name"):
@@ -312,6 +317,10 @@ def _keywords(b: Builder, type: Node | None) -> Expr:
 
 def _yielded(b: Builder, value: Node | None, delegates: bool) -> Expr:
     return ex.library("Iterator", ex.element(b.value(value)) if delegates else b.value(value))
+
+
+def _entry(b: Builder, key: str, value: Lazy) -> Expr:
+    return ex.keyword(key, b.value(value))
 
 
 def _entered(b: Builder, manager: Node) -> Expr:

@@ -99,7 +99,8 @@ def _member(linker: Linker, receiver: Value, name: str) -> Values:
     """Look as the receiver's own language would, and prefer the project's to a library's."""
     home = receiver.symbol.path
     if receiver.symbol.kind == "external":
-        return (receiver._replace(mode=OPAQUE),)
+        # What a library's unknown member holds may well be the project's own, as `request.user` is.
+        return () if receiver.mode == OPAQUE else (receiver._replace(mode=OPAQUE),)
     spellings = [(name, AS_VALUE), (name, AS_CALLEE)]
     if home.endswith(_WITH_GETTERS):
         getters = (verb + name[:1].upper() + name[1:] for verb in ("get", "is", "has"))
