@@ -79,8 +79,8 @@ def _table(file: File, model: Symbol) -> Name | None:
 
 def _model(file: File, definition: Definition, symbol: Symbol) -> None:
     label, is_abstract = _label(file, symbol), _option(file, symbol, "abstract") == "True"
-    for name in (symbol.name, symbol.name.lower()):
-        file.publish(_MODELS, f"{label}.{name}", symbol.id)
+    for key in (f"{label}.{symbol.name}", f"{label}.{symbol.name.lower()}", symbol.name):
+        file.publish(_MODELS, key, symbol.id)
     table = None if is_abstract else _table(file, symbol)
     columns, references = [], []
     for field, member in tables.fields(file, symbol):

@@ -119,7 +119,7 @@ def _as_file(facts: Facts, template: Template) -> Facts:
     for reference in facts.references:
         target = template.unbound(reference, _free_name)
         name = ex.last_name(target[1]) if target and target[0] == ex.CALL else ""
-        if name.startswith(f"{_VIEW}_"):
+        if target and name.startswith(f"{_VIEW}_"):
             _directive(template, name.removeprefix(f"{_VIEW}_"), target[2] or (), reference)
         elif target and target[0] != ex.FOREIGN:
             source = "" if reference.source == _VIEW else reference.source
