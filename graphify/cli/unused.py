@@ -12,7 +12,7 @@ from graphify.features.ask.budget import BUDGET
 def command(
     budget: Budget = None, as_json: Json = False, graph_file: GraphFile = None, at: At = None
 ) -> None:
-    """List the functions, methods and classes that nothing uses or names."""
+    """List the code, routes, templates and settings that nothing uses or names."""
     with open_reader(as_json, graph_file, at) as reader:
         found = unused.find(reader)
     if as_json:

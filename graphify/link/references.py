@@ -220,7 +220,8 @@ class _File:
                 edges[origin, id, kind] = (score, context, lines)
             else:
                 # Whichever use comes first, the edge is the same.
-                merged = (max(score, known[0]), min(context, known[1]), known[2] + lines)
+                how = known[1] if known[1] == "middleware" else min(context, known[1])
+                merged = (max(score, known[0]), how, known[2] + lines)
                 edges[origin, id, kind] = merged
 
     def finish(self) -> FileGraph:

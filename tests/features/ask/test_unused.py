@@ -70,3 +70,17 @@ def test_a_diff_names_only_what_the_change_left_unused(repo):
     repo.write({"app.py": "from lib import Box\nBox().open()\n"})
     assert json.loads(repo.graphify("diff", "--json").stdout)["left_unused"] == ["lib.py::live"]
     assert "- lib.py: live() L1, old_thing() L4" in repo.graphify("unused").stdout
+
+
+def test_routes_templates_and_settings_are_listed_apart(repo):
+    app = (
+        "import os\nfrom flask import Flask, render_template\napp = Flask(os.environ['NAME'])\n"
+        "@app.get('/home')\ndef a(): return render_template('start.html')\n"
+        "@app.get('/legacy')\ndef b(): ...\n"
+    )
+    templates = {f"templates/{name}.html": "{{ x }}" for name in ("start", "stale", "404")}
+    repo.commit(
+        {"app.py": app, "web.js": "fetch('/home')", ".env.example": "NAME=\nOLD=\n", **templates}
+    )
+    found = json.loads(repo.graphify("unused", "--json").stdout)["endpoints"]
+    assert [each["label"] for each in found] == ["OLD", "GET /legacy", "stale.html"]
