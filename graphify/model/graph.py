@@ -67,6 +67,12 @@ def confidence(score: int) -> str:
     return "INFERRED" if score > AMBIGUOUS else "AMBIGUOUS"
 
 
+def label_of(name: str, kind: str) -> str:
+    if kind in kinds.MEMBERS:
+        return f".{name}()"
+    return f"{name}()" if kind in kinds.FUNCTIONS else name
+
+
 class Node(NamedTuple):
     id: str
     #: The bare name; for a file, its base name.
@@ -96,9 +102,7 @@ class Node(NamedTuple):
 
     @property
     def label(self) -> str:
-        if self.kind in kinds.MEMBERS:
-            return f".{self.name}()"
-        return f"{self.name}()" if self.kind in kinds.FUNCTIONS else self.name
+        return label_of(self.name, self.kind)
 
 
 class Edge(NamedTuple):

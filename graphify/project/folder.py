@@ -179,9 +179,9 @@ def _is_users_own(root: str, name: str) -> bool:
     """Whether a file is no shard, in a folder that GRAPHIFY_OUT names and the user may share."""
     if os.path.basename(root) == layout.FOLDER:
         return False
-    from graphify.project.records import SHARD_HEAD
+    from graphify.project.shards import MARK
 
-    return read_file(root, name, len(SHARD_HEAD)) not in (None, SHARD_HEAD)
+    return read_file(root, name, len(MARK)) not in (None, MARK)
 
 
 def may_take(out_dir: Folder) -> bool:

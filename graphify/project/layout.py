@@ -14,6 +14,8 @@ SHARDS = "shards"
 STAMP = "stamp"
 IGNORE = ".gitignore"
 ATTRIBUTES = ".gitattributes"
+#: Read by ripgrep and its like, ahead of .gitignore. git does not read it.
+SEARCH_IGNORE = ".ignore"
 MEMORY = "memory"
 REFLECTIONS = "reflections"
 LESSONS = "LESSONS.md"
@@ -27,9 +29,10 @@ PLAIN_STORE = ".store"
 BACKED_UP = ".backed-up"
 
 #: Every generated file of a tracked graph is one of these, or lies below one.
-GENERATED = (ATTRIBUTES, IGNORE, GRAPH, SHARDS, STAMP)
+GENERATED = (ATTRIBUTES, IGNORE, SEARCH_IGNORE, GRAPH, SHARDS, STAMP)
 
 LOCAL_IGNORE = b"# Written by graphify. This graph is local: git sees none of it.\n*\n"
+UNSEARCHED = b"# Written by graphify. Search tools such as ripgrep skip this folder.\n/*\n"
 
 #: Windows allows 260 characters for a whole path. With `graphify-out/shards/` and `.json`, this
 #: leaves 85 for the way to the graph's root.
@@ -63,7 +66,7 @@ def is_generated(name: str) -> bool:
 def tracked_ignore(with_graph: bool) -> bytes:
     """Return the .gitignore of a tracked graph's folder."""
     rules = ["# Written by graphify. Git sees what is listed here, and no report or state.", "/*"]
-    rules += [f"!/{name}" for name in (ATTRIBUTES, IGNORE, STAMP)]
+    rules += [f"!/{name}" for name in (ATTRIBUTES, IGNORE, SEARCH_IGNORE, STAMP)]
     if with_graph:
         rules.append(f"!/{GRAPH}")
     # Without the second rule, a project's own `build/` would hide `shards/build/`.

@@ -49,7 +49,11 @@ def write_local(
     plan = None if fields else Plan(store, LOCAL, renderings)
     last = _Written() if verify else _last_written(out_dir)
 
-    files: dict[str, bytes | None] = {layout.IGNORE: layout.LOCAL_IGNORE, layout.ATTRIBUTES: None}
+    files: dict[str, bytes | None] = {
+        layout.IGNORE: layout.LOCAL_IGNORE,
+        layout.SEARCH_IGNORE: layout.UNSEARCHED,  # Outside git, search tools skip .gitignore.
+        layout.ATTRIBUTES: None,
+    }
     if last.shard_ids is None:
         files |= dict.fromkeys(shards_on_disk(out_dir))
     old_ids = last.shard_ids or {}

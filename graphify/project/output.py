@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain
 
 from graphify.model.graph import FileGraph
-from graphify.project import layout, records, shipped, stamp
+from graphify.project import layout, records, shards, shipped, stamp
 from graphify.project.records import LOCAL, TRACKED
 from graphify.store.graph import GraphStore
 
@@ -67,6 +67,7 @@ def generated(
     whole = {
         layout.ATTRIBUTES: shipped.read("gitattributes.template"),
         layout.IGNORE: layout.tracked_ignore(with_graph=track != "shards"),
+        layout.SEARCH_IGNORE: layout.UNSEARCHED,
         layout.STAMP: stamp.CURRENT,
     }
     if track != "shards":
@@ -81,5 +82,5 @@ def generated(
 
 
 def _render(graph: FileGraph, form: str, blob_id: BlobId) -> Rendered:
-    shard = records.shard(graph)
+    shard = shards.text(graph)
     return graph.path, blob_id(shard) if shard else "", shard, *records.file_lines(graph, form)

@@ -1,4 +1,4 @@
-"""The text of graph.json and of a shard. docs/formats.md describes both.
+"""The text of graph.json, which docs/formats.md describes.
 
 Each record is one line that starts with its comma. Adding or removing a record then touches no
 other line, and a file's records can be stored as bytes and joined without being parsed again.
@@ -31,7 +31,6 @@ _TRACKED_HEAD = (
     b'{"graph":{"generator":"graphify-git","schema_version":1\n%b}\n'
     b',"directed":true\n,"multigraph":true\n,"omits":["source_location"\n'
 )
-SHARD_HEAD = b'[{"graphify_shard":1}\n'
 _EDGE = b',{"source":%b,"target":%b,%b%b'
 
 #: The order in which fields are written.
@@ -45,7 +44,7 @@ EDGE_FIELDS = (
 )  # fmt: skip
 
 
-def lines(records: Iterable[Record]) -> bytes:
+def lines(records: Iterable[object]) -> bytes:
     """Return records as lines, each with its leading comma."""
     text = b"\n,".join(map(orjson.dumps, records))
     return b",%b\n" % text if text else b""
@@ -97,11 +96,6 @@ def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
     return b"".join(extended)
 
 
-def shard_text(nodes: bytes, edges: bytes, groups: bytes = b"") -> bytes:
-    """Return a shard, given its `lines` in their final order."""
-    return b"".join((SHARD_HEAD, nodes, edges, groups, b"]\n"))
-
-
 def is_foreign(head: bytes) -> bool:
     """Whether a graph.json that starts with these bytes (200 suffice) is another tool's."""
     return bool(head.strip()) and b'"generator":"graphify-git"' not in b"".join(head[:200].split())
@@ -132,7 +126,7 @@ def file_lines(graph: FileGraph, form: str) -> tuple[bytes, bytes]:
         return b'%b,"source_location":"L%d"}\n' % (file, line) if line else file + b"}\n"
 
     local = form == LOCAL
-    nodes = [_node(node.id, node) + ending(node.line if local else 0) for node in graph.nodes]
+    nodes = [_node(node) + ending(node.line if local else 0) for node in graph.nodes]
     links = [
         _EDGE
         % (
@@ -155,44 +149,25 @@ def hyperedge_lines(graphs: Iterable[FileGraph]) -> bytes:
     )
 
 
-def hyperedge(group: hyperedges.Group, own: Mapping[str, str] | None = None) -> Record:
-    """Return a hyperedge's record. `own` maps a file's ids to the short ones of its shard."""
-    own = own or {}
+def hyperedge(group: hyperedges.Group) -> Record:
     return {
-        "id": own.get(group.node.id, group.node.id),
+        "id": group.node.id,
         "label": group.node.name,
-        "nodes": sorted(own.get(id, id) for id in group.members),
+        "nodes": sorted(group.members),
         "relation": group.relation,
         "confidence": confidence(group.score),
         "confidence_score": group.score / 100,
     }
 
 
-def shard(graph: FileGraph) -> bytes:
-    """Return a file's shard; nothing if it has no edges.
-
-    Neither the text nor its order depends on the file's path, so git sees a rename as one.
-    """
-    if not graph.edges:
-        return b""
-    quote = orjson.dumps
-    own = {node.id: node.id[len(graph.path) :] for node in graph.nodes}
-    rows = [
-        (own.get(source, source), own.get(target, target), relation, score, context)
-        for source, target, relation, score, context, _ in graph.edges
-    ]
-    nodes = [_node(own[node.id], node) + b"}\n" for node in graph.nodes if own[node.id]]
-    edges = [
-        _EDGE % (quote(source), quote(target), _use(relation, score, context), b"}\n")
-        for source, target, relation, score, context in sorted(rows)
-    ]
-    groups = lines(hyperedge(group, own) for group in hyperedges.groups(graph))
-    return shard_text(b"".join(nodes), b"".join(edges), groups)
-
-
-def _node(id: str, node: Node) -> bytes:
+def _node(node: Node) -> bytes:
     """Return a node's line, up to the fields that depend on the form."""
-    fields = {"id": id, "label": node.label, "file_type": node.file_type, "node_kind": node.kind}
+    fields = {
+        "id": node.id,
+        "label": node.label,
+        "file_type": node.file_type,
+        "node_kind": node.kind,
+    }
     if node.file_type != "code" and node.is_modelled and node.signature:
         fields["summary"] = node.signature
     return b"," + orjson.dumps(fields)[:-1]

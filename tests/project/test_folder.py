@@ -1,7 +1,7 @@
 import pytest
 
 from graphify.model.errors import GraphifyError
-from graphify.project import records
+from graphify.project import records, shards
 from graphify.project.folder import write_files
 
 
@@ -10,7 +10,7 @@ def listing(folder):
 
 
 def test_only_changed_files_are_written_and_empty_folders_go(tmp_path):
-    shard = records.SHARD_HEAD
+    shard = shards.MARK
     write_files(tmp_path, {"shards/a/b/x.json": shard, "shards/y.json": b"2", "stamp": b"3"})
     before = (tmp_path / "shards/y.json").stat().st_ino
     changes = {"shards/a/b/x.json": None, "shards/y.json": b"2", "stamp": b"4", "none/z": None}

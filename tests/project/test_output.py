@@ -12,7 +12,7 @@ from graphify.model.graph import Edge, FileGraph, Node
 from graphify.project import output
 from graphify.project.folder import write_files
 from graphify.project.local_writer import write_local
-from graphify.project.records import SHARD_HEAD
+from graphify.project.shards import MARK
 from graphify.snapshot.repository import blob_id
 from graphify.store import FileInfo, GraphStore
 from graphify.store.writer import PackedGraph, writing
@@ -64,14 +64,11 @@ def on_disk(folder):
 
 SHARD = """\
 [{"graphify_shard":1}
-,{"id":"::f","label":"f()","file_type":"code","node_kind":"function"}
-,{"source":"","target":"::f","relation":"contains","confidence":"EXTRACTED","confidence_score":1.0}
-,{"source":"","target":"external:pypi/click","relation":"imports","confidence":"EXTRACTED",\
-"confidence_score":1.0,"context":"import"}
-,{"source":"::f","target":"lib.py::g","relation":"calls","confidence":"INFERRED",\
-"confidence_score":0.85,"context":"call"}
-,{"source":"::f","target":"lib.py::g","relation":"references","confidence":"AMBIGUOUS",\
-"confidence_score":0.3}
+,{"format":2}
+,["","imports","external:pypi/click"]
+,["::f","function"]
+,["::f","calls","lib.py::g",0.85]
+,["::f","references","lib.py::g",0.3]
 ]
 """
 
@@ -118,7 +115,7 @@ def test_git_sees_exactly_the_generated_files_byte_for_byte(repo, track):
     store = project()
     files = tracked(store, track)
     assert set(files) - {"graph.json"} == {
-        *(".gitattributes", ".gitignore", "stamp"),
+        *(".gitattributes", ".gitignore", ".ignore", "stamp"),
         *("shards/build/a.py.json", "shards/lib.py.json"),
     }
     assert ("graph.json" in files) == (track == "graph")
@@ -158,7 +155,7 @@ def test_verifying_mends_what_a_hook_trusts(tmp_path):
     write_local(store, tmp_path, blob_id, verify=False)
     whole = on_disk(tmp_path)
     (tmp_path / "shards/build/a.py.json").write_text("edited")
-    (tmp_path / "shards/build/stray.json").write_bytes(SHARD_HEAD)
+    (tmp_path / "shards/build/stray.json").write_bytes(MARK)
     assert write_local(store, tmp_path, blob_id, verify=False) == []
     write_local(store, tmp_path, blob_id, verify=True)
     assert on_disk(tmp_path) == whole

@@ -58,5 +58,5 @@ def test_comments_and_trailing_commas_in_tsconfig(tmp_path):
     {"compilerOptions": { /* "strict": true, */ "baseUrl": ".", // from here
         "paths": {"@/*": ["lib/*",],},},}"""
     clean = built(tmp_path / "clean", FILES)
-    assert b'"target":"web/lib/money.ts::format"' in clean["shards/web/page.ts.json"]
+    assert b'"web/lib/money.ts::format"' in clean["shards/web/page.ts.json"]
     assert built(tmp_path / "saved", FILES | {"web/tsconfig.json": relaxed}) == clean

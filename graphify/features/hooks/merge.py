@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from graphify.features.hooks import salvage
 from graphify.features.hooks.salvage import Contents
 from graphify.model import ids
-from graphify.model.hyperedges import KIND, SMALLEST
-from graphify.project import records
+from graphify.model.hyperedges import KIND, SMALLEST, drop_incomplete
+from graphify.project import records, shards
 from graphify.project.records import Record
 
 _Key = TypeVar("_Key")
@@ -109,11 +109,10 @@ def _merge_members(old: list[Any], left: list[Any], right: list[Any]) -> list[An
 
 
 def _text(merged: Contents) -> bytes:
-    edges = records.lines(merged.edges[key] for key in sorted(merged.edges))
     if merged.kind == salvage.SHARD:
-        own = records.lines(merged.nodes[id] for id in sorted(merged.nodes))
-        groups = records.lines(merged.hyperedges[id] for id in sorted(merged.hyperedges))
-        return records.shard_text(own, edges, groups)
+        graph = shards.graph_of(merged.nodes.values(), merged.edges.values())
+        return shards.text(drop_incomplete(graph)) or shards.EMPTY
+    edges = records.lines(merged.edges[key] for key in sorted(merged.edges))
     inside = sorted(
         (str(node.get("source_file", "")), id)
         for id, node in merged.nodes.items()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import orjson
 
+from graphify.project import shards
 from graphify.project.records import Record, is_foreign
 
 SHARD = "shard"
@@ -29,10 +31,10 @@ class Contents(NamedTuple):
 
 
 def read(text: bytes) -> Contents | None:
-    """Return what a shard or a graph.json of ours holds, or None for any other text."""
+    """Return what a shard of any format or our graph.json holds, or None for any other text."""
     text = text.removeprefix(b"\xef\xbb\xbf")
     if b'{"graphify_shard":' in text[:200]:
-        return _classified(SHARD, _records(text))
+        return _classified(SHARD, shards.expanded(_records(text)))
     return _classified(GRAPH, _records(text)) if text.strip() and not is_foreign(text) else None
 
 
@@ -63,7 +65,7 @@ def _line_by_line(text: bytes) -> list[Any]:
     return found
 
 
-def _classified(kind: str, found: list[Any]) -> Contents:
+def _classified(kind: str, found: Iterable[Any]) -> Contents:
     contents = Contents(kind, {}, {}, {})
     for record in found:
         if not isinstance(record, dict):

@@ -15,8 +15,8 @@ from graphify.project.project import Project
 
 #: What is deleted from a folder that GRAPHIFY_OUT names, where the user may keep files too.
 _OUR_FILES = (
-    *(layout.IGNORE, layout.STAMP, layout.GRAPH, layout.REPORT, layout.VIEWER),
-    *(".state", ".written"),
+    *(layout.IGNORE, layout.SEARCH_IGNORE, layout.STAMP, layout.GRAPH, layout.REPORT),
+    *(layout.VIEWER, ".state", ".written"),
     *(layout.SCOPE, layout.CARRIED, layout.COMMUNITY_NAMES, layout.USAGE, layout.BACKED_UP),
     *(layout.LEARNING, f"{layout.REFLECTIONS}/{layout.LESSONS}", f"{layout.MEMORY}/query_*.md"),
 )

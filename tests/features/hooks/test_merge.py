@@ -8,7 +8,7 @@ import pytest
 
 from graphify.features.hooks.merge import merge, merge_files
 from graphify.model.graph import Edge, FileGraph, Node
-from graphify.project import records
+from graphify.project import records, shards
 
 PATHS = ["a.py", "a.py.in", "a/b.py", "é.py", "external"]
 SYMBOLS = [f"{path}::{name}" for path in PATHS for name in ("f", "g", "K", "K.m")]
@@ -43,7 +43,7 @@ def graph_json(project, hyperedges=()):
 
 
 def shard(project):
-    return records.shard(next(graphs(project)))
+    return shards.text(next(graphs(project)))
 
 
 def pruned(project):

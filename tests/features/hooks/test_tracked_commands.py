@@ -103,3 +103,22 @@ def test_going_back_to_a_local_graph(repo):
     repo.commit()
     assert output(repo) == "current"
     assert repo.git("ls-files", "--cached", "--others", "--exclude-standard", "graphify-out") == ""
+
+
+def test_diffs_and_searches_leave_out_the_lines_of_graph_json(repo):
+    repo.graphify("init")
+    repo.commit({"app.py": "def fresh():\n    pass\n"})
+    for command in (["log", "-p"], ["diff", "HEAD~"], ["grep", "fresh"]):
+        shown = repo.git(*command)
+        assert '["::fresh","function"]' in shown and "app.py::fresh" not in shown
+
+
+@pytest.mark.skipif(not shutil.which("rg"), reason="needs ripgrep")
+def test_ripgrep_skips_generated_files(repo, tmp_path_factory):
+    plain = Repo(tmp_path_factory.mktemp("plain"))
+    shutil.copy(repo.path / "app.py", plain.path)
+    repo.graphify("init")
+    plain.graphify("update")
+    for each in (repo, plain):
+        assert each.run("rg", "-l", "main|graphify", ".").stdout.split() == ["./app.py"]
+    assert "app.py.json" in repo.run("rg", "-l", "main", "graphify-out/shards").stdout

@@ -152,7 +152,8 @@ def test_a_hyperedge_is_whole_in_every_output(read, tmp_path):
     graph, out = read.graph(), read.path / "graphify-out"
     assert graph["hyperedges"] == [whole]
     assert networkx.node_link_graph(graph, edges="links").graph["hyperedges"] == [whole]
-    assert json.loads((out / "shards/design.md.json").read_text())[-1]["label"] == "Admission"
+    rows = json.loads((out / "shards/design.md.json").read_text())[2:]
+    assert sum(row[:2] == ["::hyperedge:Admission", "has_member"] for row in rows) == 3
     assert "## Hyperedges" in (out / "GRAPH_REPORT.md").read_text()
     with read_graph(graph_file=(out / "graph.json").rename(tmp_path / "copy.json")) as reader:
         assert [edge.target for _, edge in reader.graph.outgoing([FLOW])] == whole["nodes"]

@@ -5,7 +5,7 @@ import pytest
 from support.memory import Project
 
 from graphify.languages.shown import shown
-from graphify.project.records import shard
+from graphify.project import shards
 
 POM = """<?xml version="1.0" encoding="UTF-16"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">
@@ -132,8 +132,10 @@ def test_imports_meet_the_dependencies_that_a_manifest_declares(path, text, name
 def test_neither_versions_nor_the_way_of_saving_change_a_shard(path, text, name, needs, code):
     windows = text.replace("\n", "\r\n")
     forms = (text, text.replace("1.0", "2.31"), codecs.BOM_UTF8 + windows.encode())
-    shards = {shard(Project({path: f}).graphs()[path]) for f in (*forms, windows.encode("utf-16"))}
-    assert len(shards) == 1
+    texts = {
+        shards.text(Project({path: f}).graphs()[path]) for f in (*forms, windows.encode("utf-16"))
+    }
+    assert len(texts) == 1
 
 
 @each_manifest
