@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from graphify.pages.packing import pack, sunflower
-from graphify.query.communities import Partition
+from graphify.pages.packing import pack
+from graphify.query.communities import Community, Partition
 from graphify.query.network import Network
+from graphify.query.product import PRODUCT
 
 #: The colours of the communities, by number and then over again. They suit both themes.
 PALETTE = (
@@ -26,11 +28,12 @@ class Disc(NamedTuple):
 class Part(NamedTuple):
     """What one file has in one community."""
 
+    #: An index into the atlas's communities.
     community: int
     path: str
     disc: Disc
-    #: Node id -> its place, the best connected first.
-    places: dict[str, complex]
+    #: Node ids, the best connected first.
+    members: list[str]
 
 
 class Atlas(NamedTuple):
@@ -45,10 +48,20 @@ def caption(name: str) -> str:
     return re.sub("^[^: ]*/", "", name).partition(", ")[0]
 
 
-def lay_out(network: Network, partition: Partition) -> Atlas:
+def of_product(partition: Partition, roles: Mapping[str, str]) -> list[Community]:
+    """Return the communities with their product code alone; whole, if no community has any."""
+    found = [
+        each._replace(members=members)
+        for each in partition.communities
+        if (members := [id for id in each.members if roles[id] == PRODUCT])
+    ]
+    return found or partition.communities
+
+
+def lay_out(network: Network, communities: list[Community]) -> Atlas:
     files: list[dict[str, list[str]]] = []
     home: dict[str, tuple[int, int]] = {}
-    for number, community in enumerate(partition.communities):
+    for number, community in enumerate(communities):
         files.append({})
         for id in community.members:
             files[number].setdefault(network.paths[id], []).append(id)
@@ -74,7 +87,5 @@ def lay_out(network: Network, partition: Partition) -> Atlas:
         for (path, ids), offset, r in zip(
             files[number].items(), offsets, radii[number], strict=True
         ):
-            disc = Disc(middle + offset, r)
-            places = {id: disc.centre + at for id, at in zip(ids, sunflower(len(ids)), strict=True)}
-            atlas.parts.append(Part(number, path, disc, places))
+            atlas.parts.append(Part(number, path, Disc(middle + offset, r), ids))
     return atlas

@@ -6,15 +6,9 @@ import cmath
 import math
 from collections.abc import Mapping, Sequence
 
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 #: Searching for a place is quadratic, so only this many discs get one. The rest go in rings.
 _SEARCHED = 160
 _RAYS = 12
-
-
-def sunflower(count: int) -> list[complex]:
-    """Return evenly spread points, from the middle outwards, within a radius of sqrt(count)."""
-    return [cmath.rect(math.sqrt(n + 0.5) if n else 0, n * _GOLDEN_ANGLE) for n in range(count)]
 
 
 def pack(radii: Sequence[float], ties: Sequence[Mapping[int, int]]) -> tuple[list[complex], float]:

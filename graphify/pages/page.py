@@ -13,6 +13,7 @@ from pathlib import Path
 from graphify.model.errors import UsageError
 from graphify.model.settings import Settings
 from graphify.pages import payload
+from graphify.pages.insights import Insights
 from graphify.pages.payload import Marks as Marks
 from graphify.query.communities import Partition
 from graphify.query.network import Network
@@ -21,6 +22,9 @@ NODE_LIMIT = Settings().viz_node_limit
 
 _ASSETS = Path(__file__).with_name("assets")
 _LIBRARIES = ("vendor/graphology.umd.min.js", "vendor/sigma.min.js")
+_COMMON = ("dom.js", "data.js", "source.js")
+_VIEWS = ("filters.js", "scenes.js", "stage.js", "panel.js", "board.js", "entries.js", "folders.js")
+_NO_INSIGHTS = Insights()
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -38,23 +42,26 @@ def graph_html(
     title: str = "Graph",
     node_limit: int = NODE_LIMIT,
     marks: Marks | None = None,
+    insights: Insights = _NO_INSIGHTS,
 ) -> bytes:
     """Return graph.html. With marks, it is coloured by them in place of the communities.
 
     Whatever is marked as removed must be in the network too. A limit of 0 is no limit.
     """
-    data = payload.tables(network, marks or {}) | payload.geometry(network, partition)
+    roles = payload.visible_roles(network, insights, marks or {})
+    data = payload.tables(network, marks or {}) | payload.geometry(network, partition, roles)
+    data |= payload.findings(network, insights, roles) | payload.source_links(network, insights)
     data["limit"] = min(node_limit, len(network.nodes)) or len(network.nodes)
-    ours = ("dom.js", "data.js", "scenes.js", "stage.js", "panel.js", "graph.js")
+    ours = (*_COMMON, *_VIEWS, "graph.js")
     return page(title, asset("graph.html"), ours, _LIBRARIES, payload.encode(data))
 
 
-def tree_html(network: Network, title: str = "Graph", batch: int = 200) -> bytes:
+def tree_html(
+    network: Network, title: str = "Graph", batch: int = 200, insights: Insights = _NO_INSIGHTS
+) -> bytes:
     """Return GRAPH_TREE.html, which lists `batch` children of a node at a time."""
-    data = payload.tables(network, {}) | {"batch": batch}
-    return page(
-        title, asset("tree.html"), ("dom.js", "data.js", "tree.js"), (), payload.encode(data)
-    )
+    data = payload.tables(network, {}) | payload.source_links(network, insights) | {"batch": batch}
+    return page(title, asset("tree.html"), (*_COMMON, "tree.js"), (), payload.encode(data))
 
 
 def page(

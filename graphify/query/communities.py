@@ -13,7 +13,7 @@ from graphify.query.network import Network, folder_of
 
 DEFAULT_RESOLUTION = 1.0
 #: Raised whenever the same graph would get other communities or names.
-REVISION = 4
+REVISION = 5
 
 _LEIDEN: dict[str, Any] = {"iterations": 2, "seed": 1}
 #: A member is tied to its owner more firmly than to anything that it uses.
@@ -21,8 +21,6 @@ _OWNED = 2.0
 #: What everything uses, such as a settings object, says little about its users. Beyond this many
 #: edges to a target, they share their weight.
 _POPULAR = 8
-#: Tests follow the code that they test, and must not regroup it.
-_FROM_TEST = 0.3
 #: Enough to gather the files that nothing else connects, too little to outweigh a real edge.
 _SAME_FOLDER = 0.25
 
@@ -74,7 +72,9 @@ def communities(network: Network, resolution: float = DEFAULT_RESOLUTION) -> Par
     # Documents are grouped on their own, so that writing about code never regroups it.
     for prose in (False, True):
         part = [id for id in inside if network.nodes[id].is_prose == prose]
-        groups = _groups(network, part, resolution) if part else []
+        tests = [id for id in part if network.paths[id] in network.tests]
+        rest = [id for id in part if network.paths[id] not in network.tests]
+        groups = _joined(network, *(_groups(network, ids, resolution) for ids in (rest, tests)))
         for members in groups:
             members.sort(key=lambda id: (-network.degrees[id], id))
         groups.sort(key=lambda members: (-len(members), members[0]))
@@ -82,6 +82,27 @@ def communities(network: Network, resolution: float = DEFAULT_RESOLUTION) -> Par
             names = naming.names(network, groups, [name for name, _, _ in rows])
             rows += zip(names, _cohesions(network, groups), groups, strict=True)
     return Partition.of([Community(number, *row) for number, row in enumerate(rows)], resolution)
+
+
+def _joined(network: Network, groups: list[list[str]], tests: list[list[str]]) -> list[list[str]]:
+    """Add each group of tests to the group that has most of its uses, if one does.
+
+    Tests are grouped apart and then follow the code that they test, so they never regroup it.
+    """
+    subject, tester = (
+        {id: number for number, members in enumerate(side) for id in members}
+        for side in (groups, tests)
+    )
+    uses = [Counter[int]() for _ in tests]
+    for edge in network.edges:
+        if edge.source in tester and edge.target in subject:
+            uses[tester[edge.source]][subject[edge.target]] += 1
+    for members, used in zip(tests, uses, strict=True):
+        if found := [number for number in used if 2 * used[number] > used.total()]:
+            groups[found[0]] += members
+        else:
+            groups.append(members)
+    return groups
 
 
 def _groups(network: Network, inside: list[str], resolution: float) -> list[list[str]]:
@@ -107,7 +128,6 @@ def _weights(network: Network, numbers: dict[str, int]) -> dict[tuple[int, int],
             weight = _OWNED
             if relation not in OWNERSHIP:
                 weight = max(score, 1) / EXTRACTED * math.sqrt(min(1, _POPULAR / users[target]))
-                weight *= _FROM_TEST if network.paths[source] in network.tests else 1
             weights[(one, other) if one < other else (other, one)] += weight
     folders: dict[str, int] = {}
     for path in sorted(file.path for file in network.files):

@@ -10,6 +10,7 @@ from functools import cache
 
 from graphify.model import kinds
 from graphify.query.network import Network, folder_of
+from graphify.query.product import PRODUCT, TESTS, roles
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 #: Words that say nothing of a subject.
@@ -27,11 +28,11 @@ _MAIN_SHARE = 0.6
 
 def names(network: Network, groups: list[list[str]], used: Iterable[str] = ()) -> list[str]:
     """Return a different name for each group of node ids, such as `db/models: query, lookup`."""
-    split = cache(_words)
+    split, role = cache(_words), roles(network)
     main_places, vocabularies = [], []
     for members in groups:
         words: Counter[str] = Counter()
-        sample = _representatives(network, members)
+        sample = _representatives(role, members)
         place = _main_place(Counter([network.paths[id] for id in sample]))
         for id in sample:
             if place and not f"{network.paths[id]}/".startswith(f"{place}/"):
@@ -54,10 +55,10 @@ def names(network: Network, groups: list[list[str]], used: Iterable[str] = ()) -
     return found
 
 
-def _representatives(network: Network, members: list[str]) -> list[str]:
-    """Return the members to name a group after: its tests only if it is nearly all tests."""
-    subjects = [id for id in members if network.paths[id] not in network.tests]
-    return subjects if len(subjects) * 10 >= len(members) else members
+def _representatives(role: dict[str, str], members: list[str]) -> list[str]:
+    """Return the members to name a group after: its product code, and its tests only if it must."""
+    subjects = [id for id in members if role[id] != TESTS] or members
+    return [id for id in subjects if role[id] == PRODUCT] or subjects
 
 
 def _words(name: str) -> list[str]:

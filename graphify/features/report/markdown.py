@@ -21,6 +21,7 @@ from graphify.query.cycles import Cycle, import_cycles
 from graphify.query.hubs import Hub, god_nodes
 from graphify.query.network import Network
 from graphify.query.outline import edges_between, key_symbols, main_files
+from graphify.query.product import PRODUCT, roles
 from graphify.query.resolution import by_language
 
 _LISTED = 10
@@ -33,8 +34,7 @@ def report(subject: Subject, only: Collection[str] = ()) -> bytes:
     network = subject.network
     hubs, cycles, unknown = god_nodes(network), import_cycles(network), gaps(network)
     odd = surprises(network, subject.partition, top=5)
-    # By their size without tests, which would otherwise fill the first page.
-    ranked = sorted(subject.partition.communities, key=lambda each: -_subjects(network, each))
+    ranked = _by_product_size(subject)
     groups = [group for file in network.files for group in hyperedges.groups(file)]
     sections = {
         "Corpus Check": _corpus(subject),
@@ -60,8 +60,11 @@ def report(subject: Subject, only: Collection[str] = ()) -> bytes:
     return document(lines)
 
 
-def _subjects(network: Network, community: Community) -> int:
-    return sum(network.paths[id] not in network.tests for id in community.members)
+def _by_product_size(subject: Subject) -> list[Community]:
+    """Tests, documents and generated code would otherwise fill the first page."""
+    role = roles(subject.network)
+    found = subject.partition.communities
+    return sorted(found, key=lambda each: -sum(role[id] == PRODUCT for id in each.members))
 
 
 def _corpus(subject: Subject) -> Iterator[str]:

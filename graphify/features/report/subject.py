@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.features.memory.lessons import Reflection
 from graphify.model.settings import Settings
+from graphify.project.project import Project
 from graphify.query.communities import Partition
 from graphify.query.flow.graph import files_with_flow
 from graphify.query.graph import Graph
@@ -26,6 +27,10 @@ class Subject(NamedTuple):
     settings: Settings | None = None
     #: None where no result was ever saved.
     memory: Reflection | None = None
+    #: None for a graph file.
+    project: Project | None = None
+    #: As it was named; "" for the work tree or a graph file.
+    revision: str = ""
 
     def with_flow(self) -> Subject:
         """Add the calls that flow explains. Communities and hubs stay those of the stored edges."""

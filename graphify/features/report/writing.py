@@ -51,6 +51,8 @@ def subject_of(
         from_file=project is None,
         settings=project.settings if project else None,
         memory=recall.whole(reader),
+        project=project,
+        revision=reader.revision,
     )
 
 

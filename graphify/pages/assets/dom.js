@@ -11,10 +11,32 @@ function el(tag, properties, ...children) {
 
 const span = (className, text) => el("span", { className }, text);
 
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/** Split groups, the largest first, for as long as no more than `most` result. A lone one always splits. */
+function refine(groups, split, size, most) {
+  for (const group of [...groups].sort((a, b) => size(b) - size(a))) {
+    const parts = split(group);
+    const fits = groups.length === 1 || groups.length + parts.length - 1 <= most;
+    if (fits && (parts.length > 1 || parts[0][0] !== group[0])) {
+      return refine(groups.flatMap((each) => (each === group ? parts : [each])), split, size, most);
+    }
+  }
+  return groups;
+}
+
 /** A list that makes its rows a batch at a time, so that its length does not matter. */
 function batched(items, row, batch = 30) {
   const list = el("div", { className: "list" });
-  const more = el("button", { className: "more", onclick: () => extend(batch * 5).focus() });
+  const more = el("button", { className: "more", onclick: () => focusOn(extend(batch * 5)) });
   let shown = 0;
   function extend(size) {
     const rows = items.slice(shown, (shown += size)).map((item) => row(item));
@@ -27,6 +49,8 @@ function batched(items, row, batch = 30) {
   extend(batch);
   return list;
 }
+
+const focusOn = (row) => (row.querySelector("a.name, summary") ?? row).focus();
 
 function toggleTheme() {
   const root = document.documentElement;

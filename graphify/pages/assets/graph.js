@@ -9,10 +9,10 @@ class Viewer {
     } catch (error) {
       console.warn(error); // Without WebGL, the panel and the search still work.
     }
-    $("choices").append(
-      this.choices("Relation", atlas.relations, atlas.hidden.relations),
-      this.choices("Confidence", [...new Set(Object.values(atlas.confidence))].reverse(), atlas.hidden.confidence),
-    );
+    this.board = new Board();
+    this.entries = new Entries(atlas, this.panel);
+    this.folders = new Folders(atlas, this.panel);
+    drawFilters(atlas);
     $("search").oninput = ({ target }) => (target.value.trim() ? this.panel.results(target.value) : this.show(true));
     $("theme").onclick = () => {
       toggleTheme();
@@ -25,54 +25,64 @@ class Viewer {
     };
     document.querySelector("main").onpointerdown = () => void ($("filters").open = false);
     addEventListener("hashchange", () => this.show());
+    addEventListener("filterchange", () => this.show(true));
     addEventListener("keydown", (event) => this.press(event));
     this.show();
   }
 
-  choices(title, values, hidden) {
-    const box = (value) => {
-      const onchange = () => {
-        if (!hidden.delete(value)) hidden.add(value);
-        $("filters").classList.toggle("active", Boolean($("choices").querySelector("input:not(:checked)")));
-        this.show(true);
-      };
-      return el("label", {}, el("input", { type: "checkbox", checked: true, onchange }), value.toLowerCase());
-    };
-    return el("fieldset", {}, el("legend", {}, title), ...values.map(box));
+  show(keepCamera = false) {
+    const { atlas } = this;
+    const view = currentView();
+    readFilters();
+    atlas.source.prefersEditor = filters.open.has("editor");
+    atlas.arrange();
+    const tabs = [address({}), link("entries", ""), link("folder", "")];
+    const entry = atlas.byId.get(view.entry);
+    const tab = "folder" in view ? 2 : "entries" in view || "entry" in view ? 1 : 0;
+    const scene = [
+      () => this.map(view),
+      () => (entry === undefined ? this.entries.overview(view.entries ?? "") : this.entries.one(entry)),
+      () => this.folders.view(view.folder, view),
+    ][tab]();
+    const wanted = view.node ?? view.entry;
+    if (wanted && !atlas.byId.has(wanted)) scene.note = `${wanted} is not in this graph.`;
+    const trail = [[document.title, tabs[tab]], ...scene.trail];
+    this.above = trail.at(-2)?.[1];
+    [...$("views").children].forEach((each, i) => Object.assign(each, { href: tabs[i], ariaCurrent: i === tab ? "page" : null }));
+    $("search").value = "";
+    $("trail").replaceChildren(...trail.map(([name, href]) => el("a", { href, title: name }, name)));
+    const note = this.stage || scene.layers ? scene.note : "The map needs WebGL. All else works without.";
+    $("status").replaceChildren(note, ...(scene.legend ?? []));
+    $("board").hidden = !scene.layers;
+    if (scene.layers) this.board.show(scene);
+    this.stage?.show(scene.layers ? { dots: [], arrows: [] } : scene, keepCamera);
   }
 
-  show(keepCamera = false) {
+  map(view) {
     const { atlas, panel } = this;
-    const address = new URLSearchParams(location.hash.slice(1));
-    const n = atlas.byId.get(address.get("node"));
-    const community = atlas.partOf[n]?.home ?? atlas.communities[parseInt(address.get("community"))];
-    const trail = [[document.title, "#"]];
-    if (community) trail.push([community.name, community.href]);
-    let scene;
+    const n = atlas.byId.get(view.node);
+    const community = atlas.partOf[n]?.home ?? atlas.communities.find(({ number }) => String(number) === view.community);
+    const trail = community ? [[community.label, community.href]] : [];
     if (n !== undefined) {
-      for (const step of new Set([atlas.partOf[n]?.file ?? n, n])) trail.push([atlas.nodes.name[step], atlas.href(step)]);
+      for (const step of new Set([atlas.fileOf(n), n])) trail.push([atlas.nodes.name[step], atlas.href(step)]);
       const hasSymbols = atlas.nodes.kind[n] === "file" && atlas.inFile[atlas.nodes.path[n]].length > 1;
-      scene = hasSymbols ? atlas.file(n) : atlas.nodes.kind[n] === "hyperedge" ? atlas.group(n) : atlas.symbol(n);
       panel.node(n);
-    } else if (community) {
-      scene = atlas.community(community);
-      panel.community(community);
-    } else {
-      scene = atlas.overview();
-      if (address.has("node")) scene.note = `${address.get("node")} is not in this graph.`;
-      panel.overview();
+      return { trail, ...(hasSymbols ? atlas.file(n) : atlas.nodes.kind[n] === "hyperedge" ? atlas.group(n) : atlas.symbol(n)) };
     }
-    this.above = trail.at(-2)?.[1];
-    $("search").value = "";
-    $("trail").replaceChildren(...trail.map(([name, href]) => el("a", { href }, name)));
-    $("status").textContent = this.stage ? scene.note : "The picture needs WebGL. The panel and the search work without.";
-    this.stage?.show(scene, keepCamera);
+    if (community) {
+      panel.community(community);
+      return { trail, ...atlas.community(community) };
+    }
+    panel.overview();
+    const isHidden = view.community in atlas.names;
+    return { trail, ...atlas.overview(), ...(isHidden && { note: `The switches hide all of community ${view.community}.` }) };
   }
 
   press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.matches("#choices input:not([type])") && event.key !== "Escape") return;
     const typing = event.target === $("search");
-    const rows = [...$("panel").querySelectorAll("a, button")];
+    const rows = [...$("panel").querySelectorAll("a:not(.line), button")];
     const move = (by) => (rows[rows.indexOf(document.activeElement) + by] ?? $("search")).focus();
     const camera = this.stage?.camera;
     const anywhere = { ArrowDown: () => move(1), ArrowUp: () => move(-1), Escape: () => this.leave() };
@@ -80,6 +90,7 @@ class Viewer {
       ? { Enter: () => event.target.value && rows[0] && (rows[0].click(), event.target.blur()) }
       : {
           "/": () => $("search").focus(),
+          ...Object.fromEntries([...$("views").children].map((tab, i) => [i + 1, () => tab.click()])),
           t: () => $("theme").click(),
           "+": () => camera?.animatedZoom(),
           "-": () => camera?.animatedUnzoom(),

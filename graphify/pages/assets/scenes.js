@@ -4,37 +4,85 @@ const MARKS = { removed: "#e5534b", added: "#2fb663", changed: "#e0a416", affect
 const PLAIN = "#8792a5";
 const MOST_ARROWS = 4000;
 const MOST_BESIDE = 28;
-
-const link = (key, value) => `#${key}=${encodeURIComponent(value).replace(/%2F|%3A/g, decodeURIComponent)}`;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 class Atlas {
   constructor(data) {
     Object.assign(this, data);
-    this.hidden = { relations: new Set(), confidence: new Set() };
     this.marked = Object.keys({ ...this.nodes.mark, ...this.edges.mark }).length > 0;
-    this.byId = new Map(this.all.map((n) => [this.id(n), n]));
-    this.partOf = [];
-    this.at = [];
-    this.communities.forEach((community, c) => {
-      Object.assign(community, { parts: [], href: link("community", c) });
-      community.hue = this.palette[c % this.palette.length];
-    });
-    for (const part of this.parts) {
-      const file = this.byId.get(this.path(part.members[0])) ?? part.members[0];
-      part.home = this.communities[part.community];
-      part.home.parts.push(part);
-      Object.assign(part, { file, name: this.nodes.name[file], href: this.href(file) });
-      part.color = this.tint(part.members, part.home.hue);
-      part.members.forEach((n, i) => {
-        this.partOf[n] = part;
-        this.at[n] = { x: part.x + part.offsets[2 * i] / 10, y: part.y + part.offsets[2 * i + 1] / 10 };
-      });
+    this.possibleByName = groupBy(this.possible, ([name]) => name);
+    // Where nothing is the product's own, nothing is hidden.
+    if (this.all.every((n) => this.role[n] || !this.path(n))) this.role = this.role.map(() => "");
+    // The product's communities take their colours first, so that the first screen repeats few.
+    const ranks = [...new Set(this.layouts.flatMap((layout) => layout.communities.map(({ number }) => number)))];
+    this.hues = [];
+    const { parts, communities } = this.layouts.at(-1);
+    for (const { home, all } of parts) {
+      const hue = this.palette[ranks.indexOf(communities[home].number) % this.palette.length];
+      for (const n of all) this.hues[n] = hue;
     }
+  }
+
+  isVisible = (n) => !this.role[n] || filters.show.has(this.role[n]);
+
+  /** Take the layout that suits the filters, and leave out what they hide. */
+  arrange() {
+    const layout = this.layouts.at(filters.show.size ? -1 : 0);
+    const communities = layout.communities.map((disc) => {
+      const [name, label] = this.names[disc.number];
+      return { ...disc, name, label, parts: [], href: link("community", disc.number) };
+    });
+    this.partOf = [];
+    this.parts = layout.parts.flatMap(({ all, home, x, y }) => {
+      const members = all.filter(this.isVisible);
+      if (!members.length) return [];
+      const file = this.fileOf(members[0]);
+      const part = { x, y, r: Math.sqrt(members.length) + 0.7, members, file, home: communities[home] };
+      Object.assign(part, { name: this.nodes.name[file], href: this.href(file), color: this.tint(members, this.hues[members[0]]) });
+      part.home.parts.push(part);
+      for (const n of members) this.partOf[n] = part;
+      return [part];
+    });
+    this.communities = communities.filter((community) => community.parts.length);
     for (const community of this.communities) {
       community.parts.sort((a, b) => b.r - a.r);
       community.members = community.parts.flatMap((part) => part.members);
-      community.color = this.tint(community.members, community.hue);
+      community.color = this.tint(community.members, this.hues[community.members[0]]);
     }
+    this.communities.sort((a, b) => b.members.length - a.members.length);
+  }
+
+  fileOf(n) {
+    return this.byId.get(this.path(n)) ?? n;
+  }
+
+  /** A node with all that it holds, at any depth. */
+  family(n) {
+    const found = new Set([n]);
+    if (this.nodes.kind[n] !== "function") for (const each of found) this.members(each).forEach((member) => found.add(member));
+    return found;
+  }
+
+  /** A method's namesakes in the subtypes (`into`) or the supertypes (`out`) of its owner. */
+  namesakes(n, direction) {
+    if (!["method", "property"].includes(this.nodes.kind[n]) || this.owner(n) === undefined) return [];
+    const types = new Set([this.owner(n)]);
+    const end = direction === "into" ? this.edges.source : this.edges.target;
+    for (const type of types) {
+      for (const e of this[direction][type]) if (this.subtyping.includes(this.relation(e))) types.add(end[e]);
+    }
+    return [...types].slice(1).flatMap(this.members).filter((each) => this.bare(each) === this.bare(n));
+  }
+
+  /** The unresolved uses of a node's name or a member's, as `graphify affected` lists them. */
+  possibleUses(n) {
+    if (!this.path(n) || n in this.nodes.summary) return [];
+    const family = this.family(n);
+    const fields = this.fields.filter(([owner]) => family.has(owner)).map(([, name]) => name);
+    const stem = this.nodes.kind[n] === "file" ? [this.bare(n).replace(/\.[^.]*$/, "")] : [];
+    const names = new Set([...stem, ...[...family].map(this.bare), ...fields]);
+    const isOutside = ([, source]) => family.size + fields.length === 1 || !family.has(source);
+    return [...names].flatMap((name) => this.possibleByName.get(name) ?? []).filter(isOutside);
   }
 
   href(n) {
@@ -49,12 +97,17 @@ class Atlas {
   }
 
   color(n) {
-    return this.tint([n], this.partOf[n]?.home.hue);
+    return this.tint([n], this.hues[n]);
   }
 
   shows(e) {
-    const { relations, confidence } = this.hidden;
-    return !relations.has(this.relation(e)) && !confidence.has(this.confidence[this.edges.score[e]]);
+    const { hide } = filters;
+    return !hide.size || !(hide.has(this.relation(e)) || hide.has(this.confidence[this.edges.score[e]].toLowerCase()));
+  }
+
+  /** Whether to show a node beside another. Whoever opens a test wants to see other tests. */
+  isBeside(n, centre) {
+    return this.isVisible(n) || this.role[n] === this.role[centre];
   }
 
   /** The marked, then the best connected. Files come last: their imports would outweigh all else. */
@@ -91,7 +144,7 @@ class Atlas {
   overview() {
     const members = this.communities.flatMap((community) => community.members);
     const bands = this.bands(members, (n) => this.partOf[n]?.home);
-    const note = `${count(this.communities.length, "community", "communities")}. Click one to open it.`;
+    const note = `${count(this.communities.length, "community", "communities")}. Open one to see its files.`;
     return { discs: this.communities, inner: this.parts, bands, dots: [], arrows: [], note };
   }
 
@@ -99,19 +152,24 @@ class Atlas {
     const shown = this.foremost(community.members);
     const inside = (n) => (this.partOf[n]?.home === community ? this.partOf[n] : null);
     const size = (n) => Math.min(0.8, 0.28 + Math.log1p(this.degree[n]) / 11);
+    // A file's symbols spiral outwards, as a sunflower's seeds do.
+    const at = new Map(community.parts.flatMap(({ x, y, members }) => members.map((n, i) => {
+      const r = i && Math.sqrt(i + 0.5);
+      return [n, { x: x + r * Math.cos(i * GOLDEN_ANGLE), y: y + r * Math.sin(i * GOLDEN_ANGLE) }];
+    })));
     return {
       discs: community.parts,
       bands: this.bands(community.members, inside),
-      dots: shown.map((n) => ({ ...this.dot(n, this.at[n], size(n)), quiet: true })),
+      dots: shown.map((n) => ({ ...this.dot(n, at.get(n), size(n)), quiet: true })),
       arrows: [],
       scaled: true,
-      note: `${this.share(shown, community.members)} in ${count(community.parts.length, "file")}. Click a file or a symbol.`,
+      note: `${this.share(shown, community.members)} in ${count(community.parts.length, "file")}. Open a file or a symbol.`,
     };
   }
 
   /** A file's symbols in a ring, in the order of their lines. */
   file(file) {
-    const members = this.inFile[this.nodes.path[file]];
+    const members = this.inFile[this.nodes.path[file]].filter((n) => this.isBeside(n, file));
     const shown = this.foremost(members).sort((a, b) => this.nodes.line[a] - this.nodes.line[b]);
     const ring = shown.filter((n) => n !== file);
     const most = Math.min(12, 2 + 500 / (ring.length + 1));
@@ -153,9 +211,9 @@ class Atlas {
     const dots = [{ ...this.dot(centre, { x: 0, y: 0 }, 14), above: true }];
     const arrows = [];
     const notes = [[this.into, "source", -1, "Incoming"], [this.out, "target", 1, "Outgoing"]].map(([lists, end, side, word]) => {
-      const edges = lists[centre].filter((e) => this.shows(e));
+      const edges = lists[centre].filter((e) => this.shows(e) && this.isBeside(this.edges[end][e], centre));
       const ends = new Set(edges.map((e) => this.edges[end][e]));
-      const shown = this.foremost(ends, Math.min(MOST_BESIDE, Math.floor((this.limit - 1) / 2) || 1)).sort((a, b) => a - b);
+      const shown = this.foremost(ends, Math.min(MOST_BESIDE, Math.floor($("picture").clientHeight / 20), Math.floor((this.limit - 1) / 2) || 1)).sort((a, b) => a - b);
       shown.forEach((n, i) => {
         const y = ((shown.length - 1) / 2 - i) * Math.min(0.2, 2 / shown.length);
         const key = `${side}:${n}`;

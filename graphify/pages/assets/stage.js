@@ -12,7 +12,6 @@ class Stage {
       renderLabels: false,
       allowInvalidContainer: true,
       enableCameraRotation: false,
-      stagePadding: 44,
       minCameraRatio: 0.01,
       maxCameraRatio: 3,
       minEdgeThickness: 1,
@@ -28,6 +27,7 @@ class Stage {
         if (found) location.hash = found.href;
       });
     }
+    new ResizeObserver(() => this.sigma.resize().scheduleRender()).observe($("stage"));
     this.retheme();
   }
 
@@ -56,6 +56,7 @@ class Stage {
         : [-plain, plain];
     this.sigma.setCustomBBox({ x: extent("x", scene.ring ? 1.65 : 1.15), y: extent("y", 1) });
     this.sigma.setSettings({
+      stagePadding: $("stage").clientWidth < 600 ? 18 : 36,
       itemSizesReference: scene.scaled ? "positions" : "screen",
       zoomToSizeRatioFunction: scene.scaled ? (ratio) => ratio : Math.sqrt,
     });
@@ -70,7 +71,7 @@ class Stage {
   }
 
   find({ x, y }) {
-    if (x < 0 || y < 0 || x > $("stage").clientWidth) return undefined;
+    if (!this.labels || x < 0 || y < 0 || x > $("stage").clientWidth) return undefined;
     const under = (slack) => (item) => {
       const at = this.project(item);
       return Math.hypot(at.x - x, at.y - y) <= at.r + slack;
@@ -131,6 +132,16 @@ class Stage {
     pen.stroke();
   }
 
+  /** Shorten a label to some letters and pixels. A symbol gives up its owner's name first. */
+  fitted(pen, whole, most, room, isGroup) {
+    const fits = (text) => text.length <= most && pen.measureText(text).width <= room;
+    if (fits(whole)) return whole;
+    let text = isGroup ? whole : whole.replace(/^.*(?=\.[^.]{5,}$)/, "");
+    if (fits(text)) return text;
+    while (text.length > 1 && !fits(`${text}…`)) text = text.slice(0, -1);
+    return `${text}…`;
+  }
+
   paintLabels(pen) {
     const { width, height } = this.sigma.getDimensions();
     const dots = [...this.scene.dots].sort((a, b) => b.size - a.size);
@@ -138,15 +149,17 @@ class Stage {
     this.labels = [];
     for (const item of new Set([this.hovered, ...this.scene.discs, ...dots].filter(Boolean))) {
       const at = this.project(item);
-      const small = item.r ? at.r < (this.scene.inner ? 23 : 13) : item.quiet && at.r < 10;
+      const small = item.r ? at.r < (this.scene.inner ? 16 : 13) : item.quiet && at.r < 10;
       if ((small && item !== this.hovered) || at.x < 0 || at.y < 0 || at.x > width || at.y > height + at.r) continue;
       const whole = item === this.hovered ? (item.name ?? item.label) : (item.label ?? item.name);
       const most = item === this.hovered ? 120 : item.r ? Math.max(22, at.r / 2.4) : 36;
-      const text = whole.length > most ? `${whole.slice(0, most - 1)}…` : whole;
       pen.font = item.r || item.above ? `600 ${at.r > 60 || item.above ? 13 : 11}px ${FONT}` : `12px ${FONT}`;
-      const length = pen.measureText(text).width;
       const centred = item.r || item.above || item.quiet;
-      const left = centred ? at.x - length / 2 : item.x < 0 ? at.x - at.r - 5 - length : at.x + at.r + 5;
+      const room = (centred ? width : (item.x < 0 ? at.x : width - at.x) - at.r - 5) - 8;
+      const text = this.fitted(pen, whole, most, Math.max(room, 60), item.r);
+      const length = pen.measureText(text).width;
+      const wanted = centred ? at.x - length / 2 : item.x < 0 ? at.x - at.r - 5 - length : at.x + at.r + 5;
+      const left = Math.max(4, Math.min(wanted, width - length - 4));
       const y = item.r ? at.y + at.r + 1 : centred ? at.y - at.r - 11 : at.y;
       const box = { item, left, right: left + length, y };
       if (this.labels.some((b) => b.left < box.right + 4 && box.left < b.right + 4 && Math.abs(b.y - y) < 14)) continue;

@@ -1,30 +1,36 @@
 // Folders, files and symbols as an outline. A branch is built when it is first opened.
 
 function outline(data) {
-  const branch = (name) => ({ name, children: new Map(), size: 0 });
+  const branch = (name, node) => ({ name, node, children: new Map(), size: 0 });
   const root = branch("");
-  for (const n of data.all.filter((each) => data.path(each))) {
-    // A symbol goes under its owner, where the file has one of that name.
+  const folder = (steps) =>
+    steps.reduce((at, step) => at.children.get(step) ?? at.children.set(step, branch(step)).get(step), root);
+  const inside = data.all.filter((n) => data.path(n));
+  const branches = new Map(inside.map((n) => [n, branch(data.nodes.name[n], n)]));
+  for (const n of inside) {
     const steps = data.path(n).split("/");
-    const name = data.nodes.name[n];
-    let at = root;
-    for (const step of data.nodes.rest[n] ? [...steps, ...name.split(".").filter(Boolean)] : steps) {
-      if (!at.children.has(step)) at.children.set(step, branch(step));
-      at.size += 1;
-      at = at.children.get(step);
-    }
-    at.node = n;
+    const owner = data.owner(n);
+    const isOwned = owner !== undefined && data.path(owner) === data.path(n);
+    if (isOwned && data.nodes.rest[owner]) branches.get(n).name = data.bare(n);
+    const parent = isOwned ? owner : data.nodes.rest[n] ? data.byId.get(data.path(n)) : undefined;
+    (branches.get(parent) ?? folder(steps.slice(0, -1))).children.set(n, branches.get(n));
   }
+  const measure = (at) => (at.size = [...at.children.values()].reduce((sum, each) => sum + measure(each), 0)) + (at.node !== undefined);
+  measure(root);
   return root;
 }
 
-function twig(data, { name, node, children = new Map(), size }) {
+/** With `edges`, a row stands for these uses, and gives their lines in place of the definition's. */
+function twig(data, { name, node, children = new Map(), size, edges }) {
   const known = node !== undefined;
-  const summary = el("summary", {}, span("name", name), known && span("kind", data.nodes.kind[node]),
-    known && span("detail", data.place(node)), size > 0 && span("aside", count(size, "node")));
+  const sites = groupBy(edges ?? [], (e) => data.paths[data.edges.path[e]]);
+  const lines = (some) => [...new Set(some.flatMap((e) => data.edges.lines[e]))].sort((a, b) => a - b);
+  const places = edges ? [...sites].map(([path, some]) => data.source.lines(path, lines(some))) : [known && data.definition(node)];
+  const kind = edges ? [...new Set(edges.map(data.relation))].join(", ").replaceAll("_", " ") : data.nodes.kind[node];
+  const summary = el("summary", {}, span("name", name), known && span("kind", kind), ...places, size > 0 && span("aside", count(size, "node")));
   const ends = (title, list, end) => {
-    const uses = list.filter((e) => !data.ownership.includes(data.relation(e)));
-    const use = (e) => twig(data, { name: data.nodes.name[end[e]], node: end[e] });
+    const uses = [...groupBy(list.filter((e) => !data.ownership.includes(data.relation(e))), (e) => end[e])];
+    const use = ([n, some]) => twig(data, { name: data.nodes.name[n], node: n, edges: some });
     return uses.length > 0 && lazily(el("summary", { className: "uses" }, `${title} (${uses.length})`), () => [batched(uses, use, data.batch)]);
   };
   return lazily(summary, () => [

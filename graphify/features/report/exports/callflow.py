@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from graphify.features.report.subject import Subject
 from graphify.model import ids
-from graphify.model.graph import EXTRACTED, Edge
+from graphify.model.graph import EXTERNAL, EXTRACTED, Edge
 from graphify.pages.page import page, text
 from graphify.query.network import Network
 
@@ -24,15 +24,18 @@ def callflow(subject: Subject) -> bytes:
         in_test = network.paths[edge.source] in network.tests
         if edge.relation == "calls" and network.paths[edge.target] and not in_test:
             calls[edge.source].append(edge)
+    uses = (use for file in network.files for use in file.unresolved if use.reason != EXTERNAL)
+    unknown = Counter(use.source for use in uses if use.relation == "calls")
     sections: list[str] = []
     for community in subject.partition.communities:
         if len(sections) < _SECTIONS and (flows := _flows(community.members, calls)):
-            figures = "".join(_figure(network, columns, calls) for columns in flows)
+            figures = "".join(_figure(network, columns, calls, unknown) for columns in flows)
             sections.append(f"<h3>{text(community.name)}</h3>\n{figures}")
     about = (
         f"The widest call flows of the largest communities, without tests, to depth {_DEPTH} and "
         f"{_ROWS} callees a step. Calls run from left to right; dashed ones are inferred. "
-        "Calls that could not be resolved are missing."
+        "A number on a box counts its callees that are not drawn, and its calls that could not be "
+        "resolved are counted beside its place."
         if sections
         else "No calls outside tests were resolved."
     )
@@ -66,20 +69,25 @@ def _columns(start: str, calls: _Calls) -> list[list[str]]:
     return columns
 
 
-def _figure(network: Network, columns: list[list[str]], calls: _Calls) -> str:
+def _figure(
+    network: Network, columns: list[list[str]], calls: _Calls, unknown: Counter[str]
+) -> str:
     height = max(map(len, columns)) * _ROW
     places = {
         id: (1 + depth * _COLUMN, height // 2 + (2 * row + 1 - len(column)) * _ROW // 2)
         for depth, column in enumerate(columns)
         for row, id in enumerate(column)
     }
-    shapes = "\n".join(_shapes(network, places, calls))
-    width = _DEPTH * _COLUMN + _BOX + 2
+    shapes = "\n".join(_shapes(network, places, calls, unknown))
+    width = _DEPTH * _COLUMN + _BOX + 10
     return f'<figure><svg width="{width}" height="{height}">\n{shapes}\n</svg></figure>'
 
 
-def _shapes(network: Network, places: dict[str, tuple[int, int]], calls: _Calls) -> Iterator[str]:
+def _shapes(
+    network: Network, places: dict[str, tuple[int, int]], calls: _Calls, unknown: Counter[str]
+) -> Iterator[str]:
     for id, (x, y) in places.items():
+        left_out = []
         for edge in calls.get(id, ()):
             to_x, to_y = places.get(edge.target, (0, 0))
             if to_x == x + _COLUMN:
@@ -87,14 +95,23 @@ def _shapes(network: Network, places: dict[str, tuple[int, int]], calls: _Calls)
                 kind = "extracted" if edge.score == EXTRACTED else "inferred"
                 curve = f"M{x + _BOX},{y}C{bend},{y} {bend},{to_y} {to_x},{to_y}"
                 yield f'<path class="{kind}" d="{curve}"/>'
+            else:
+                left_out.append(ids.short_name(edge.target))
         node = network.nodes[id]
         place = network.paths[id] + (f":{node.line}" if node.line else "")
+        place += f", {unknown[id]} unresolved" if unknown[id] else ""
         yield (
             f"<g><title>{text(id)}</title>"
             f'<rect x="{x}" y="{y - 20}" width="{_BOX}" height="40" rx="8"/>'
             f'<text x="{x + 10}" y="{y - 3}">{_tail(ids.split_id(id)[1] or node.name, 30)}</text>'
             f'<text x="{x + 10}" y="{y + 12}">{_tail(place, 38)}</text></g>'
         )
+        if left_out:
+            yield (
+                f'<g class="omitted"><title>Also calls {text(", ".join(left_out))}</title>'
+                f'<rect x="{x + _BOX - 26}" y="{y - 24}" width="34" height="15" rx="7"/>'
+                f'<text x="{x + _BOX - 9}" y="{y - 13}">+{len(left_out)}</text></g>'
+            )
 
 
 def _tail(name: str, most: int) -> str:

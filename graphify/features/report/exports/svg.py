@@ -6,15 +6,17 @@ import math
 from collections.abc import Iterator
 
 from graphify.features.report.subject import Subject
-from graphify.pages.atlas import PALETTE, Atlas, Disc, caption, lay_out
+from graphify.pages.atlas import PALETTE, Atlas, Disc, caption, lay_out, of_product
 from graphify.pages.page import text
-from graphify.query.communities import Partition
+from graphify.query.communities import Community
+from graphify.query.product import roles
 
 _RADIUS, _MARGIN, _BANDS = 480, 90, 110
 
 
 def svg(subject: Subject) -> bytes:
-    atlas = lay_out(subject.network, subject.partition)
+    shown = of_product(subject.partition, roles(subject.network))
+    atlas = lay_out(subject.network, shown)
     scale = _RADIUS / max((abs(at) + r for at, r in atlas.communities), default=1)
 
     def scaled(disc: Disc) -> Disc:
@@ -28,12 +30,9 @@ def svg(subject: Subject) -> bytes:
         f"<title>{text(subject.title)}</title>",
         f'<rect x="{-edge}" y="{-edge}" width="100%" height="100%" fill="#f8f9fb"/>',
         *_bands(atlas, discs),
-        *(
-            _circle(discs[each.id], each.id, 0.14, each.name)
-            for each in subject.partition.communities
-        ),
+        *(_circle(discs[n], n, 0.14, each.name) for n, each in enumerate(shown)),
         *(_circle(scaled(part.disc), part.community, 0.75, part.path) for part in atlas.parts),
-        *_labels(subject.partition, discs),
+        *_labels(shown, discs),
         "</svg>\n",
     ]
     return "\n".join(lines).encode()
@@ -67,10 +66,10 @@ def _bands(atlas: Atlas, discs: list[Disc]) -> Iterator[str]:
         )
 
 
-def _labels(partition: Partition, discs: list[Disc]) -> Iterator[str]:
+def _labels(shown: list[Community], discs: list[Disc]) -> Iterator[str]:
     """Name the communities, the largest first, where a name would cover no other."""
     taken: list[tuple[complex, float]] = []
-    for community, (centre, radius) in zip(partition.communities, discs, strict=True):
+    for community, (centre, radius) in zip(shown, discs, strict=True):
         name = caption(community.name)
         at, half = centre + (radius + 12) * 1j, 3.5 * len(name)
         if radius > 10 and all(
