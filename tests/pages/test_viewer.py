@@ -98,7 +98,7 @@ def test_pages_in_a_browser(repo, graph_file):
         page.click("#filters summary")
         page.get_by_label("calls").uncheck()
         expect(callee).to_have_count(0)
-        assert page.url.endswith("#node=shop.py::checkout")
+        assert page.url.endswith("#node=shop.py::checkout&hide=calls")
         assert page.locator("img").count() == 0
 
         page.goto(graph_file.with_name("GRAPH_TREE.html").as_uri())
