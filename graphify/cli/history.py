@@ -39,7 +39,7 @@ def command(
     from graphify.features.history.views import tables
 
     days = (since.date() if since else None, until.date() if until else None)
-    request = Request(rev, every, *days, paths or (), code_only)
+    request = Request(rev, every, *days, paths or (), code_only, explain_jumps=not format)
     with Project.find() as project, progress() as show:
         outcome = history(
             project, request, Effort(workers=workers, progress=show, scheduler=scheduler)

@@ -3,65 +3,86 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from graphify.features.history.contribution import (
+    NOTHING,
+    PRODUCTION,
+    ROLES,
+    SITES,
+    SIZES,
+    Contribution,
+    Item,
+    Measurer,
+)
 from graphify.model import ids
 from graphify.model.roles import is_test
-from graphify.query.cycles import imports_at_load, strong_components
+from graphify.model.settings import Rule
+from graphify.query.cycles import strong_components
 from graphify.query.graph import Graph
-from graphify.query.network import is_prose
+from graphify.query.testing import Tests
 
-#: Raised whenever a figure's meaning changes, so that cached figures are not reused.
-REVISION = 1
-HUBS = 10
-#: The folder name for top-level files.
-TOP = "."
-
-_SIZES = ("files", "nodes", "edges")
-_SITES = ("resolved", "external", "unknown")
-
-
-class _Contribution(NamedTuple):
-    """What one file adds to the figures."""
-
-    #: By (split, name, measure).
-    sums: dict[tuple[str, str, str], int]
-    degrees: dict[str, int]
-
-
-_NOTHING = _Contribution({}, {})
+#: Raised whenever a figure is added or changes its meaning, so that cached ones are not reused.
+REVISION = 2
+HUBS = HOT_SPOTS = 10
 
 
 class Tally:
     """Starts as the figures of an empty graph. Top folders are those just below the `roots`."""
 
-    def __init__(self, roots: Sequence[str] = ()) -> None:
-        self._roots = sorted((f"{root}/" for root in roots), key=len, reverse=True)
-        self._contributions: dict[str, _Contribution] = {}
+    def __init__(self, roots: Sequence[str] = (), rules: Sequence[Rule] = ()) -> None:
+        self._measurer = Measurer(roots, rules)
+        self._contributions: dict[str, Contribution] = {}
         self._sums: Counter[tuple[str, str, str]] = Counter()
+        #: How many files give rise to each item, and how many depend on each file.
+        self._items: Counter[Item] = Counter()
+        self._dependants: Counter[str] = Counter()
         self._degrees = _Degrees()
         self._cycles = _Cycles()
 
-    def update(self, graph: Graph, paths: Iterable[str]) -> None:
-        """Take in the files that were added, relinked or removed."""
+    def update(self, graph: Graph, paths: Iterable[str]) -> dict[str, dict[str, int]]:
+        """Take in the files that were added, relinked or removed, and return what changed.
+
+        Under `files` is each one's change in nodes. Elsewhere 1 is what came, and -1 what went.
+        """
+        changes: dict[str, dict[str, int]] = defaultdict(dict)
         moved: Counter[str] = Counter()
+        items: Counter[Item] = Counter()
         imports: dict[str, set[str]] = {}
-        for path in paths:
-            old = self._contributions.pop(path, _NOTHING)
-            new, imports[path] = self._contribution(graph, path)
-            if new is not _NOTHING:
+        tests = Tests(graph)
+        for path in sorted(paths):
+            old = self._contributions.pop(path, NOTHING)
+            new = self._measurer.measure(graph, tests, path)
+            if new is not NOTHING:
                 self._contributions[path] = new
+            if new.nodes != old.nodes:
+                changes["files"][path] = new.nodes - old.nodes
+            imports[path] = new.imports
             self._sums.subtract(old.sums)
             self._sums.update(new.sums)
+            self._dependants.subtract(old.uses - new.uses)
+            self._dependants.update(new.uses - old.uses)
+            items.subtract(old.items - new.items)
+            items.update(new.items - old.items)
             for id, degree in old.degrees.items() - new.degrees.items():
                 moved[id] -= degree
             for id, degree in new.degrees.items() - old.degrees.items():
                 moved[id] += degree
         self._sums = +self._sums
         self._degrees.shift(moved)
+        tangled = set(self._cycles.tangle_of)
         self._cycles.update(imports)
+        for path in sorted(self._cycles.tangle_of.keys() ^ tangled):
+            changes["cycles"][path] = -1 if path in tangled else 1
+        for item, change in sorted(items.items()):
+            was = self._items.pop(item, 0)
+            if now := was + change:
+                self._items[item] = now
+            if came := bool(now) - bool(was):
+                changes[item[0]][" → ".join(item[1:])] = came
+        return dict(changes)
 
     def figures(self) -> dict[str, Any]:
         """Return plain values, as docs/history.md describes them."""
@@ -71,46 +92,61 @@ class Tally:
 
         def sizes(split: str) -> dict[str, dict[str, int]]:
             parts = splits.get(split, {}).items()
-            return {name: {size: part.get(size, 0) for size in _SIZES} for name, part in parts}
+            return {name: {size: part.get(size, 0) for size in SIZES} for name, part in parts}
 
         languages = sizes("language")
-        total = {size: sum(part[size] for part in languages.values()) for size in _SIZES}
+        total = {size: sum(part[size] for part in languages.values()) for size in SIZES}
         total["nodes"] += self._degrees.packages
-        sites = {kind: self._sums["sites", "", kind] for kind in _SITES}
+        sites = {kind: self._sums["sites", "", kind] for kind in SITES}
         cycles = set(self._cycles.tangle_of.values())
         return {
             **total,
             "packages": self._degrees.packages,
             "cycles": len(cycles),
             "files_in_cycles": sum(map(len, cycles)),
-            "unknown_share": round(sites["unknown"] / (sum(sites.values()) or 1), 4),
+            **self._architecture(),
+            "unknown_share": _share(sites["unknown"], sum(sites.values())),
             "references": sites,
+            "roles": {
+                role: {size: self._sums["role", role, size] for size in ("files", "nodes", "lines")}
+                for role in ROLES
+            },
             "languages": languages,
             "folders": sizes("folder"),
             "relations": {name: part["edges"] for name, part in splits.get("relation", {}).items()},
             "hubs": [{"id": id, "degree": degree} for id, degree in self._degrees.top(HUBS)],
         }
 
-    def _contribution(self, graph: Graph, path: str) -> tuple[_Contribution, set[str]]:
-        info = graph.file(path)
-        if info is None or not info.nodes:
-            return _NOTHING, set()
-        (file,) = graph.graphs([path])
-        sums = {("sites", "", kind): getattr(info, kind) for kind in _SITES}
-        for split in (("language", info.language), ("folder", self._folder(path))):
-            for size, number in zip(_SIZES, (1, info.nodes, info.edges), strict=True):
-                sums[*split, size] = number
-        for relation, number in Counter([edge.relation for edge in file.edges]).items():
-            sums["relation", relation, "edges"] = number
-        edges = [] if is_prose(file) else file.edges
-        degrees = Counter([edge.source for edge in edges])
-        degrees.update([edge.target for edge in edges])
-        return _Contribution(sums, degrees), set(imports_at_load(file))
+    def hot_spots(self, changes: Mapping[str, int]) -> list[dict[str, Any]]:
+        """Return the production files with the highest product of changes and dependants."""
+        ranked = sorted(
+            (-score, path)
+            for path, number in changes.items()
+            if (score := number * self._dependants[path])
+            and self._contributions.get(path, NOTHING).role == PRODUCTION
+        )
+        return [
+            {"path": path, "changes": changes[path], "dependants": self._dependants[path]}
+            for _, path in ranked[:HOT_SPOTS]
+        ]
 
-    def _folder(self, path: str) -> str:
-        root = next((root for root in self._roots if path.startswith(root)), "")
-        folder, slash, _ = path[len(root) :].partition("/")
-        return root + folder if slash else root[:-1] or TOP
+    def _architecture(self) -> dict[str, float]:
+        def counted(name: str) -> int:
+            return self._sums["count", "", name]
+
+        pairs = {item[1:] for item in self._items if item[0] == "dependencies"}
+        return {
+            "routes": counted("routes"),
+            "tables": sum(item[0] == "tables" for item in self._items),
+            "folder_dependencies": len(pairs),
+            "mutual_dependencies": sum(pair[::-1] in pairs for pair in pairs) // 2,
+            "cross_folder_share": _share(counted("uses across folders"), counted("uses")),
+            "violations": counted("violations"),
+        }
+
+
+def _share(part: int, whole: int) -> float:
+    return round(part / (whole or 1), 4)
 
 
 class _Degrees:

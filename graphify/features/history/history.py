@@ -6,14 +6,18 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from graphify.features.history import growth
-from graphify.features.history.replay import Recipe, parse_ahead, replay
+from graphify.features.history.jumps import Jump, causes
+from graphify.features.history.replay import Recipe, Replayed, Step, parse_ahead, replay
 from graphify.features.history.views import History, files
+from graphify.features.history.views.series import Row
 from graphify.index import Index
 from graphify.index.fingerprint import fingerprint
 from graphify.model.errors import GraphifyError, UsageError
@@ -27,6 +31,8 @@ from graphify.snapshot.timeline import Commit
 from graphify.store.figures import FigureCache
 
 FOLDER = "history"
+_JUMPS = 10
+_NO_CHANGE: Row = {"changes": {}, "largest": []}
 
 
 class Request(NamedTuple):
@@ -38,6 +44,8 @@ class Request(NamedTuple):
     #: Files and folders, as the user named them.
     paths: Sequence[str] = ()
     code_only: bool | None = None
+    #: Whether to find the commits behind the largest jumps, which parses some more blobs.
+    explain_jumps: bool = True
 
 
 class Outcome(NamedTuple):
@@ -70,20 +78,28 @@ def history(project: Project, request: Request, effort: Effort | None = None) ->
         tuple(sorted({_from_root(project, path) for path in request.paths} - {"."})),
         tuple(sorted(settings.languages.items())),
         settings.code_only if request.code_only is None else request.code_only,
+        tuple((rule.source, rule.target) for rule in settings.forbid),
     )
-    trees = list(dict.fromkeys(commit.tree for commit in chosen))
-    figures, parsed, new = _figures(project, repo, recipe, trees, effort)
-    if recipe.only and not any(found["files"] for found in figures.values()):
-        raise GraphifyError(
-            f"No checkpoint has source files in {', '.join(recipe.only)}. Check --path."
-        )
-    rows = [{**commit.record(), **figures[commit.tree]} for commit in chosen]
+    positions = {commit.id: at for at, commit in enumerate(line)}
+    steps = [*pairwise(positions[commit.id] for commit in (chosen[0], *chosen))]
+    effort = effort._replace(workers=effort.workers or workers_from_environment())
+    with _caches(project) as (facts, cached):
+        run = _Run(repo, recipe, line, effort, facts, cached)
+        replayed = run.checkpoints(steps)
+        rows = [{**c.record(), **found} for c, (found, _) in zip(chosen, replayed, strict=True)]
+        if recipe.only and not any(row["files"] for row in rows):
+            raise GraphifyError(
+                f"No checkpoint has source files in {', '.join(recipe.only)}. Check --path."
+            )
+        told = [_told(line, step, each) for step, (_, each) in zip(steps, replayed, strict=True)]
+        jumps = run.jumps(steps, told) if request.explain_jumps else []
     tags = [commit.record() for commit in in_range(timeline.tagged_ancestors(repo, tip))]
     name = repo.top.parent.name if repo.top.name == ".git" else project.root.name
+    title = escaped(name).removesuffix(".git")
     return Outcome(
-        History(escaped(name).removesuffix(".git"), request.every, rows, tags),
-        parsed,
-        sum(commit.tree in new for commit in chosen),
+        History(title, request.every, rows, tags, told, jumps, bool(recipe.forbid)),
+        run.parsed,
+        run.replayed,
         since <= line[0].time.date() and timeline.is_shallow_boundary(repo, line[0]),
     )
 
@@ -95,30 +111,67 @@ def write_history(project: Project, found: History) -> Path:
     return project.out / FOLDER
 
 
-def _figures(
-    project: Project,
-    repo: Repository,
-    recipe: Recipe,
-    trees: list[str],
-    effort: Effort,
-) -> tuple[dict[str, Any], int, set[str]]:
-    """Return each tree's figures, how many blobs were parsed, and the trees that were replayed."""
-    key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]
-    effort = effort._replace(workers=effort.workers or workers_from_environment())
-    with _caches(project) as (facts, cached):
-        figures = {tree: cached.get(f"{key} {tree}") for tree in trees}
-        missing = [tree for tree in trees if figures[tree] is None]
-        if not missing:
-            return figures, 0, set()
-        with Index(facts, None) as index:
-            parsed = parse_ahead(repo, index, recipe, missing, effort)
-        with closing(replay(repo, str(facts), recipe, missing, effort.workers)) as results:
-            for done, (tree, found) in enumerate(results, 1):
-                figures[tree] = found
-                cached.put(f"{key} {tree}", found)
-                if effort.progress:
-                    effort.progress("replay", done, len(missing))
-    return figures, parsed, set(missing)
+@dataclass
+class _Run:
+    """Takes results from the cache, and works out and caches those that it lacks."""
+
+    repo: Repository
+    recipe: Recipe
+    line: list[Commit]
+    effort: Effort
+    facts: Path
+    cached: FigureCache
+    parsed: int = 0
+    replayed: int = 0
+
+    def checkpoints(self, steps: list[Step]) -> list[Replayed]:
+        repo, recipe, effort = self.repo, self.recipe, self.effort
+        found = {step: self._cached(step) for step in steps}
+        if missing := [step for step in steps if None in found[step]]:
+            trees = dict.fromkeys(self.line[at].tree for step in missing for at in step)
+            with Index(self.facts, None) as index:
+                self.parsed = parse_ahead(repo, index, recipe, trees, effort)
+            results = replay(repo, str(self.facts), recipe, self.line, missing, effort.workers)
+            with closing(results):
+                for step, (figures, since) in results:
+                    found[step] = figures, since
+                    self.cached.put(self._key("figures", step[1]), figures)
+                    self.cached.put(self._key("step", *step), since)
+                    self.replayed += 1
+                    if effort.progress:
+                        effort.progress("replay", self.replayed, len(missing))
+        return [found[step] for step in steps]
+
+    def jumps(self, steps: list[Step], told: list[Row]) -> list[Row]:
+        """Return the steps that changed the number of nodes most, with their causes."""
+        files = [each["changes"].get("files", {}) for each in told]
+        sizes = {n: sum(files[n].values()) for n, (old, new) in enumerate(steps) if old < new}
+        largest = sorted(filter(sizes.get, sizes), key=lambda n: -abs(sizes[n]))[:_JUMPS]
+        found = {n: self.cached.get(self._key("causes", *steps[n])) for n in largest}
+        if missing := sorted(n for n in largest if found[n] is None):
+            jumps = [Jump(self.line[steps[n][0] : steps[n][1] + 1], files[n]) for n in missing]
+            with Index(self.facts, None) as index:
+                results = causes(self.repo, index, self.recipe, jumps, self.effort)
+                for n, commits in zip(missing, results, strict=True):
+                    found[n] = commits
+                    self.cached.put(self._key("causes", *steps[n]), commits)
+        return [{"checkpoint": n, "nodes": sizes[n], "causes": found[n]} for n in largest]
+
+    def _cached(self, step: Step) -> tuple[Any, Any]:
+        before, at = step
+        since = self.cached.get(self._key("step", *step)) if before != at else _NO_CHANGE
+        return self.cached.get(self._key("figures", at)), since
+
+    def _key(self, kind: str, *positions: int) -> str:
+        """The oldest commit is part of it, since deepening a shallow clone changes hot spots."""
+        commits = [self.line[at].id for at in (0, *positions)]
+        return hashlib.sha256(ascii((kind, self.recipe, commits)).encode()).hexdigest()
+
+
+def _told(line: list[Commit], step: Step, since: Row) -> Row:
+    """Add to a step's changes how many commits it has, and which changed most files."""
+    largest = [(size, line[at].id[:8], line[at].subject) for size, at in since["largest"]]
+    return {"changes": since["changes"], "commits": step[1] - step[0], "largest": largest}
 
 
 @contextmanager

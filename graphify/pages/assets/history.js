@@ -1,168 +1,97 @@
-// The charts of history.html. All of them show the same stretch of time.
+// Ties history.html together. The address holds the two checkpoints that are compared.
 
-const data = JSON.parse($("data").textContent);
-const times = data.rows.map((row) => Date.parse(row.time));
-const DAY = 864e5;
-const margin = times[0] === times.at(-1) ? DAY : 0;
-const whole = { min: times[0] - margin, max: times.at(-1) + margin };
-let shown = whole;
-let charts = [];
-
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
-const signed = (n) => n.toLocaleString("en", { signDisplay: "exceptZero" });
-const iso = (time) => new Date(time).toISOString();
-
-/** Ticks on the starts of years, months, days or hours, whichever give a handful. */
-function calendarTicks(axis) {
-  const days = (axis.max - axis.min) / DAY;
-  const [year, month, day] = iso(axis.min).slice(0, 10).split("-").map(Number);
-  const [at, from, to] =
-    days > 1100 ? [(n) => Date.UTC(year + n), 0, 4]
-    : days > 90 ? [(n) => Date.UTC(year, month - 1 + n), 0, 7]
-    : days > 2 ? [(n) => Date.UTC(year, month - 1, day + n), 0, 10]
-    : [(n) => Date.UTC(year, month - 1, day, n), 11, 16];
-  axis.ticks = [];
-  for (let n = 0; at(n) <= axis.max; n++) if (at(n) >= axis.min) axis.ticks.push({ value: at(n) });
-  axis.spell = (time) => iso(time).slice(from, to);
-}
-
-/** A tick for every tag, and the names that fit, the roundest version numbers first. */
-const roundness = (tag) => tag.tags[0].replace(/(\.0)+$/, "").length;
-const tagMarks = {
-  id: "tags",
-  afterDatasetsDraw({ ctx, chartArea: area, scales }) {
-    if (!$("tags").checked) return;
-    const taken = [];
-    ctx.save();
-    ctx.fillStyle = colour("--soft");
-    ctx.textAlign = "center";
-    for (const tag of [...data.tags].sort((a, b) => roundness(a) - roundness(b))) {
-      const x = scales.x.getPixelForValue(Date.parse(tag.time));
-      if (x < area.left || x > area.right) continue;
-      const half = ctx.measureText(tag.tags[0]).width / 2 + 8;
-      ctx.globalAlpha = 1;
-      ctx.fillRect(x, area.top - 4, 1, 4);
-      if (taken.some(([other, width]) => Math.abs(other - x) < half + width)) continue;
-      taken.push([x, half]);
-      ctx.fillText(tag.tags[0], x, area.top - 9);
-      ctx.globalAlpha = 0.25;
-      ctx.fillRect(x, area.top, 1, area.height);
-    }
-    ctx.restore();
-  },
-};
-
-const dragToZoom = {
-  id: "zoom",
-  afterEvent(chart, args) {
-    const { type, x } = args.event;
-    const start = chart.drag?.[0];
-    if (type === "mousedown" && args.inChartArea) chart.drag = [x, x];
-    else if (type === "mousemove" && chart.drag) chart.drag[1] = x;
-    else if (type === "mouseup" || type === "mouseout") chart.drag = null;
-    if (type === "mouseup" && Math.abs(x - start) > 8) {
-      const ends = [start, x].map((pixel) => chart.scales.x.getValueForPixel(pixel));
-      setTimeout(zoom, 0, Math.min(...ends), Math.max(...ends));
-    }
-    args.changed ||= start !== undefined;
-  },
-  afterDraw({ ctx, chartArea: area, drag }) {
-    if (!drag) return;
-    ctx.fillStyle = "#8884";
-    ctx.fillRect(drag[0], area.top, drag[1] - drag[0], area.height);
-  },
-};
-
-function plot(id, series, { stacked = false, format = { precision: 0 }, legend = "bottom" } = {}) {
-  const datasets = series.map(({ name, colour, values }, n) => ({
-    label: name,
-    data: values.map((y, i) => ({ x: times[i], y })),
-    borderColor: colour,
-    backgroundColor: colour,
-    borderWidth: stacked ? 0 : 1.8,
-    stepped: true, // A checkpoint holds until the next: a slope would be growth that never was.
-    pointRadius: times.length < 30 ? 2.5 : 0,
-    fill: stacked && (n ? "-1" : "origin"),
-  }));
-  const rowOf = (items) => data.rows[items[0]?.dataIndex];
-  const tooltip = {
-    filter: (item) => item.parsed.y,
-    itemSort: (a, b) => b.parsed.y - a.parsed.y,
-    callbacks: {
-      title: (items) => (items.length ? `${rowOf(items).date}  ${rowOf(items).commit.slice(0, 8)}` : ""),
-      footer: (items) => rowOf(items)?.subject.slice(0, 60),
-    },
-    footerFont: { weight: "normal" },
-  };
-  const ticks = { maxRotation: 0, autoSkipPadding: 24, callback(time) { return this.spell(time); } };
-  return new Chart($(id), {
-    type: "line",
-    data: { datasets },
-    plugins: stacked ? [tagMarks, dragToZoom] : [dragToZoom],
-    options: {
-      animation: false,
-      maintainAspectRatio: false,
-      locale: "en",
-      layout: { padding: { top: stacked ? 24 : 10, right: 14 } },
-      events: ["mousemove", "mouseout", "mousedown", "mouseup", "click", "touchstart", "touchmove"],
-      interaction: { mode: "index", intersect: false },
-      scales: {
-        x: { type: "linear", ...shown, afterBuildTicks: calendarTicks, ticks, grid: { display: false } },
-        y: { stacked, beginAtZero: true, ticks: format, border: { display: false } },
-      },
-      plugins: {
-        tooltip,
-        legend: { position: legend, labels: { boxWidth: 10, boxHeight: 10 }, events: ["click"] },
-      },
-    },
-  });
-}
+const [BLUE, ORANGE, GREEN, RED, PURPLE] = ["#4c78d8", "#f0913a", "#3fae8c", "#d9596b", "#9673d3"];
+const last = data.rows.at(-1);
+const short = (n) => data.rows[n].commit.slice(0, 8);
 
 function draw() {
-  for (const chart of charts) chart.destroy();
   Object.assign(Chart.defaults, { color: colour("--soft"), borderColor: colour("--rule") });
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   $("measure").disabled = $("split").value === "relations";
   if ($("measure").disabled) $("measure").value = "edges";
-  $("reset").hidden = shown === whole;
-  const line = (name, key, colour) => ({ name, colour, values: data.rows.map((row) => row[key]) });
-  const percent = { format: { style: "percent", maximumFractionDigits: 1 } };
-  charts = [
-    plot("growth", data.stacks[`${$("split").value} ${$("measure").value}`], { stacked: true }),
-    plot("hubs", data.hubs),
-    plot("cycles", [line("cycles", "cycles", "#d9596b"), line("files in them", "files_in_cycles", "#f0913a")]),
-    plot("unknown", [line("share of all references", "unknown_share", "#9673d3")], { format: percent }),
+  const line = (name, colour, of) => ({ name, colour, values: data.rows.map(of) });
+  plot("growth", data.stacks[`${$("split").value} ${$("measure").value}`], { stacked: true });
+  plot("roles", [line("production", BLUE, TILES["Production lines"]), line("tests", GREEN, TILES["Test lines"])]);
+  plot("surface", [line("routes", BLUE, TILES.Routes), line("tables", ORANGE, TILES.Tables)]);
+  plot("coupling", [
+    line("dependencies", PURPLE, (row) => row.folder_dependencies),
+    line("pairs that depend on each other", RED, (row) => row.mutual_dependencies),
+  ]);
+  plot("cycles", [
+    line("cycles", RED, (row) => row.cycles),
+    line("files in them", ORANGE, (row) => row.files_in_cycles),
+    ...(data.hasRules ? [line("violations", PURPLE, (row) => row.violations)] : []),
+  ]);
+  plot("spots", data.hotSpots);
+  plot("hubs", data.hubs);
+  const shares = [
+    line("dependencies that leave their folder", PURPLE, (row) => row.cross_folder_share),
+    line("unknown references", ORANGE, (row) => row.unknown_share),
   ];
+  plot("shares", shares, { format: { format: { style: "percent", maximumFractionDigits: 1 } } });
 }
 
-function zoom(min, max) {
-  shown = { min: Math.max(min, whole.min), max: Math.min(max, whole.max) };
+/** Compares two checkpoints, given in either order. */
+function compare(a, b) {
+  const [from, to] = [a, b].map((n) => Math.max(0, Math.min(times.length - 1, n))).sort((x, y) => x - y);
+  Object.assign(view, { from, to });
+  const [before, after] = [data.rows[from], data.rows[to]];
+  const steps = data.steps.slice(from + 1, to + 1);
+  const commits = Math.abs(steps.reduce((sum, step) => sum + step.commits, 0));
+  const sizes = ["files", "nodes", "edges"].map((size) => `${size} ${signed(after[size] - before[size])}`);
+  const command = [el("h2", {}, "In full"), el("code", {}, `graphify diff ${short(from)} ${short(to)}`)];
+  [$("from").selectedIndex, $("to").selectedIndex] = [from, to];
+  $("span").textContent = steps.length ? `${count(commits, "commit")}: ${sizes.join(", ")}.` : "Choose two checkpoints.";
+  $("changes").replaceChildren(...changesIn(steps), ...(steps.length ? command : []));
+  $("tiles").replaceChildren(...tiles(before, after));
+  $("ranked-on").textContent = `On ${after.date}`;
+  $("ranking").replaceChildren(...ranking(after.hot_spots));
+  $("zoom").disabled = isAllChosen() || from === to;
+  $("reset").disabled = isAllChosen() && view.shown === whole;
+  for (const chart of Object.values(Chart.instances)) chart.draw();
+}
+
+function choose(a, b) {
+  $("between").open = true;
+  if (a === view.from && b === view.to) return;
+  compare(a, b);
+  history.replaceState(null, "", isAllChosen() ? "#" : `#${short(view.from)}..${short(view.to)}`);
+}
+
+function zoom(shown, from, to) {
+  view.shown = shown;
   draw();
+  choose(from, to);
+  $("reset").disabled = isAllChosen() && shown === whole;
 }
 
-function jumpRow(jump) {
-  const time = Date.parse(jump.time);
-  const reach = (whole.max - whole.min) / 30;
-  const show = () => (zoom(time - reach, time + reach), scrollTo(0, 0));
-  const cells = [
-    el("button", { className: "more", title: "Show it in the charts", onclick: show }, jump.date),
-    ...[jump.nodes, jump.edges, jump.files].map(signed),
-    jump.folders.map(([name, nodes]) => `${name === "." ? "top level" : `${name}/`}\u00a0${signed(nodes)}`).join(", "),
-  ];
-  const range = el("code", {}, `${jump.after.slice(0, 8)}..${jump.commit.slice(0, 8)}`);
-  return el("tr", {}, ...cells.map((cell) => el("td", {}, cell)), el("td", {}, range, ` ${jump.subject}`));
+function followAddress() {
+  const ends = location.hash.slice(1).split("..").map((id) => data.rows.findIndex((_, n) => short(n) === id));
+  const named = ends.length === 2 && !ends.includes(-1);
+  compare(...(named ? ends : [0, times.length - 1]));
+  $("between").open = named || matchMedia("(min-width: 1001px)").matches;
 }
 
-const last = data.rows.at(-1);
 const { partial, skipped, unsupported } = last.not_parsed;
 $("title").textContent = `History of ${data.title}`;
 $("lead").textContent =
   `${count(times.length, "checkpoint")}, by ${data.every}, from ${data.rows[0].date} to ${last.date}. ` +
   `The last has ${count(last.files, "file")}, ${count(last.nodes, "node")} and ${count(last.edges, "edge")}. ` +
   `Not parsed: ${count(unsupported, "file")} in no supported language, ${skipped} skipped, ${partial} in part.`;
-$("jumps").append(...data.jumps.map(jumpRow));
+for (const select of [$("from"), $("to")]) {
+  const name = (row, n) => [row.date, data.every === "commit" ? short(n) : row.tags[0]].join(" ");
+  data.rows.forEach((row, n) => select.add(new Option(name(row, n))));
+  select.onchange = () => choose($("from").selectedIndex, $("to").selectedIndex);
+}
+for (const canvas of document.querySelectorAll("canvas")) makeChoosable(canvas, choose);
+if (!data.hasRules) $("rules").textContent = "Imports at load. No forbid rule is set.";
+$("jumps").append(...data.jumps.map((each) => jump(each, choose)));
+$("jumps").parentNode.hidden = !data.jumps.length;
 $("theme").onclick = () => (toggleTheme(), draw());
-$("reset").onclick = () => ((shown = whole), draw());
+$("zoom").onclick = () => zoom(stretch(view.from, view.to), view.from, view.to);
+$("reset").onclick = () => zoom(whole, 0, times.length - 1);
 $("measure").onchange = $("split").onchange = $("tags").onchange = draw;
 matchMedia("(prefers-color-scheme: dark)").onchange = draw;
+addEventListener("hashchange", followAddress);
+followAddress();
 draw();

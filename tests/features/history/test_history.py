@@ -6,6 +6,8 @@ import json
 import random
 import shutil
 from collections import Counter
+from itertools import pairwise
+from posixpath import dirname
 from xml.etree import ElementTree
 
 import pytest
@@ -17,6 +19,7 @@ from graphify.index.extraction import TIMED_OUT
 from graphify.index.parsing import cache_key
 from graphify.languages.registry import LANGUAGES
 from graphify.model.facts import skipped
+from graphify.model.graph import AMBIGUOUS
 from graphify.project.project import Effort, Project
 from graphify.query.cycles import import_cycles
 from graphify.query.hubs import god_nodes
@@ -58,6 +61,13 @@ def cold_figures(project, commit):
     folders = Counter()
     for file in network.files:
         folders[file.path.rpartition("/")[0] or "."] += len(file.nodes)
+    edges = [edge for edge in network.edges if edge.score > AMBIGUOUS]
+    ends = {(edge.source.split("::")[0], edge.target.split("::")[0]) for edge in edges}
+    joined = {
+        (dirname(a), dirname(b))
+        for a, b in ends
+        if dirname(a) not in ("tests", dirname(b)) and b.endswith(".py")
+    }
     return {
         "files": len(network.files),
         "nodes": len(network.nodes),
@@ -67,6 +77,8 @@ def cold_figures(project, commit):
         "cycles": len(import_cycles(network)),
         "files_in_cycles": sum(len(cycle.files) for cycle in import_cycles(network)),
         "hubs": [{"id": hub.node.id, "degree": hub.degree} for hub in god_nodes(network)],
+        "folder_dependencies": len(joined),
+        "mutual_dependencies": sum((b, a) in joined for a, b in joined if a < b),
         "references": {key: getattr(counts, key) for key in ("resolved", "external", "unknown")},
     }
 
@@ -82,6 +94,9 @@ def test_every_checkpoint_equals_a_cold_build(repo, workers):
             cold = cold_figures(project, row["commit"])
             row["folders"] = {name: part["nodes"] for name, part in row["folders"].items()}
             assert {key: row[key] for key in cold} == cold
+    for kind, figure in (("cycles", "files_in_cycles"), ("dependencies", "folder_dependencies")):
+        changes = [sum(step["changes"].get(kind, {}).values()) for step in found.steps]
+        assert changes[1:] == [b[figure] - a[figure] for a, b in pairwise(found.checkpoints)]
     assert len({row["files_in_cycles"] for row in found.checkpoints}) > 2
 
 
@@ -164,31 +179,105 @@ def test_it_writes_four_files_that_git_ignores_and_agrees_with_graph_json(repo):
     assert [int(last["nodes"]), int(last["edges"])] == [len(graph["nodes"]), len(graph["links"])]
 
 
+def functions(*names):
+    return "".join(f"def {name}(): pass\n" for name in names)
+
+
+APP = 'from flask import Flask\nfrom lib import a\napp = Flask("x")\n'
+ROUTE = '@app.get("/{0}")\ndef {0}(): a.hub()\n'
+
+
+def test_figures_for_a_lead(repo):
+    files = {
+        ".graphifyrc": "forbid=lib -> web\n",
+        "web/app.py": APP + ROUTE.format("cart"),
+        "lib/a.py": "import web.app\ndef hub(): pass\n",
+        "tests/test_app.py": APP + ROUTE.format("fake"),
+        "schema.sql": "CREATE TABLE carts (id int);\n",
+        "m.rs": "fn f() {}\n#[cfg(test)]\nmod tests {\n    fn t() {}\n}\n",
+        "README.md": "# Shop\n",
+    }
+    repo.commit(files)
+    (row,) = csv.DictReader(io.StringIO(repo.graphify("history", "--format", "csv").stdout))
+    expected = {"routes": 1, "tables": 1, "violations": 1, "folder_dependencies": 2}
+    expected |= {"mutual_dependencies": 1, "production_lines": 12, "test_lines": 6}
+    expected |= {"production_files": 4, "test_files": 1, "document_files": 1}
+    assert {key: int(row[key]) for key in expected} == expected
+    assert list(row)[8:11] == ["unknown_share", "tags", "hubs"]
+    repo.write({".graphifyrc": ""})
+    assert rows(repo)[0]["violations"] == 0
+
+
+def test_hot_spots_count_a_years_edits_across_moves(repo):
+    users = {f"{path}.py": "import core" for path in ("a", "b", "tests/test_core")}
+    commit_on(repo, "2022-01-01T12:00:00Z", {"core.py": "", **users})
+    for n, day in enumerate(("2022-06-01", "2024-01-01", "2024-01-02")):
+        commit_on(repo, f"{day}T12:00:00Z", {"core.py": f"x = {n}", "b.py": f"import core # {n}"})
+    moved = {"core.py": None, "src/core.py": "x = 9", "a.py": None, "b.py": None}
+    moved |= {"src/a.py": "import core", "src/b.py": "import core"}
+    commit_on(repo, "2024-01-03T12:00:00Z", moved)
+    assert rows(repo)[-1]["hot_spots"] == [{"path": "src/core.py", "changes": 3, "dependants": 2}]
+
+
+def test_a_jump_is_blamed_on_the_commit_that_made_it_and_not_on_a_move(repo):
+    big, old = functions(*(f"f{n}" for n in range(40))), functions(*"abcdefghij")
+    commit_on(repo, "2024-01-01T12:00:00Z", {"big.py": big, "old.py": old, "x.py": functions("x")})
+    day = "2024-02-01T12:00:00Z"
+    commit_on(repo, day, {"big.py": None, "old.py": None, "1/big.py": big, "1/old.py": old})
+    culprit = commit_on(repo, day, {"1/old.py": None, "x.py": ""})
+    for n in range(1, 7):
+        commit_on(repo, day, {f"{n}/big.py": None, f"{n + 1}/big.py": big})
+    with Project.at(repo.path) as project:
+        (jump,) = history(project, Request()).history.jumps
+    (cause,) = jump["causes"]
+    assert (jump["nodes"], cause["nodes"], cause["commit"]) == (-12, -12, culprit)
+    assert cause["removed"] == {"file": (1, ["1/old.py"]), "symbol": (1, ["x"])}
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_the_page_works_offline_and_follows_a_hub_that_moves(repo):
+def test_the_page_offline_on_a_phone(repo):
     from playwright.sync_api import sync_playwright
 
-    commit_on(repo, "2024-01-01T12:00:00Z", {"a.py": "def hub(): pass"})
+    commit_on(repo, "2024-01-01T12:00:00Z", {"a.py": functions("hub")})
     commit_on(repo, "2024-06-01T12:00:00Z", {"a.py": None, "lib/a.py": "def hub(): hub()"})
+    commit_on(repo, "2024-07-01T12:00:00Z", {"lib/app.py": APP + ROUTE.format("cart")}, "<i>Cart")
     with Project.at(repo.path) as project:
         folder = write_history(project, history(project, Request()).history)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(offline=True)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(
+            offline=True, has_touch=True, viewport={"width": 390, "height": 900}
+        )
         faults = []
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("requestfailed", lambda request: faults.append(request.url))
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.goto((folder / "history.html").as_uri())
 
         def series(chart):
             sets = page.evaluate(f"Chart.getChart('{chart}').data.datasets.map(s => ({{...s}}))")
-            return {one["label"]: [point["y"] for point in one["data"]] for one in sets}
+            return {one["label"]: [point["y"] for point in one["data"][:-1]] for one in sets}
 
-        assert series("growth") == {"top level": [2, 0], "lib/": [0, 2]}
-        assert series("hubs") == {"lib/a.py::hub": [1, 3]}
-        page.select_option("#split", "languages")
-        assert series("growth") == {"python": [2, 2]}
-        page.click("#jumps button")
-        assert page.is_visible("#reset")
+        def chosen():
+            return [page.input_value(end) for end in ("#from", "#to")]
+
+        assert series("growth") == {"top level": [2, 0, 0], "lib/": [0, 2, 6]}
+        assert series("hubs")["lib/a.py::hub"] == [1, 3, 4]
+        assert series("surface")["routes"] == [0, 0, 1]
+        assert "<i>Cart" in page.inner_text("#jumps")
+
+        # The end of June is nearer to July's checkpoint, but June's still holds.
+        x = page.evaluate("Chart.getChart('growth').scales.x.getPixelForValue(Date.UTC(2024,5,27))")
+        page.tap("#growth", position={"x": x, "y": 100})
+        assert chosen() == ["2024-01-01", "2024-06-01"]
+        page.wait_for_function(
+            "() => Chart.getChart('growth').tooltip.title?.[0].includes('06-01')"
+        )
+        page.press("#growth", "ArrowRight")
+        assert chosen() == ["2024-06-01", "2024-07-01"]
+        assert "GET /cart\nnew" in page.inner_text("#changes")
+        page.tap("#zoom")
+        assert series("growth")["lib/"] == [2, 6]
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert not faults
 
 

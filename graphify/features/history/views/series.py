@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 #: One checkpoint, as docs/history.md describes it.
 Row = dict[str, Any]
 
-#: Each is distinct from its neighbours, on a light and on a dark page.
+#: Each is distinct from the others, on a light and on a dark page.
 COLOURS = ("#4c78d8", "#f0913a", "#3fae8c", "#d9596b", "#9673d3", "#d4b43c", "#4db2d6", "#c97bb4")
 GREY = "#98a2b3"
 
@@ -19,6 +20,12 @@ class History(NamedTuple):
     checkpoints: list[Row]
     #: The tagged commits in the same period, whether or not they are checkpoints.
     tags: list[Row]
+    #: For each checkpoint, what changed since the one before.
+    steps: Sequence[Row] = ()
+    #: The largest of those steps, with the commits that made them.
+    jumps: Sequence[Row] = ()
+    #: Whether there are `forbid` rules to violate.
+    has_rules: bool = False
 
 
 class Layer(NamedTuple):
@@ -36,10 +43,10 @@ def layers(rows: list[Row], split: str, measure: str) -> list[Layer]:
     weights: Counter[str] = Counter()
     for part in parts:
         weights.update(part)
-    largest = dict(weights.most_common(len(COLOURS)))
+    largest = dict(zip(dict(weights.most_common()), COLOURS, strict=False))
     found = [
-        Layer(_label(split, name), colour, [part.get(name, 0) for part in parts])
-        for name, colour in zip(filter(largest.get, weights), COLOURS, strict=False)
+        Layer(_label(split, name), largest[name], [part.get(name, 0) for part in parts])
+        for name in filter(largest.get, weights)
     ]
     rest = [sum(n for name, n in part.items() if name not in largest) for part in parts]
     return [*found, Layer("others", GREY, rest)] if any(rest) else found
