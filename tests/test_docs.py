@@ -14,12 +14,14 @@ from graphify.cli.commands import UNLISTED, by_name
 COMMANDS = by_name(TABLE).keys() - TABLE[UNLISTED].keys()
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-#: These also name the options of Graphify, and of the benchmark's scripts.
-WITH_FOREIGN_OPTIONS = {"migrating.md", "benchmarks.md"}
+#: These also name the options of Graphify, of earlier releases and of the benchmark's scripts.
+WITH_FOREIGN_OPTIONS = {"migrating.md", "benchmarks.md", "CHANGELOG.md"}
 GIT_OPTIONS = {"--amend", "--no-verify"}
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"], ids=lambda page: page.name
+)
 
 
 def tokens(page):
