@@ -1,4 +1,9 @@
-"""Deciding whether an agent that is about to read or search should hear of the graph."""
+"""Deciding whether an agent that is about to read or search should hear of the graph.
+
+The formats were checked against Claude Code's and Gemini CLI's references for hooks, Codex's schema
+for a hook's output, and OpenCode's plugin types. CodeBuddy's reply and the names of Gemini's search
+tools were not checked. Gemini is reminded at `AfterTool`, the only event documented to pass it on.
+"""
 
 from __future__ import annotations
 

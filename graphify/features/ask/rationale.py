@@ -1,6 +1,7 @@
 """The WHY, NOTE and HACK comments of a symbol.
 
 They are read from its source when someone asks, so rewording one changes nothing that is stored.
+They are found line by line, so a line of a string that looks like such a comment counts too.
 """
 
 from __future__ import annotations

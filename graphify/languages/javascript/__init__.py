@@ -24,4 +24,13 @@ components    the names in templates, and the scripts of pages
 specifiers    which file a specifier means
 tsconfig      which tsconfig applies, and its settings
 patterns      the wildcards of `paths`, `exports` and `imports`
+
+Resolved: ES modules, CommonJS, dynamic imports, barrels; tsconfig's resolution settings, with
+`extends` and references; workspaces with `exports` and `imports`; bundlers' `alias` tables; JSDoc
+types; inferred results; destructuring; `instanceof` and `is…` guards; mixins, prototypes, object
+literals, JSX.
+
+Not resolved: types from installed packages; mapped types and `T[K]`; narrowing by a discriminant;
+calls of function-typed properties; computed names; module augmentation; Flow; Jest's
+`moduleNameMapper`. `verbatimModuleSyntax` is ignored, so a cycle that it retains is missed.
 """
