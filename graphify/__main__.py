@@ -15,6 +15,7 @@ COMMANDS: Table = {
         "coverage": "cli.coverage",
     },
     "Ask": {
+        "context": "cli.context",
         "query": "cli.query",
         "affected": "cli.affected",
         "explain": "cli.ask:explain_command",

@@ -91,6 +91,9 @@ def parse(declared: Sequence[Parameter], words: Sequence[str]) -> dict[str, Any]
         if waiting and waiting[0].kind in (str, str | None) and not word.startswith("-"):
             values[waiting.pop(0).name] = word
             continue
+        if waiting and waiting[0].kind == list[str] and not word.startswith("-"):
+            values.setdefault(waiting[0].name, []).append(word)
+            continue
         if flag not in options:
             return None
         name, kind, option = options[flag]
@@ -107,7 +110,7 @@ def parse(declared: Sequence[Parameter], words: Sequence[str]) -> dict[str, Any]
             values[name] = int(text)
         else:
             return None
-    return None if any(p.default is ... for p in waiting) else values
+    return None if any(p.default is ... and p.name not in values for p in waiting) else values
 
 
 def _is_number(text: str, least: int) -> bool:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, starmap
 from posixpath import splitext
+from typing import Any
 
+from graphify.index import pool
 from graphify.index.fingerprint import fingerprint
 from graphify.languages.shown import shown
 from graphify.model import ids
+from graphify.model.errors import GraphifyError
 from graphify.model.graph import FileGraph, Node
 from graphify.model.inputs import has_text, joined
 from graphify.model.snapshot import Snapshot
@@ -25,6 +29,14 @@ _UNREAD = (
 _PLAIN_BYTES = 128 * 1024
 #: Lines that belong to the definition below them: comments, decorators and attributes.
 _PREAMBLE = ("#", "//", "/*", "*", "--", "@")
+#: Fewer files are not worth starting a worker for.
+_FILES_PER_WORKER = 150
+_BATCH_BYTES = 256 * 1024
+#: What a file weighs in a batch beyond its content.
+_FILE_BYTES = 1024
+
+#: A path, its version, its packed graph if it has one, and its content.
+_Item = tuple[str, str, bytes | None, bytes]
 
 
 def update_text(
@@ -32,33 +44,60 @@ def update_text(
     graph: GraphStore,
     snapshot: Snapshot,
     progress: Callable[[str, int, int], None] | None = None,
+    workers: int | None = None,
 ) -> list[str]:
     """Bring the index to the graph of a snapshot, and return the paths that were indexed anew."""
-    snapshot = joined(snapshot)
+    snapshot, revision = joined(snapshot), fingerprint()
     files = [file for file in graph.files() if file.blob]
-    wanted = {f.path: f"{fingerprint()} {f.language} {f.status} {f.blob}" for f in files}
+    wanted = {f.path: f"{revision} {f.language} {f.status} {f.blob}" for f in files}
     # A file that was saved since the graph was built is left to the next update.
     moved = {file.path for file in files if snapshot.files.get(file.path) != file.blob}
     held = index.versions()
+    if index.is_mostly_dropped():
+        held = dict.fromkeys(held, "")
     gone = [path for path, version in held.items() if wanted.get(path) != version]
     fresh = [path for path in wanted if held.get(path) != wanted[path] and path not in moved]
+    linked = {file.path for file in files if file.nodes}
+    read = [p for p in fresh if not p.endswith(_UNREAD) and has_text(p, snapshot.files[p])]
 
-    def documents() -> Iterable[Document]:
-        read = []
-        for path in fresh:
-            if has_text(path, snapshot.files[path]) and not path.endswith(_UNREAD):
-                read.append(path)
-            else:
-                yield document(path, wanted[path], _nodes(graph, path), "")
-        for done, (path, content) in enumerate(snapshot.read(read)):
+    def items() -> Iterator[_Item]:
+        unread = ((path, None) for path in sorted({*fresh} - {*read}))
+        for done, (path, content) in enumerate(chain(snapshot.read(read), unread)):
             if progress:
-                progress("Indexing text", done, len(read))
-            nodes = _nodes(graph, path)
-            text = decode((content or b"")[: None if nodes else _PLAIN_BYTES])
-            yield document(path, wanted[path], nodes, "" if is_binary(text) else shown(path, text))
+                progress("Indexing text", done, len(fresh))
+            packed = graph.packed_graph(path) if path in linked else None
+            yield path, wanted[path], packed, (content or b"")[: None if packed else _PLAIN_BYTES]
 
-    index.replace(gone, documents(), "" if moved else graph.state)
+    size = min(workers or pool.cores(), len(read) // _FILES_PER_WORKER)
+    if size < 2:
+        index.replace(gone, map(_document_of, items()), "" if moved else graph.state)
+        return fresh
+    with pool.Pool(indexing, None, size) as running:
+        weighed = ((item[0], item, len(item[3]) + _FILE_BYTES) for item in items())
+        results = running.map(pool.batched(weighed, _BATCH_BYTES))
+        index.replace(gone, starmap(_received, results), "" if moved else graph.state)
     return fresh
+
+
+def indexing(_: None) -> Callable[[_Item], tuple[Any, ...]]:
+    """The workers' job."""
+    return lambda item: tuple(_document_of(item))
+
+
+def _received(path: str, result: Any) -> Document:
+    if isinstance(result, pool.Death):
+        raise GraphifyError(
+            f"A worker died while indexing {path}, probably for lack of memory. Free some, or set "
+            "GRAPHIFY_MAX_WORKERS=1, and try again."
+        )
+    return Document(*result)
+
+
+def _document_of(item: _Item) -> Document:
+    path, version, packed, content = item
+    nodes = FileGraph.unpack(packed).nodes if packed else []
+    text = decode(content) if content else ""
+    return document(path, version, nodes, shown(path, text) if text and not is_binary(text) else "")
 
 
 def index_of_names(graphs: Iterable[FileGraph]) -> TextStore:
@@ -70,22 +109,27 @@ def index_of_names(graphs: Iterable[FileGraph]) -> TextStore:
 
 def document(path: str, version: str, nodes: Sequence[Node], text: str | None) -> Document:
     """Share out a file's words among its nodes. Without a text, their names stand in for it."""
-    names = ["" if node.kind == "file" else terms(node.name) for node in nodes]
-    if text is None:
-        bodies = [terms(ids.split_id(node.id)[1]) for node in nodes]
-    else:
-        bodies = [terms(own) for own in _own_text(nodes, text)]
-    for place, node in enumerate(nodes):
-        if node.is_modelled:
-            bodies[place] = terms(f"{node.name} {node.signature}")
-    kind = nodes[0].file_type if nodes else "text"
-    symbols = list(zip(names or [""], bodies or [""], strict=True))
-    return Document(path, version, kind, terms(splitext(path)[0]), " ".join(names), symbols)
+    path_words = terms(splitext(path)[0])
+    if not nodes:
+        return Document.of(path, version, "text", path_words, [(0, "", terms(text or ""))])
+    own = [ids.split_id(node.id)[1] for node in nodes] if text is None else _own_text(nodes, text)
+    symbols = [
+        (
+            place,
+            "" if node.kind == "file" else terms(node.name),
+            terms(f"{node.name} {node.signature}" if node.is_modelled else own[place]),
+        )
+        for place, node in sorted(enumerate(nodes), key=lambda pair: pair[1].line)
+    ]
+    return Document.of(path, version, nodes[0].file_type, path_words, symbols)
 
 
-def _nodes(graph: GraphStore, path: str) -> list[Node]:
-    file = graph.graph(path)
-    return file.nodes if file else []
+def first_line(node: Node, lines: Sequence[str]) -> int:
+    """Return the line where the comments, decorators and attributes above a definition start."""
+    start = max(min(node.line - 1, len(lines)), 0)
+    while start and not node.is_prose and lines[start - 1].lstrip().startswith(_PREAMBLE):
+        start -= 1
+    return start + 1
 
 
 def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
@@ -99,10 +143,7 @@ def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
         start, end = node.line - 1, min(node.end_line, len(lines))
         if node.is_modelled or not 0 <= start < end:
             continue
-        while (
-            start and node.file_type == "code" and lines[start - 1].lstrip().startswith(_PREAMBLE)
-        ):
-            start -= 1
+        start = first_line(node, lines) - 1
         owners[start:end] = [place] * (end - start)
     own: list[list[str]] = [[] for _ in nodes]
     for owner, line in zip(owners, lines, strict=True):

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from inspect import Parameter
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from graphify.model.errors import UsageError
 
-BUDGET = 2000
+Positive = Annotated[int, Field(ge=1)]
 
-_NAME = "An id, a name, a path, Class.method or path::symbol."
-Name = Annotated[str, Field(description=_NAME)]
-Label = Annotated[str, Field(description=_NAME)]
-NodeId = Annotated[str, Field(description="The same as label. Give either.")]
-Question = Annotated[str, Field(description="What you want to know, or some words.")]
-Budget = Annotated[int, Field(ge=1, description="At most this many tokens, of 4 characters.")]
-Depth = Annotated[int, Field(ge=1, description="How many steps to follow.")]
-ProjectPath = Annotated[str, Field(description="A project's folder, if not the server's own.")]
+
+def brief(schema: dict[str, Any]) -> dict[str, Any]:
+    """Keep a tool's names, types and choices. Every conversation pays for the rest."""
+    properties = {}
+    for name, given in schema["properties"].items():
+        given = given.get("anyOf", [given])[0]
+        properties[name] = {k: given[k] for k in ("type", "items", "enum") if k in given}
+    required = {"required": schema["required"]} if "required" in schema else {}
+    return {"type": "object", "properties": properties, **required}
 
 
 def accepting_null(parameter: Parameter) -> Parameter:

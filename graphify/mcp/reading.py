@@ -8,21 +8,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graphify.features.ask import affected_text, answers, search_text, text
+from graphify.features.ask import affected_text, answers, context_text, search_text, text
+from graphify.features.ask.budget import BUDGET
+from graphify.features.ask.routes import lines as route_lines
+from graphify.features.ask.routes import routes as find_routes
 from graphify.features.ask.searching import ask
 from graphify.features.ask.section import MAX_CHARS
 from graphify.features.ask.stats import stats
 from graphify.mcp.graphs import View
-from graphify.mcp.parameters import (
-    BUDGET,
-    Budget,
-    Depth,
-    Label,
-    Name,
-    NodeId,
-    Question,
-    either,
-)
+from graphify.mcp.parameters import Positive, either
 from graphify.mcp.replies import reply, verbatim
 from graphify.model.graph import Node
 from graphify.model.roles import is_test
@@ -33,20 +27,30 @@ from graphify.query.coverage import unread_folders
 _LINKS = 20
 
 
+def context(
+    view: View, names: Sequence[str] = (), question: str = "", token_budget: Positive = BUDGET
+) -> str:
+    """Start here: source, use sites, routes and tests for names or a question."""
+    answer = context_text.fitted(view.reader, [*names, question], token_budget)
+    lines = context_text.lines(answer, token_budget, view.reader.read, "token_budget")
+    return verbatim("\n".join(lines))
+
+
+def routes(view: View, text: str = "", token_budget: Positive = BUDGET) -> str:
+    """List HTTP routes."""
+    return reply(route_lines(find_routes(view.reader.graph, text)), token_budget)
+
+
 def query_graph(
     view: View,
-    question: Question,
-    mode: Annotated[
-        Literal["bfs", "dfs"], Field(description="bfs for context, dfs to trace a chain.")
-    ] = "bfs",
-    depth: Annotated[int, Field(description="How many steps to follow, 1 to 6.")] = 3,
-    token_budget: Budget = BUDGET,
-    context_filter: Annotated[
-        Sequence[str], Field(description="Follow only such edges, as call.")
-    ] = (),
-    demote_docs: Annotated[bool, Field(description="Rank tests and documents lower.")] = True,
+    question: str,
+    mode: Literal["bfs", "dfs"] = "bfs",
+    depth: int = 3,
+    token_budget: Positive = BUDGET,
+    context_filter: Sequence[str] = (),
+    demote_docs: bool = True,
 ) -> str:
-    """Find the files, symbols and edges that a question is about. Start here, before grep."""
+    """Search code and documents."""
     answer = ask(
         view.reader,
         question,
@@ -59,19 +63,19 @@ def query_graph(
     return reply(search_text.lines(answer), token_budget)
 
 
-def get_node(view: View, label: Label = "", node_id: NodeId = "") -> str:
-    """Show a symbol or a file: its place, its signature and its first edges."""
+def get_node(view: View, label: str = "", node_id: str = "") -> str:
+    """Describe a symbol."""
     return reply(text.explanation(answers.explain(view.reader, either(label, node_id)), _LINKS))
 
 
 def get_neighbors(
     view: View,
-    label: Label = "",
-    node_id: NodeId = "",
-    relation_filter: Annotated[str, Field(description="Only this relation, as calls.")] = "",
-    token_budget: Budget = BUDGET,
+    label: str = "",
+    node_id: str = "",
+    relation_filter: str = "",
+    token_budget: Positive = BUDGET,
 ) -> str:
-    """List what a symbol or a file uses and what uses it, with the line of each use."""
+    """List all of a symbol's edges."""
     answer = answers.explain(view.reader, either(label, node_id))
     wanted = relation_filter.strip().lower()
     links = [link for link in answer.links if wanted in link.edge.relation]
@@ -83,20 +87,20 @@ def get_neighbors(
 
 def get_section(
     view: View,
-    label: Label = "",
-    node_id: NodeId = "",
-    max_chars: Annotated[int, Field(ge=1, description="How much text to return.")] = MAX_CHARS,
+    label: str = "",
+    node_id: str = "",
+    max_chars: Positive = MAX_CHARS,
 ) -> str:
-    """Read the text under a document's heading, or the source of a symbol."""
+    """Read a symbol or a heading."""
     return verbatim(text.section(answers.section(view.reader, either(label, node_id), max_chars)))
 
 
 def get_community(
     view: View,
-    community_id: Annotated[int, Field(description="Its number. 0 is the largest.")],
-    token_budget: Budget = BUDGET,
+    community_id: int,
+    token_budget: Positive = BUDGET,
 ) -> str:
-    """List a group of closely connected symbols, the best connected first."""
+    """List a cluster; 0 is largest."""
     found = _communities(view)
     if community_id not in found:
         known = f"They run from {min(found)} to {max(found)}." if found else "The graph is empty."
@@ -130,12 +134,10 @@ def _communities(view: View) -> dict[int, tuple[str, list[str]]]:
 
 def god_nodes(
     view: View,
-    top_n: Annotated[int, Field(ge=1, description="How many to list.")] = 10,
-    exclude_hubs_percentile: Annotated[
-        float, Field(ge=0, le=100, description="Leave out symbols above this percentile of degree.")
-    ] = 100,
+    top_n: Positive = 10,
+    exclude_hubs_percentile: Annotated[float, Field(ge=0, le=100)] = 100,
 ) -> str:
-    """List the symbols with the most edges, which most of the project hangs on."""
+    """List the best connected symbols."""
     network = view.network()
     ranked = view.once("hubs", lambda: hubs.god_nodes(network, len(network.nodes)))
     if ranked:
@@ -145,19 +147,19 @@ def god_nodes(
 
 
 def graph_stats(view: View) -> str:
-    """Count the files, nodes and edges, and say what could not be parsed."""
+    """Count nodes and edges."""
     counted = view.once("stats", lambda: stats(view.reader.graph))
     return reply(text.stats(counted._replace(communities=answers.community_count(view.reader))))
 
 
 def shortest_path(
     view: View,
-    source: Name,
-    target: Name,
-    max_hops: Annotated[int, Field(ge=1, description="The longest chain to show.")] = 8,
-    undirected: Annotated[bool, Field(description="Follow edges backwards too.")] = False,
+    source: str,
+    target: str,
+    max_hops: Positive = 8,
+    undirected: bool = False,
 ) -> str:
-    """Show a shortest chain of edges from one symbol or file to another."""
+    """Trace how symbols connect."""
     route = answers.route(view.reader, source, target, undirected)
     if route.hops and len(route.hops) > max_hops:
         return f"The shortest path has {len(route.hops)} hops. Raise max_hops to see it."
@@ -166,25 +168,23 @@ def shortest_path(
 
 def affected(
     view: View,
-    label: Label = "",
-    node_id: NodeId = "",
-    depth: Depth = 2,
-    relations: Annotated[Sequence[str], Field(description="Follow only these, as calls.")] = (),
-    token_budget: Budget = BUDGET,
+    label: str = "",
+    node_id: str = "",
+    depth: Positive = 2,
+    relations: Sequence[str] = (),
+    token_budget: Positive = BUDGET,
 ) -> str:
-    """List what depends on a symbol or a file, with use sites and tests. Ask before changing it."""
+    """List every use of a symbol or file."""
     answer = answers.affected(view.reader, either(label, node_id), depth, relations)
     return reply(affected_text.lines(answer, token_budget, view.reader.read), token_budget)
 
 
 def find_symbol(
     view: View,
-    name: Annotated[str, Field(description="A name, or a part of one.")],
-    kinds: Annotated[
-        Sequence[str], Field(description="Only these kinds, as class or function.")
-    ] = (),
-    limit: Annotated[int, Field(ge=1, description="How many to list.")] = 50,
+    name: str,
+    kinds: Sequence[str] = (),
+    limit: Positive = 50,
 ) -> str:
-    """Find where symbols and files are defined, by name: whole names first, then parts."""
+    """Find symbols by name."""
     nodes = answers.named(view.reader, name, kinds, view.network().files)
     return reply([*text.found(nodes, limit), *text.not_read(unread_folders(view.reader.graph))])

@@ -11,14 +11,14 @@ from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 
 from graphify.features.ask import text
 from graphify.features.report.markdown import report
 from graphify.features.report.writing import Clustering, subject_of
 from graphify.mcp import changes, reading, upkeep
 from graphify.mcp.graphs import Graphs, View
-from graphify.mcp.parameters import ProjectPath, accepting_null
+from graphify.mcp.parameters import accepting_null, brief
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError, describe_os_error
 from graphify.model.version import VERSION
@@ -26,7 +26,7 @@ from graphify.query.names import NameNotResolved
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ASKS_GITHUB = ToolAnnotations(read_only_hint=True, open_world_hint=True)
-_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 _REBUILDS = _ADDS.model_copy(update={"idempotent_hint": True})
 
 _PROGRESS_SECONDS = 2.0
@@ -34,12 +34,14 @@ _PROGRESS_SECONDS = 2.0
 #: Each function becomes a tool with its name, docstring and parameters. The server supplies the
 #: first argument: the `Graphs`, or the `View` or `Project` that an added `project_path` selects.
 TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
+    reading.context: _READS,
     reading.query_graph: _READS,
     reading.find_symbol: _READS,
     reading.get_node: _READS,
     reading.get_neighbors: _READS,
     reading.get_section: _READS,
     reading.affected: _READS,
+    reading.routes: _READS,
     reading.shortest_path: _READS,
     reading.get_community: _READS,
     reading.god_nodes: _READS,
@@ -84,16 +86,26 @@ RESOURCES: dict[str, tuple[str, str, Callable[[View], str]]] = {
 }
 
 _INSTRUCTIONS = (
-    "A graph of this project's code, always current with the files on disk. Use query_graph to "
-    "find where something is done, affected before changing a symbol, and graph_diff afterwards. "
+    "A graph of this project's code, always current with the files on disk. Use context instead of "
+    "grep and the reads after it, affected before changing a symbol, and graph_diff afterwards. "
+    "A name, label or node_id is a function, Class.method, a path or path::symbol. "
     "What an answer lists as possible or not parsed is unknown to it: check that in the source."
 )
 
 
+class _Server(MCPServer[Any]):
+    async def list_tools(self) -> list[Tool]:
+        """List brief schemas. Arguments are still checked against the full ones."""
+        return [
+            tool.model_copy(
+                update={"input_schema": brief(tool.input_schema), "output_schema": None}
+            )
+            for tool in await super().list_tools()
+        ]
+
+
 def build_server(graphs: Graphs) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer(
-        "graphify", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
-    )
+    server = _Server("graphify", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     for function, hints in TOOLS.items():
         tool = _tool(function, graphs)
         structured = inspect.signature(tool).return_annotation is not str
@@ -133,7 +145,7 @@ def _tool(function: Callable[..., Any], graphs: Graphs) -> Callable[..., Any]:
             progress.cancel()
 
     if first.annotation is not Graphs:
-        parameters.append(first.replace(name="project_path", default="", annotation=ProjectPath))
+        parameters.append(first.replace(name="project_path", default="", annotation=str))
     parameters = [*map(accepting_null, parameters)]
     call.__name__ = function.__name__
     call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]

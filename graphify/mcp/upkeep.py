@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from graphify.features.ask.searching import relevant_files
 from graphify.features.memory import saving
 from graphify.features.update.update import update
 from graphify.mcp.graphs import Graphs, View
-from graphify.mcp.parameters import ProjectPath, Question
 from graphify.mcp.replies import reply
 from graphify.model.errors import GraphifyError
 from graphify.model.text import json_path
@@ -42,10 +41,8 @@ class Updated(BaseModel):
     durationMs: int
 
 
-def graph_status(
-    graphs: Graphs, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
-) -> Status:
-    """Give the graph's size, and where and when its graph.json was written."""
+def graph_status(graphs: Graphs, projectCwd: str = "", project_path: str = "") -> Status:
+    """Give the graph's size."""
     where = projectCwd or project_path
     if isinstance(found := graphs.locate(where), Path):
         file = found
@@ -67,17 +64,15 @@ def graph_status(
 
 
 def graph_query(
-    graphs: Graphs, question: Question, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
+    graphs: Graphs, question: str, projectCwd: str = "", project_path: str = ""
 ) -> Files:
-    """Name the two to four files that are most relevant to a question."""
+    """Name relevant files."""
     with graphs.view(projectCwd or project_path) as view:
         return Files(files=relevant_files(view.reader, question))
 
 
-def graph_update(
-    graphs: Graphs, projectCwd: ProjectPath = "", project_path: ProjectPath = ""
-) -> Updated:
-    """Write graph.json and its shards. The other tools follow the work tree without this."""
+def graph_update(graphs: Graphs, projectCwd: str = "", project_path: str = "") -> Updated:
+    """Write graph.json."""
     started = time.monotonic()
     with graphs.project(projectCwd or project_path) as project:
         counts = update(project, Choices(), Effort()).counts
@@ -90,18 +85,14 @@ def graph_update(
 
 def save_result(
     view: View,
-    question: Annotated[str, Field(description="What was asked.")],
-    answer: Annotated[str, Field(description="What was found.")],
-    nodes: Annotated[
-        Sequence[str], Field(description="The symbols and files that it rests on.")
-    ] = (),
-    outcome: Annotated[
-        Literal["useful", "dead_end", "corrected"] | None, Field(description="Whether they helped.")
-    ] = None,
-    correction: Annotated[str, Field(description="The right answer, if that was wrong.")] = "",
-    type: Annotated[str, Field(description="What kind of question it was.")] = "query",
+    question: str,
+    answer: str,
+    nodes: Sequence[str] = (),
+    outcome: Literal["useful", "dead_end", "corrected"] | None = None,
+    correction: str = "",
+    type: str = "query",
 ) -> str:
-    """Remember an answer and whether its nodes helped. Later answers show that beside them."""
+    """Remember whether an answer helped."""
     saved = saving.save_result(
         view.reader,
         question,

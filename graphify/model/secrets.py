@@ -42,6 +42,16 @@ _QUOTES = r'"""|"|`|\$\w*\$'
 #: Where an apostrophe marks a lifetime, a type variable or a symbol, and opens no string.
 _APOSTROPHE_SUFFIXES = (".rs", ".hs", ".ml", ".mli", ".lisp", ".cl", ".lsp", ".asd", ".v", ".sv")
 _LONG_NUMBER = r"(?<![\w.])(?:\d{6,}|0[xX][\da-fA-F]{9,})\b"
+_STRING = r"""(?x)(?P<quote>\"{3}|'{3}|["'`])(?P<value>(?:\\.|(?!(?P=quote))[^\\])*+)
+    (?P<end>(?P=quote)?)"""
+_SECRET_NAME = r"""(?xi)(?:token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credential|salt|dsn|auth|\bpin
+    |[_.-]key|(?-i:[a-z]Key|\bKEY))s?(?:[_-]?(?:key|base|value|string))?(?![a-z])
+    (?:["'\]]*\s*(?:[:=]|!=)|["']\s*,|\s+\w+\s*=)"""
+#: What comes before a string that is looked up or translated, and after the key of an entry.
+_LOOKUP = r"(?i)(?:[\w)\]]\[|(?:get\w*|env|fetch|config|pop|header|input|var|\b(?:_+l?|t))\()\s*$"
+_ENTRY = r"\s*(?::|=>)"
+#: A long run with both letters and digits, and with few of the joints that a name would have.
+_RANDOM = r"(?<![A-Za-z\d])(?=[A-Za-z\d]*\d[A-Za-z]+\d)[A-Za-z\d]{16,}"
 
 
 def is_credential_file(path: str) -> bool:
@@ -86,6 +96,38 @@ def without_known_secrets(text: str) -> str:
     for pattern in (_IN_ADDRESS, _NAMED):
         text = re.sub(pattern, lambda found: (found[1] or "") + MASK, text)
     return re.sub(_KNOWN_TOKEN, MASK, without_private_keys(text))
+
+
+def without_secret_strings(source: str) -> str:
+    """Mask the strings in source code that look random, or are given to a name like `password`.
+
+    Everything else stays as it is, since the reader may be about to edit it.
+    """
+    rows, opened, goes_on = source.split("\n"), "", False
+    for number, row in enumerate(rows):
+        if opened:
+            rows[number] = MASK + "".join(row.partition(opened)[1:])
+            opened = "" if opened in row else opened
+            continue
+        name = re.search(_SECRET_NAME, row) if len(row) < 2000 else None
+        start = 0 if goes_on else name.start() if name else len(row)
+        # A value goes on after an operator, and within brackets after a line that is one string.
+        is_part = goes_on and row.lstrip().startswith(("'", '"')) and not row.rstrip().endswith(",")
+        goes_on = is_part or (start < len(row) and row.rstrip().endswith(("=", "(", "\\", "+")))
+        for found in reversed([*re.finditer(_STRING, row)]):
+            before, value = row[: found.start("value")], found["value"]
+            if found.start() < start:
+                value = re.sub(_RANDOM, MASK, value) if found["end"] else value
+            elif not found["end"] and found["quote"] not in ("'", '"'):
+                opened, value = found["quote"], MASK
+            elif value and found["end"] and not re.search(_LOOKUP, row[: found.start()]):
+                is_operand = row[: found.start()].rstrip().endswith(("?", "="))
+                is_key = not is_operand and re.match(_ENTRY, row[found.end() :])
+                value = value if is_key else MASK
+            row = before + value + row[found.end("value") :]
+        rows[number] = row
+    text = re.sub(r"""(://[^\s/:"'<>]*:)[^\s/"'<>{$]+(?=@)""", rf"\1{MASK}", "\n".join(rows))
+    return re.sub(_KNOWN_TOKEN, MASK, text)
 
 
 def without_literals(signature: str, path: str) -> str:

@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 
 _NAME = re.compile(r"\w+")
+#: For ASCII, splitting at these is several times as fast as the pattern.
+_SEPARATORS = "".join(c if _NAME.match(c) else " " for c in map(chr, range(128)))
 _ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _OTHER_PART = r"[\u3040-\u30ff\u3400-\u9fff]|[^_\u3040-\u30ff\u3400-\u9fff]+"
@@ -15,7 +17,8 @@ _LONGEST = 80
 
 def terms(text: str) -> str:
     """Return the words in lower case, between spaces. `getURL` gives `get url geturl`."""
-    return " ".join(map(_split, _NAME.findall(text)))
+    names = text.translate(_SEPARATORS).split() if text.isascii() else _NAME.findall(text)
+    return " ".join(filter(None, map(_split, names)))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -182,7 +182,7 @@ class GraphStore:
     # Nodes and edges
 
     def graph(self, path: str) -> FileGraph | None:
-        packed = self._packed(path)
+        packed = self.packed_graph(path)
         return FileGraph.unpack(packed) if packed else None
 
     def graphs(self, paths: Iterable[str] | None = None) -> Iterator[FileGraph]:
@@ -290,10 +290,11 @@ class GraphStore:
 
     def _files(self, path: str) -> list[Any]:
         """Return a file's graph as plain rows, if it has one."""
-        packed = self._packed(path)
+        packed = self.packed_graph(path)
         return [_loaded(packed)] if packed else []
 
-    def _packed(self, path: str) -> bytes | None:
+    def packed_graph(self, path: str) -> bytes | None:
+        """Return what `FileGraph.unpack` takes."""
         sql = "SELECT graph FROM graphs WHERE path = ?"
         rows = self.db.rows(sql, path) if _storable(path) else []
         return self.db.unseal(rows[0][0]) if rows else None

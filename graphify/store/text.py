@@ -4,66 +4,118 @@ from __future__ import annotations
 
 import marshal
 import os
-import zlib
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager
-from math import log
+import re
+import sqlite3
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
+from functools import lru_cache
+from itertools import accumulate, count, islice
 from typing import NamedTuple
 
 from graphify.store.database import Database, seal
 
-#: The fields of a whole file.
-PATH, NAMES, TEXT = "path_words", "name_words", "text_words"
-_SYMBOLS = "symbol_words"
+#: The fields of a file: the words of its path, of the names that it defines, and of its text.
+FIELDS = PATH, NAMES, TEXT = "path_words", "name_words", "text_words"
 
-_OPTIONS = "content = '', tokenize = 'porter unicode61'"
-# These tables keep no text, and before SQLite 3.43 a row leaves such a table only if it is given
-# its text again. That is what `documents` is for. Raising the revision drops every index: do so
-# when `index.text` would make another document of the same file.
+_TOKENIZER = "tokenize = 'porter ascii'"
+# Each word is indexed once, with its offset, from which its symbol follows. `words` keeps no text,
+# so its rows cannot be deleted: a row without one in `files` is ignored. Raising the revision
+# drops every index: do so when `index.text` would make another document of the same file.
 _SCHEMA = f"""
-/* Revision 1 */
-CREATE TABLE state (state TEXT, files INTEGER, symbols INTEGER);
-INSERT INTO state VALUES ('', 0, 0);
+/* Revision 2 */
+CREATE TABLE state (state TEXT, last_id INTEGER, dropped_words INTEGER, totals BLOB);
+INSERT INTO state VALUES ('', 0, 0, NULL);
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, kind TEXT, size INTEGER, symbols INTEGER
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, kind TEXT, symbols INTEGER,
+    {PATH} INTEGER, {NAMES} INTEGER, {TEXT} INTEGER
 );
-CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
-CREATE VIRTUAL TABLE {PATH} USING fts5(words, {_OPTIONS});
-CREATE VIRTUAL TABLE {NAMES} USING fts5(words, {_OPTIONS});
-CREATE VIRTUAL TABLE {TEXT} USING fts5(words, {_OPTIONS});
-CREATE VIRTUAL TABLE {_SYMBOLS} USING fts5(name, words, {_OPTIONS})
+CREATE TABLE layouts (id INTEGER PRIMARY KEY, layout BLOB);
+CREATE VIRTUAL TABLE words USING fts5(
+    {PATH}, {NAMES}, {TEXT}, content = '', columnsize = 0, {_TOKENIZER}
+);
+INSERT INTO words (words, rank) VALUES ('hashsize', {32 << 20});
+CREATE VIRTUAL TABLE instances USING fts5vocab(words, instance)
 """
-#: A symbol's row is its file's, followed by this many bits for its place among the file's nodes.
-_BITS = 24
+_BATCH = 32
 #: How many mentions in its body a word in a symbol's name is worth.
 _NAME_WEIGHT = 5
+# BM25's usual constants.
+_SATURATION, _LENGTH_SHARE = 1.2, 0.75
 
 
 class Document(NamedTuple):
-    """A file as it is indexed. Words are as `model.terms` gives them."""
+    """A file as it is indexed."""
 
     path: str
     #: Changes whenever another field does.
     version: str
     kind: str
-    path_words: str
-    name_words: str
-    #: For each of the file's nodes in order, the words of its name and of its own lines.
-    symbols: list[tuple[str, str]]
+    #: For each of `FIELDS`, its words as `model.terms` gives them.
+    words: tuple[str, ...]
+    #: The number of symbols, and of words in each field.
+    sizes: tuple[int, ...]
+    #: A packed `Layout`.
+    layout: bytes
+
+    @staticmethod
+    def of(
+        path: str, version: str, kind: str, path_words: str, symbols: Sequence[tuple[int, str, str]]
+    ) -> Document:
+        """`symbols` are in the order of the text: a place, and the words of a name and a body."""
+        places, names, bodies = zip(*symbols, strict=True)
+        name_ends, text_ends = (
+            [*accumulate(words.count(" ") + bool(words) for words in field)]
+            for field in (names, bodies)
+        )
+        words = tuple(map(_folded, (path_words, " ".join(names), " ".join(bodies))))
+        sizes = (len(places), len(path_words.split()), name_ends[-1], text_ends[-1])
+        layout = seal(marshal.dumps((places, name_ends, text_ends)))
+        return Document(path, version, kind, words, sizes, layout)
+
+
+class Layout(NamedTuple):
+    """A file's symbols, in the order of its text."""
+
+    #: Each one's place among the file's nodes.
+    places: Sequence[int]
+    #: The offset at which its words end, in the file's names and in the file's text.
+    name_ends: Sequence[int]
+    text_ends: Sequence[int]
+
+    def length(self, symbol: int) -> int:
+        return self.text_ends[symbol] - (self.text_ends[symbol - 1] if symbol else 0)
 
 
 class IndexedFile(NamedTuple):
     path: str
     kind: str
-    #: The length of its words.
+    #: The number of its words.
     size: int
+
+
+class Totals(NamedTuple):
+    files: int
+    symbols: int
+    #: Field -> its mean number of words, in the files where it has any.
+    mean_lengths: Mapping[str, float]
+    words: int
+
+
+class Hits(NamedTuple):
+    #: Field -> file id -> strength.
+    strengths: dict[str, dict[int, float]]
+    #: How often the word occurs in all texts.
+    mentions: int
 
 
 class TextStore:
     """An index in a file, or in memory if the path is None. It is shared as a `GraphStore` is.
 
-    A word is matched by its stem, or as a prefix if it ends in `*`. Its strength in a row is BM25's
-    without the word's rarity: 1 for one mention in a row of average length, and never above 2.2.
+    A word is matched by its stem, or as a prefix if it ends in `*`. Its strength in a text is
+    BM25's without the word's rarity: 1 for one mention at the mean length, and never above 2.2.
     """
 
     def __init__(
@@ -94,92 +146,118 @@ class TextStore:
     def versions(self) -> dict[str, str]:
         return dict(self._db.rows("SELECT path, version FROM files"))
 
+    def is_mostly_dropped(self) -> bool:
+        """Whether the words of dropped files outnumber the others, so that all should be redone."""
+        dropped = int(self._db.value("SELECT dropped_words FROM state"))
+        return dropped > 0 and dropped > max(self.totals().words, 100_000)
+
     def replace(self, gone: Iterable[str], documents: Iterable[Document], state: str) -> None:
         """Drop some paths and add some documents, all or nothing."""
-        db = self._db
+        db, documents = self._db, iter(documents)
         with db.transaction(write=True):
             for path in gone:
-                id = db.value("SELECT id FROM files WHERE path = ?", path)
-                packed = db.unseal(db.value("SELECT document FROM documents WHERE id = ?", id))
-                self._write(id, Document(*marshal.loads(zlib.decompress(packed))), remove=True)
+                ((id, size),) = db.rows(f"SELECT id, {TEXT} FROM files WHERE path = ?", path)
                 db.rows("DELETE FROM files WHERE id = ?", id)
-                db.rows("DELETE FROM documents WHERE id = ?", id)
-            for document in documents:
-                self._add(document)
-            db.rows(
-                "UPDATE state SET (state, files, symbols) ="
-                " (SELECT ?, count(*), total(symbols) FROM files)",
-                state,
+                db.rows("DELETE FROM layouts WHERE id = ?", id)
+                db.rows("UPDATE state SET dropped_words = dropped_words + ?", size)
+            if not db.value("SELECT 1 FROM files LIMIT 1"):
+                db.rows("INSERT INTO words (words) VALUES ('delete-all')")
+                db.rows("UPDATE state SET dropped_words = 0")
+            ids = count(db.value("SELECT last_id FROM state") + 1)
+            while batch := [(next(ids), each) for each in islice(documents, _BATCH)]:
+                self._add(batch)
+            means = ", ".join(f"coalesce(avg(nullif({field}, 0)), 1)" for field in FIELDS)
+            (totals,) = db.rows(
+                f"SELECT count(*), total(symbols), total({TEXT}), {means} FROM files"
             )
+            row = (state, next(ids), seal(marshal.dumps(totals)))
+            db.rows("UPDATE state SET state = ?, last_id = ?, totals = ?", *row)
 
-    def count(self) -> int:
-        """Count the files."""
-        return int(self._db.value("SELECT files FROM state"))
+    def totals(self) -> Totals:
+        packed = self._db.unseal(self._db.value("SELECT totals FROM state"))
+        files, symbols, words, *means = marshal.loads(packed)
+        return Totals(files, int(symbols), dict(zip(FIELDS, means, strict=True)), int(words))
 
     def files(self, ids: Collection[int]) -> dict[int, IndexedFile]:
-        sql = f"SELECT id, path, kind, size FROM files WHERE id IN ({_listed(ids)})"
+        sql = f"SELECT id, path, kind, {TEXT} FROM files WHERE id IN ({_listed(ids)})"
         return {row[0]: IndexedFile(*row[1:]) for row in self._db.rows(sql)}
 
-    def files_with(self, word: str, field: str) -> dict[int, float]:
-        """Return file id -> strength."""
-        sql = f"SELECT rowid, bm25({field}) FROM {field} WHERE {field} MATCH ?"
-        rows = self._db.rows(sql, _phrase(word))
-        rarity = _fts_rarity(len(rows), self.count())
-        return {id: -score / rarity for id, score in rows}
+    def layouts(self, ids: Collection[int]) -> dict[int, Layout]:
+        rows = self._db.rows(f"SELECT id, layout FROM layouts WHERE id IN ({_listed(ids)})")
+        return {id: Layout(*marshal.loads(self._db.unseal(packed))) for id, packed in rows}
 
-    def symbols_with(self, word: str, files: Collection[int]) -> dict[tuple[int, int], float]:
-        """Return (file id, place among the file's nodes) -> strength, within some files."""
-        matching = f"FROM {_SYMBOLS} WHERE {_SYMBOLS} MATCH ?"
+    def files_with(self, word: str) -> Hits:
+        lengths = " ".join(f"WHEN '{field}' THEN {field}" for field in FIELDS)
         rows = self._db.rows(
-            f"SELECT rowid, bm25({_SYMBOLS}, {_NAME_WEIGHT}, 1) {matching}"
-            f" AND rowid >> {_BITS} IN ({_listed(files)})",
-            _phrase(word),
+            f"SELECT id, col, found, CASE col {lengths} END FROM (SELECT doc, col, count(*) found"
+            " FROM instances WHERE term BETWEEN ? AND ? GROUP BY 1, 2)"
+            " CROSS JOIN files ON id = doc",
+            *_term_range(word),
         )
-        if not rows:
-            return {}
-        found = self._db.value(f"SELECT count(*) {matching}", _phrase(word))
-        rarity = _fts_rarity(found, self._db.value("SELECT symbols FROM state"))
-        return {divmod(row, 1 << _BITS): -score / rarity for row, score in rows}
+        means = self.totals().mean_lengths
+        strengths: dict[str, dict[int, float]] = {field: {} for field in FIELDS}
+        for id, field, found, length in rows:
+            strengths[field][id] = _strength(found, length / means[field])
+        return Hits(strengths, sum(found for _, field, found, _ in rows if field == TEXT))
 
-    def _add(self, document: Document) -> None:
-        db = self._db
-        id = db.value("SELECT coalesce(max(id), 0) + 1 FROM files")
-        size = sum(len(words) for _, words in document.symbols)
-        row = (id, document.path, document.version, document.kind, size, len(document.symbols))
-        db.rows("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", *row)
-        packed = zlib.compress(marshal.dumps(tuple(document)), 1)
-        db.rows("INSERT INTO documents VALUES (?, ?)", id, seal(packed))
-        self._write(id, document, remove=False)
+    def symbols_with(self, word: str, files: Mapping[int, Layout]) -> dict[tuple[int, int], float]:
+        """Return (file id, position in its layout) -> strength, within some files."""
+        rows = self._db.rows(
+            "SELECT doc, col, offset FROM instances WHERE term BETWEEN ? AND ?"
+            f" AND doc IN ({_listed(files)})",
+            *_term_range(word),
+        )
+        found: Counter[tuple[int, int]] = Counter()
+        for id, field, offset in rows:
+            if field == TEXT:
+                found[id, bisect_right(files[id].text_ends, offset)] += 1
+            elif field == NAMES:
+                found[id, bisect_right(files[id].name_ends, offset)] += _NAME_WEIGHT
+        totals = self.totals()
+        mean = (totals.words or 1) / (totals.symbols or 1)
+        return {
+            (id, at): _strength(times, files[id].length(at) / mean)
+            for (id, at), times in found.items()
+        }
 
-    def _write(self, id: int, document: Document, *, remove: bool) -> None:
-        command = "'delete'" if remove else "NULL"
-        for table, columns, rows in _rows(id, document):
-            marks = ", ?" * len(columns)
-            self._db.each(
-                f"INSERT INTO {table} ({table}, {', '.join(columns)}) VALUES ({command}{marks})",
-                rows,
-            )
-
-
-def _rows(
-    id: int, document: Document
-) -> Iterator[tuple[str, tuple[str, ...], list[tuple[int | str, ...]]]]:
-    text = " ".join(words for _, words in document.symbols)
-    for table, words in ((PATH, document.path_words), (NAMES, document.name_words), (TEXT, text)):
-        yield table, ("rowid", "words"), [(id, words)]
-    symbols = enumerate(document.symbols, id << _BITS)
-    yield _SYMBOLS, ("rowid", "name", "words"), [(row, *symbol) for row, symbol in symbols]
-
-
-def _fts_rarity(found: int, total: int) -> float:
-    """Return FTS5's IDF, to divide it out: it nearly ignores words in half of the rows."""
-    rarity = log((total - found + 0.5) / (found + 0.5))
-    return rarity if rarity > 0 else 1e-6
+    def _add(self, batch: list[tuple[int, Document]]) -> None:
+        self._db.each(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [(id, each.path, each.version, each.kind, *each.sizes) for id, each in batch],
+        )
+        self._db.each("INSERT INTO layouts VALUES (?, ?)", [(id, d.layout) for id, d in batch])
+        self._db.each(
+            f"INSERT INTO words (rowid, {', '.join(FIELDS)}) VALUES (?, ?, ?, ?)",
+            [(id, *each.words) for id, each in batch],
+        )
 
 
-def _phrase(word: str) -> str:
-    quoted = word.removesuffix("*").replace('"', '""')
-    return f'"{quoted}"*' if word.endswith("*") else f'"{quoted}"'
+def _strength(mentions: int, relative_length: float) -> float:
+    damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * relative_length)
+    return mentions * (_SATURATION + 1) / (mentions + damping)
+
+
+def _folded(words: str) -> str:
+    """Remove accents, so that `cafe` finds `café`."""
+    if words.isascii():
+        return words
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", words))
+
+
+def _term_range(word: str) -> tuple[str, str]:
+    """Return the first and the last term that a word matches."""
+    first = stem(word)
+    return first, first + "\U0010ffff" * word.endswith("*")
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """Return a word as the index holds it. SQLite runs its stemmer only for a table."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(f"CREATE VIRTUAL TABLE t USING fts5(word, {_TOKENIZER})")
+        db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(t, row)")
+        db.execute("INSERT INTO t VALUES (?)", [_folded(word)])
+        return str(db.execute("SELECT min(term) FROM stems").fetchone()[0] or word)
 
 
 def _listed(ids: Collection[int]) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from graphify.languages.shown import shown
+from graphify.model import secrets
 
 KEY = "-----BEGIN EC PRIVATE KEY-----\nhunter2\n-----END EC PRIVATE KEY-----\n"
 PACKAGE = """{"name": "shop", "dependencies": {"react": "^18.2.0"},
@@ -49,6 +50,37 @@ def test_only_what_is_harmless_is_shown(path):
 def test_source_code_about_secrets_is_shown_whole():
     text = "def check(password):\n    token = issue(password)\n"
     assert shown("auth/secrets.py", text) == text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'SECRET_KEY = os.environ.get("SECRET_KEY") or "hunter2"',
+        'def connect(host="db", password: str = "hunter2"): ...',
+        "const options = { apiKey: 'hunter2', 'token': debug ? 'hunter2' : `hunter2` }",
+        'PASSWORD = (\n    "hunter2"\n    "hunter2"\n)',
+        'secret = """\nhunter2\n"""',
+        'const apiToken string = "hunter2"',
+        'if password == "hunter2": os.getenv("DB_PASSWORD", "hunter2")',
+        'URL = "postgres://me:hunter2@db/shop"',
+        'pay("live_hunter2Xk39dL0qPz81")',
+    ],
+)
+def test_secret_strings_in_source_are_masked(source):
+    found = secrets.without_secret_strings(f'{source}\nname = "kept"')
+    assert "hunter" not in found
+    assert found.split("\n")[source.count("\n") + 1 :] == ['name = "kept"']
+
+
+def test_source_that_only_handles_secrets_can_still_be_edited():
+    source = """
+        token = request.headers["Authorization"]  # It isn't checked yet.
+        password = Field(_("Password"), form.get("password"))
+        send({"token": token, "user": user})
+        rows.sort(key=lambda row: row.name + "suffix")
+        author = "Someone"
+    """
+    assert secrets.without_secret_strings(source) == source
 
 
 def test_search_finds_no_untracked_secret(repo):

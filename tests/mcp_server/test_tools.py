@@ -1,5 +1,6 @@
 """What the tools and resources answer, through the SDK's client."""
 
+import inspect
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from support.repo import Repo
 
 from graphify.__main__ import main
 from graphify.mcp.replies import reply
+from graphify.mcp.server import TOOLS
 
 #: Graphify's tools: parameter -> default, with `...` for a required one.
 CONTRACT = {
@@ -20,7 +22,7 @@ CONTRACT = {
         "mode": "bfs",
         "depth": 3,
         "token_budget": 2000,
-        "context_filter": [],
+        "context_filter": (),
         "demote_docs": True,
     },
     "get_node": {"label": "", "node_id": ""},
@@ -48,12 +50,22 @@ FOREIGN = {
 
 def test_the_tools_keep_to_the_contract(session):
     tools = {tool.name: tool for tool in session.ask("list_tools").tools}
+    functions = {function.__name__: function for function in TOOLS}
     for name, expected in CONTRACT.items():
-        given = tools[name].input_schema["properties"]
-        defaults = {key: value.get("default", ...) for key, value in given.items()}
-        assert defaults == {**expected, "project_path": ""}, name
+        schema = tools[name].input_schema
+        assert {*schema["properties"]} == {*expected, "project_path"}, name
+        assert schema.get("required", []) == [k for k, v in expected.items() if v is ...], name
+        given = inspect.signature(functions[name]).parameters
+        assert all(v is ... or given[k].default == v for k, v in expected.items()), name
     writers = {name for name, tool in tools.items() if not tool.annotations.read_only_hint}
     assert writers == {"graph_status", "graph_update", "save_result"}
+
+
+def test_the_schemas_stay_small(session):
+    tools = session.ask("list_tools").tools
+    sent = [tool.model_dump_json(by_alias=True, exclude_none=True) for tool in tools]
+    assert sum(map(len, sent)) / 4 <= 1600
+    assert "token_budget" in session.error("affected", label="tax", token_budget=0)
 
 
 def test_null_means_the_default(session):
@@ -78,6 +90,9 @@ def test_answers_are_those_of_the_command_line(shop, session, capsys):
     shop.write({"shop/prices.py": SHOP["shop/prices.py"].replace("def total", "def gross")})
     for command, tool, arguments in [
         ("query tax --depth 3", "query_graph", {"question": "tax"}),
+        ("context tax Cart", "context", {"names": ["tax", "Cart"]}),
+        ("context checkout of carts", "context", {"question": "checkout of carts"}),
+        ("routes", "routes", {}),
         ("explain Cart", "get_node", {"label": "Cart", "node_id": None}),
         ("explain tax --all", "get_neighbors", {"node_id": "shop/prices.py::tax"}),
         ("section Cart --max-chars 60", "get_section", {"label": "Cart", "max_chars": 60}),
@@ -90,7 +105,7 @@ def test_answers_are_those_of_the_command_line(shop, session, capsys):
     ]:
         answer = session.text(tool, **arguments)
         assert main(command.split()) == 0
-        assert f"{answer}\n" == capsys.readouterr().out
+        assert f"{answer}\n" == capsys.readouterr().out.replace("--budget", "token_budget")
     assert not (shop.path / "graphify-out").exists()
 
 

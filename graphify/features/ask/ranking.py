@@ -5,21 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from math import log
+from math import isqrt, log
+from posixpath import splitext
 from typing import NamedTuple, TypeVar
 
 from graphify.features.ask.question import Spellings, spellings, words
 from graphify.model import ids, kinds
 from graphify.model.graph import Node
 from graphify.model.roles import is_test
+from graphify.model.terms import terms
 from graphify.query.graph import Graph
-from graphify.store.text import NAMES, PATH, TEXT, IndexedFile, TextStore
+from graphify.store.text import FIELDS, NAMES, PATH, TEXT, IndexedFile, TextStore, stem
 
 _Key = TypeVar("_Key")
 
-_FIELDS = {TEXT: 3.0, PATH: 2.0, NAMES: 1.0}
-_BEST_SYMBOL = 3.0
-_SIZE = 5.0
+#: How much of the question a file holds at all, however long the file is.
+_COVERAGE = "coverage"
+_SIGNALS = {TEXT: 2.0, PATH: 2.0, NAMES: 0.5, _COVERAGE: 3.0}
+_BEST_SYMBOL = 4.0
+_SIZE = 3.0
+_FILE_NAME = 1.0
 #: What is left of the score of a file that is not the product's own code.
 _DEMOTED = 0.6
 #: A name that more files define is ranked like any other word.
@@ -31,6 +36,8 @@ _CANDIDATES = 40
 #: A spelling that weighs less, beside the question's rarest, is not looked up among symbols: the
 #: commonest words take longest and decide least.
 _NEGLIGIBLE = 0.1
+#: The share of its score that a section of a document gives to those before and after it.
+_NEIGHBOUR = 0.25
 _ASIDE = re.compile(
     r"(^|/)(docs?|examples?|samples?|benchmarks?|vendor|third_party)/|\.d\.[cm]?ts$"
 )
@@ -54,7 +61,7 @@ class Ranking(NamedTuple):
 def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
     """Return the files that match, the best first. `demote` puts tests and documents lower."""
     asked = words(question)
-    signals: dict[str, dict[int, float]] = {field: {} for field in _FIELDS}
+    signals: dict[str, dict[int, float]] = {name: {} for name in _SIGNALS}
     weighted: dict[str, Spellings] = {}
     for word in asked:
         if found := _look_up(index, word, signals):
@@ -71,11 +78,14 @@ def rank(index: TextStore, question: str, demote: bool = True) -> Ranking:
     def leaders() -> list[int]:
         return sorted(scores, key=lambda id: (-scores[id], files[id].path))[:_CANDIDATES]
 
-    for field, weight in _FIELDS.items():
-        add(signals[field], weight)
+    for name, weight in _SIGNALS.items():
+        add(signals[name], weight)
     add({id: log(2 + file.size) for id, file in files.items()}, _SIZE)
-    symbols = _symbols(index, weighted.values(), leaders())
+    symbols = _symbols(index, weighted.values(), {id: files[id] for id in leaders()})
     add({id: max(found.values()) for id, found in symbols.items()}, _BEST_SYMBOL)
+    stems = {*map(stem, asked)}
+    for id in leaders():
+        scores[id] += _FILE_NAME * _share_asked(files[id].path, stems) * standing[id]
     best = max(scores.values(), default=1)
     ranked = [
         RankedFile(files[id].path, scores[id] / best, symbols.get(id, {})) for id in leaders()
@@ -106,34 +116,56 @@ def _is_distinct(node: Node) -> bool:
 
 
 def _look_up(index: TextStore, word: str, signals: dict[str, dict[int, float]]) -> Spellings:
-    """Add a word to each field's scores. Return the spellings that occur, weighted by rarity."""
-    shares, total = spellings(word), index.count()
-    found = {field: {s: index.files_with(s, field) for s in shares} for field in signals}
-    holders = {s: len(found[TEXT][s].keys() | found[PATH][s].keys()) for s in shares}
-    # A stand-in is never taken for rarer than the word itself.
-    weights = {
-        spelling: share * _rarity(max(holders[spelling], holders[word]), total)
-        for spelling, share in shares.items()
-        if holders[spelling]
-    }
-    for field, scores in signals.items():
-        _add_best(scores, weights, found[field].__getitem__)
-    return weights
+    """Add a word to each signal. Return its spellings, weighted for scoring symbols."""
+    shares, totals = spellings(word), index.totals()
+    hits = {spelling: index.files_with(spelling) for spelling in shares}
+    holders = {s: len(h.strengths[TEXT].keys() | h.strengths[PATH].keys()) for s, h in hits.items()}
+
+    def weights(counts: Mapping[str, int], total: int) -> Spellings:
+        # A stand-in is never taken for rarer than the word itself.
+        return {
+            spelling: share * _rarity(min(max(counts[spelling], counts[word]), total), total)
+            for spelling, share in shares.items()
+            if holders[spelling]
+        }
+
+    for field in FIELDS:
+        found = {spelling: each.strengths[field] for spelling, each in hits.items()}
+        _add_best(signals[field], weights(holders, totals.files), found.__getitem__)
+    # How many symbols hold a word is not kept. It is at least the files, and at most the mentions.
+    symbols = weights({s: isqrt(hits[s].mentions * holders[s]) for s in shares}, totals.symbols)
+    _add_best(signals[_COVERAGE], symbols, lambda s: dict.fromkeys(hits[s].strengths[TEXT], 1))
+    return symbols
+
+
+def _share_asked(path: str, stems: Collection[str]) -> float:
+    """Return how much of a file's own name is among the question's words."""
+    name = splitext(path)[0].removesuffix("/__init__").rpartition("/")[2]
+    own = terms(name).split()
+    own = own[:-1] or own  # The last is all the others joined.
+    initials = {each[0] for each in stems}  # Stemming is slow.
+    return sum(word[0] in initials and stem(word) in stems for word in own) / (len(own) or 1)
 
 
 def _symbols(
-    index: TextStore, asked: Collection[Spellings], files: list[int]
+    index: TextStore, asked: Collection[Spellings], files: Mapping[int, IndexedFile]
 ) -> dict[int, dict[int, float]]:
-    scores: dict[tuple[int, int], float] = {}
+    """Return file id -> place -> score. A section gains from the matches next to it."""
+    layouts = index.layouts(files)
+    own: dict[tuple[int, int], float] = {}
     least = _NEGLIGIBLE * max((max(weights.values()) for weights in asked), default=0)
     for weights in asked:
         telling = {spelling: weight for spelling, weight in weights.items() if weight >= least}
-        _add_best(scores, telling, partial(index.symbols_with, files=files))
-    best = max(scores.values(), default=1)
-    by_file: dict[int, dict[int, float]] = {}
-    for (id, place), score in scores.items():
-        by_file.setdefault(id, {})[place] = score / best
-    return by_file
+        _add_best(own, telling, partial(index.symbols_with, files=layouts))
+    scores: dict[int, dict[int, float]] = {}
+    for (id, at), score in own.items():
+        places, found = layouts[id].places, scores.setdefault(id, {})
+        found[places[at]] = found.get(places[at], 0) + score
+        if files[id].kind != "code":
+            for place in (*places[max(at - 1, 0) : at], *places[at + 1 : at + 2]):
+                found[place] = found.get(place, 0) + _NEIGHBOUR * score
+    best = max((max(found.values()) for found in scores.values()), default=1)
+    return {id: {at: score / best for at, score in found.items()} for id, found in scores.items()}
 
 
 def _add_best(

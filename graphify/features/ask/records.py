@@ -10,6 +10,7 @@ from graphify.features.ask.explain import Explanation, Link
 from graphify.features.ask.path import Route
 from graphify.features.ask.section import Section
 from graphify.features.ask.stats import Stats
+from graphify.features.ask.text import signature
 from graphify.features.memory import marks
 from graphify.model import ids
 from graphify.model.graph import FLOW, Node, confidence
@@ -79,7 +80,7 @@ def explanation(answer: Explanation) -> Record:
     number, name = answer.community or (None, None)
     return {
         "node": node(answer.subject),
-        "signature": answer.subject.signature,
+        "signature": signature(answer.subject),
         "rationale": [found._asdict() for found in answer.rationale],
         "community": number,
         "community_name": name,

@@ -18,7 +18,9 @@ from graphify.query.graph import Graph
 _FEWEST_FILES, _MOST_FILES = 2, 4
 #: A further file or seed is named if it has this share of the best one's score.
 _CLOSE = 0.5
-_SEEDS = 8
+#: The same for seeds if the best is in a document, where the answer often lies beside a match.
+_CLOSE_PROSE = 0.15
+_SEEDS = 10
 #: A concept is a seed if it matches this well, beside the best of all nodes.
 _APT = 0.8
 #: Seeds, and the uses of a node, are looked for in this many of the best files.
@@ -140,8 +142,9 @@ class _Area:
         """Return the best symbol of each of these files, and others that match as well."""
         matches = sorted(self.scores, key=lambda id: (-self.scores[id], id))
         symbols = [id for id in matches if self._nodes[id].kind != "file"]
+        least = _CLOSE_PROSE if symbols and self._nodes[symbols[0]].is_prose else _CLOSE
         wanted = {
-            id for id in symbols[:_SEEDS] if self.scores[id] >= _CLOSE * self.scores[symbols[0]]
+            id for id in symbols[:_SEEDS] if self.scores[id] >= least * self.scores[symbols[0]]
         }
         for path in paths:
             wanted.add(next((id for id in symbols if ids.split_id(id)[0] == path), path))

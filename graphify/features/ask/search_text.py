@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from graphify.features.ask import records
 from graphify.features.ask.search import Answer, Link, Step
-from graphify.features.ask.text import label, not_read, place
+from graphify.features.ask.text import label, not_read, place, signature
 from graphify.features.memory import marks
 from graphify.model import ids
-from graphify.model.graph import confidence
+from graphify.model.graph import Edge, confidence
 
 CHARACTERS_PER_TOKEN = 4
 _LONGEST_SIGNATURE = 100
@@ -69,31 +69,31 @@ def record(answer: Answer) -> records.Record:
             {
                 **records.node(step.node),
                 "end_line": step.node.end_line or None,
-                "signature": step.node.signature,
+                "signature": signature(step.node),
                 "community_name": answer.communities.get(step.node.id),
                 "depth": step.depth,
                 "score": round(step.score, 3),
             }
             for step in answer.steps
         ],
-        "edges": [
-            {
-                "source": edge.source,
-                "target": edge.target,
-                "relation": edge.relation,
-                "confidence": confidence(edge.score),
-                "confidence_score": edge.score / 100,
-                "source_file": path,
-                "lines": list(edge.lines),
-            }
-            for step in answer.steps
-            for _, _, edge, path in step.links
-        ],
+        "edges": [edge_record(link.path, link.edge) for s in answer.steps for link in s.links],
         "words_not_found": answer.missing,
         "nodes_left_out": answer.omitted,
         **records.not_read(answer.unread),
         "full_text": answer.full_text,
         "memory": marks.records({id: answer.lessons[id] for id in shown if id in answer.lessons}),
+    }
+
+
+def edge_record(path: str, edge: Edge) -> records.Record:
+    return {
+        "source": edge.source,
+        "target": edge.target,
+        "relation": edge.relation,
+        "confidence": confidence(edge.score),
+        "confidence_score": edge.score / 100,
+        "source_file": path,
+        "lines": list(edge.lines),
     }
 
 
@@ -107,8 +107,9 @@ def _node(answer: Answer, step: Step) -> str:
     line += marks.suffix(answer.lessons, node.id)
     if step.depth or not node.signature:
         return line
-    cut = "..." if len(node.signature) > _LONGEST_SIGNATURE else ""
-    return f"{line} {node.signature[:_LONGEST_SIGNATURE]}{cut}"
+    shown = signature(node)
+    cut = "..." if len(shown) > _LONGEST_SIGNATURE else ""
+    return f"{line} {shown[:_LONGEST_SIGNATURE]}{cut}"
 
 
 def _edge(link: Link) -> str:

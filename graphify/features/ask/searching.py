@@ -16,6 +16,7 @@ from graphify.model.errors import UsageError
 from graphify.model.settings import Settings
 from graphify.project.caches import Caches
 from graphify.project.clusters import known_communities
+from graphify.project.project import workers_from_environment
 from graphify.project.reader import Reader
 from graphify.store import GraphStore, StoreDamaged, StoreUnwritable
 from graphify.store.text import TextStore
@@ -103,15 +104,16 @@ def _rankings(
                 return ranked(index)
         from graphify.index.text import update_text
 
+        workers = workers_from_environment()
         if reader.revision:
             tree = project.repository().resolve(reader.revision, "tree")
             with closing(index.copy()) as copy:
-                update_text(copy, graph, project.tree(tree, project.settings), progress)
+                update_text(copy, graph, project.tree(tree, project.settings), progress, workers)
                 return ranked(copy)
         # Ranking too is under the lock, or a reader of a newer tree could move the index first.
         with index.lock():
             if index.state != graph.state:
-                update_text(index, graph, project.work_tree(project.settings), progress)
+                update_text(index, graph, project.work_tree(project.settings), progress, workers)
             return ranked(index)
 
     def kept_in(caches: Caches) -> list[Ranking]:

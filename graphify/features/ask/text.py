@@ -10,7 +10,7 @@ from graphify.features.ask.path import Route
 from graphify.features.ask.section import Section
 from graphify.features.ask.stats import Stats
 from graphify.features.memory import marks
-from graphify.model import ids, kinds
+from graphify.model import ids, kinds, secrets
 from graphify.model.graph import FLOW, OWNERSHIP, Node, confidence
 from graphify.model.text import count
 from graphify.query.coverage import FOLDER_REASONS, Coverage
@@ -24,6 +24,12 @@ def label(node: Node) -> str:
     """Return the qualified name: `App.run()`, `App`, or a file's base name."""
     name = node.qualified
     return f"{name}()" if node.kind in kinds.FUNCTIONS else name
+
+
+def signature(node: Node) -> str:
+    """Return a signature without its default values' secrets, or a model's summary as it is."""
+    path = ids.split_id(node.id)[0]
+    return node.signature if node.is_modelled else secrets.without_literals(node.signature, path)
 
 
 def place(path: str, line: int) -> str:
@@ -81,7 +87,7 @@ def explanation(answer: Explanation, limit: int | None = None) -> Iterator[str]:
     yield from (located(subject), f"Id: {subject.id}", f"Kind: {subject.kind}")
     if subject.signature:
         title = "Summary, by a model" if subject.is_modelled else "Signature"
-        yield f"{title}: {subject.signature}"
+        yield f"{title}: {signature(subject)}"
     yield from (f"{found.tag} (L{found.line}): {found.text}" for found in answer.rationale)
     if answer.community:
         yield f"Community: {answer.community[0]} {answer.community[1]}".rstrip()

@@ -95,6 +95,37 @@ def test_a_bare_name_leads_to_its_definition_and_not_its_keenest_users(project):
     assert files(project, "lazy compile")[0].startswith("lazy/")
 
 
+def test_a_passage_gains_from_the_one_before_it(project):
+    turns = ["Nice day.", "Where was your holiday?", "In Peru.", "Bye.", "Hello.", "The end."]
+    project.write({"talk.md": "".join(f"## T{n}\n{text}\n" for n, text in enumerate(turns))})
+    found = names(answer(project, "holiday"))
+    assert found[0] == "T1" and "T2" in found and "T5" not in found
+
+
+def test_accents_do_not_matter(project):
+    project.write({"menu.py": "def a(): 'Café größe'\n\n\ndef b(): 'thé'\n\n\ndef c(): 'milk'\n"})
+    assert [names(answer(project, word))[0] for word in ("cafe", "größe", "milk")] == [*"aac"]
+
+
+def test_workers_make_the_same_index_and_dropped_words_are_cleared(project, monkeypatch):
+    monkeypatch.setattr("graphify.index.text._FILES_PER_WORKER", 1)
+    index = TextStore(None)
+    for word, anew in (("pear ", 7), ("plum", 1), ("fig", 7)):
+        project.write({"long.md": word * (200_000 if word == "pear " else 1)})
+        with read_graph(project.path) as reader:
+            snapshot, alone = reader.project.work_tree(reader.project.settings), TextStore(None)
+            assert len(update_text(index, reader.graph, snapshot, workers=2)) == anew
+            update_text(alone, reader.graph, snapshot, workers=1)
+        assert rank(index, "refund pear fig") == rank(alone, "refund pear fig")
+
+
+def test_signatures_show_no_default_that_may_be_a_secret(project):
+    project.write({"db.py": "def connect(dsn='hunter2'): ...\n"})
+    for command in ("query", "explain"):
+        for form in ((), ("--json",)):
+            assert "(dsn='…')" in project.graphify(command, "connect", *form).stdout
+
+
 def test_the_walk(project):
     assert names(answer(project, "money")) == ["refund_order", "transfer"]
     assert names(answer(project, "money", depth_first=True))[-1] == "wire"
