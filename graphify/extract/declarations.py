@@ -36,7 +36,7 @@ class Declarations:
     # With this many attributes, an instance's dictionary is measurably slower.
     __slots__ = (
         *("_assignments", "_ordinals", "_qualified", "_taken", "annotations", "blocks"),
-        "borders",
+        *("_static", "borders"),
         *("characters", "drafts", "entities", "implied", "inner_names", "line_starts", "memory"),
         *("mentions", "narrowed_members", "narrowings", "notes", "regions", "scope", "skipped"),
         *("source", "stores", "syntax", "top", "uses", "extents"),
@@ -79,6 +79,8 @@ class Declarations:
         self._ordinals: dict[str, dict[object, int]] = {}
         self._qualified: dict[str, str] = {}
         self._taken: dict[str, int] = {}
+        #: Whether the first function under each key is static.
+        self._static: dict[str, bool] = {}
 
     @property
     def level(self) -> str:
@@ -137,6 +139,7 @@ class Declarations:
         in_graph: bool = True,
         line: int = 0,
         end: int = 0,
+        static: bool = False,
     ) -> Draft:
         outer = self.scope
         if kind == "function" and (owner or self._in_type()):
@@ -146,6 +149,10 @@ class Declarations:
         draft = self._declare(name or "#", kind, owner)
         if key:
             draft.key, draft.owner = key, key.rpartition(".")[0]
+        if static and kind in kinds.ROUTINES:
+            draft.flags.append("static")
+        if kind in kinds.ROUTINES and self._static.setdefault(draft.key, static) != static:
+            draft.key = f"{draft.owner}.{ids.twin(name)}"
         if name and in_graph:
             self._place(draft, node, line, owner)
             draft.body = body
@@ -160,9 +167,11 @@ class Declarations:
         scope.prefix = draft.key
         scope.source = draft.qualified or outer.source
         if level == "container" and (self.syntax.members_in_scope or kind in _NAMESPACES):
-            scope.search = draft.key
+            scope.search = draft.key + (ids.STATIC_SCOPE if static else "")
         elif owner and self.syntax.members_in_scope:
             scope.search = draft.owner
+        elif static and kind != "constructor" and self.syntax.members_in_scope:
+            scope.search = draft.owner + ids.STATIC_SCOPE
         return draft
 
     def anonymous(self, node: Node, body: Node | None, type: Lazy, value: Lazy) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -66,25 +66,37 @@ class Grammar:
 
     def fill(self, source: bytes) -> tuple[FileBuilder, int]:
         """Run the first phase. Return the builder, and the line of the first error or 0."""
+        return (self._parse if self.syntax.has_grammar else self._scan)(source)
+
+    def tree(self, source: bytes, work: Work) -> tuple[bytes, tree_sitter.Node]:
+        """Parse prepared source, repaired if need be. Return the text that was parsed, too."""
+        parse = cache(partial(work.parse, self.parser))
+        if parse(source).has_error:
+            source = self.syntax.repair(source, parse)
+        return source, parse(source)
+
+    def _begin(self, source: bytes) -> FileBuilder:
         builder = FileBuilder(self.syntax, source)
         self.syntax.begin(builder, source)
-        return builder, (self._parse if self.syntax.has_grammar else self._scan)(builder, source)
+        return builder
 
-    def _scan(self, builder: FileBuilder, source: bytes) -> int:
+    def _scan(self, source: bytes) -> tuple[FileBuilder, int]:
+        builder = self._begin(source)
         error = self.syntax.scan(builder, source)
         builder.settle_assignments()
-        return 0 if error is None else source.count(b"\n", 0, error) + 1
+        return builder, 0 if error is None else source.count(b"\n", 0, error) + 1
 
-    def _parse(self, builder: FileBuilder, source: bytes) -> int:
+    def _parse(self, source: bytes) -> tuple[FileBuilder, int]:
         work = Work()
-        root = work.parse(self.parser, source)
+        source, root = self.tree(source, work)
+        builder = self._begin(source)
         if self.query is None:
             self.syntax.walk(builder, root)
         else:
             self.vocabulary.apply(builder, work.matches(self.query, root))
         if self.conventions is not None:
             conventions.apply(self.conventions, builder, root)
-        return _first_error(root) if root.has_error else 0
+        return builder, _first_error(root) if root.has_error else 0
 
 
 @cache

@@ -107,6 +107,8 @@ class Rules:
     scattered_overloads = False
     #: A call that no known overload has the parameters for goes to an outside ancestor's.
     exact_arity = False
+    #: A type may have a static and an instance member of one name; the receiver says which.
+    static_namesakes = False
     #: The names of a constructor. "" stands for the name of its class.
     constructors: tuple[str, ...] = ()
     #: A class without a constructor uses its parent's.
@@ -177,6 +179,10 @@ class Rules:
     def accepts(self, parameter: Symbol, argument: Symbol) -> bool | None:
         """Whether an overload takes an outside type for another one; None if that is not known."""
         return None
+
+    def takes_functions(self, parameter: Symbol) -> bool:
+        """Whether a parameter may be given a function, though its type has no known signature."""
+        return True
 
 
 def folder_of(path: str) -> str:

@@ -10,6 +10,7 @@ source order. In the second, with every name known, values are worked out. So a 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, cast
 
@@ -17,8 +18,6 @@ from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
 
 if TYPE_CHECKING:
-    from re import Pattern
-
     from tree_sitter import Node
 
 #: A syntax node, a finished expression, or a function that the second phase will call.
@@ -26,6 +25,9 @@ Lazy: TypeAlias = "Node | Expr | Callable[[], Expr]"
 Converter: TypeAlias = "Callable[[Builder, Node], Expr]"
 #: A match's captures, by name.
 Captures: TypeAlias = "Mapping[str, Sequence[Node]]"
+Parse: TypeAlias = "Callable[[bytes], Node]"
+#: A regular expression and its replacement, as `re.sub` takes them.
+Repair: TypeAlias = "tuple[bytes, bytes | Callable[[re.Match[bytes]], bytes]]"
 
 
 class Span:
@@ -115,6 +117,7 @@ class Builder(Protocol):
         in_graph: bool = True,
         line: int = 0,
         end: int = 0,
+        static: bool = False,
     ) -> Entity:
         """Declare a function, class or the like, and enter its scope up to the node's end.
 
@@ -122,6 +125,8 @@ class Builder(Protocol):
         out-of-line member belongs to. An empty name makes an anonymous container. One that is not
         `in_graph` has no node and stays out of its members' ids. `end` overrides where the scope
         ends, as a byte offset. With a `key`, it is declared under that and named in no scope.
+        A `static` member is kept apart from an instance member of the same name. A `static`
+        container holds the static members of the class whose name it shares.
         """
 
     def anonymous(self, node: Node, body: Node | None, type: Lazy, value: Lazy) -> None:
@@ -255,7 +260,7 @@ class Builder(Protocol):
     def name(self, node: Node) -> Expr:
         """An identifier's value: that of the local it names, or else a free name."""
 
-    def chain(self, node: Node, plain: Pattern[str]) -> Expr:
+    def chain(self, node: Node, plain: re.Pattern[str]) -> Expr:
         """The value of `a.b.c` from its text alone, which is quicker than going through its nodes.
 
         None unless all the text matches `plain`, and nothing more is known of any member.
@@ -284,6 +289,9 @@ class Syntax:
     values: ClassVar[Mapping[str, Converter]] = {}
     #: Node type -> an instance of the type that it spells.
     types: ClassVar[Mapping[str, Converter]] = {}
+
+    #: What `repair` applies, in order.
+    repairs: Sequence[Repair] = ()
 
     #: Node types that are a variable's name.
     identifiers: frozenset[str] = frozenset({"identifier"})
@@ -338,7 +346,16 @@ class Syntax:
         return language
 
     def prepare(self, source: bytes) -> bytes:
-        """Rewrite UTF-8 source that the grammar would stumble on, keeping every line in place."""
+        """Rewrite UTF-8 source that the grammar would misread, keeping every line in place."""
+        return source
+
+    def repair(self, source: bytes, parse: Parse) -> bytes:
+        """Rewrite valid code that the grammar has rejected, keeping every line in place.
+
+        Only a file whose tree has an error comes here, so other files pay nothing.
+        """
+        for pattern, replacement in self.repairs:
+            source = re.sub(pattern, replacement, source)
         return source
 
     def begin(self, b: Builder, source: bytes) -> None:
@@ -393,6 +410,11 @@ def field(node: Node | None, name: str) -> Node | None:
 def operator_of(node: Node) -> str:
     operator = node.child_by_field_name("operator")
     return operator.type if operator else ""
+
+
+def line_breaks(found: re.Match[bytes]) -> bytes:
+    """The replacement that removes a match and keeps the lines after it in place."""
+    return b"\n" * found[0].count(b"\n")
 
 
 def line_of(node: Node) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from graphify.model import kinds
 from graphify.model.facts import Declaration
 from graphify.model.graph import EXTRACTED
 
@@ -76,6 +77,13 @@ class Value(NamedTuple):
 
 #: The alternatives that an expression may be. Empty means unknown.
 Values = tuple[Value, ...]
+
+
+def suits(receiver: Value, member: Value) -> bool:
+    """False for a static function of an instance, and for an instance's function of a class."""
+    symbol = member.symbol
+    on_class = receiver.mode in (STATIC, OWN_CLASS)
+    return symbol.kind not in kinds.ROUTINES or symbol.flagged("static") == on_class
 
 
 def missing(reason: str) -> Values:

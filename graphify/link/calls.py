@@ -29,6 +29,8 @@ from graphify.model.facts import Declaration
 from graphify.model.graph import AMBIGUOUS, FAIR
 
 _NO_CALL = (ex.CALL, None, None, ())
+#: A fit below this has an argument of the wrong type.
+_MISMATCH = -400
 
 #: A `call` expression: its tag, callee, arguments and type arguments.
 Call = tuple[Any, ...]
@@ -272,13 +274,16 @@ class Calls(Members):
         rules, symbol, receiver = self.rules(path), callee.symbol, callee.receiver
         if not rules.exact_arity or arguments is None or not receiver or symbol.kind != "method":
             return False
-        return (
-            not any(declaration.takes(len(arguments)) for declaration in symbol.declarations)
-            and not self.overloads(path, callee, arguments)[0][1].takes(len(arguments))
-            and (
-                symbol.name in rules.universal_members
-                or any(ancestor.symbol.outside for ancestor in self.ancestors(receiver.symbol))
-            )
+        is_extension = any(declaration.bases for declaration in symbol.declarations)
+        if not is_extension and any(d.takes(len(arguments)) for d in symbol.declarations):
+            return False
+        if symbol.name not in rules.universal_members and not any(
+            ancestor.symbol.outside for ancestor in self.ancestors(receiver.symbol)
+        ):
+            return False
+        best = self.overloads(path, callee, arguments)[0]
+        return not best[1].takes(len(arguments)) or (
+            is_extension and self._fit(best, self._actuals(path, arguments)) < _MISMATCH
         )
 
     def _extensions(self, path: str, receiver: Value, name: str) -> list[Overload]:
@@ -314,7 +319,9 @@ class Calls(Members):
         if wanted.symbol.kind == "typevar" or actual.symbol.kind == "typevar":
             return 0
         if _is_library(actual, "fn") or actual.symbol.kind in kinds.FUNCTIONS:
-            return 10 if self.signature(function.symbol.path, wanted) else 0
+            if self.signature(function.symbol.path, wanted):
+                return 10
+            return 0 if self.rules(function.symbol.path).takes_functions(wanted.symbol) else -1000
         ancestors = [ancestor.symbol for ancestor in self.ancestors(actual.symbol)]
         if wanted.symbol in ancestors:
             return 100 - min(ancestors.index(wanted.symbol), 50)

@@ -10,6 +10,7 @@ from graphify.languages.values import (
     AS_VALUE,
     INSTANCE,
     OPAQUE,
+    OWN_CLASS,
     SELF,
     STATIC,
     SUPER,
@@ -18,9 +19,10 @@ from graphify.languages.values import (
     Values,
     alternatives,
     capped,
+    suits,
 )
 from graphify.link.generics import Generics
-from graphify.model import kinds
+from graphify.model import ids, kinds
 from graphify.model.graph import EXTRACTED, FAIR, STRUCTURAL
 
 # A mixin's members win over a parent's, and a parent's over an interface's.
@@ -50,6 +52,8 @@ class Members(Generics):
         """A member that the receiver's type or an ancestor declares, with no fallback."""
         symbol, above = receiver.symbol, receiver.mode == SUPER
         found = self.memo((symbol, name, want, above), self._inherited, symbol, name, want, above)
+        if found and self.rules(symbol.path).static_namesakes and not suits(receiver, found[0]):
+            found = self._namesake(receiver, name, want) or found
         return self.bound(found, receiver)
 
     def bound(self, members: Values, receiver: Value) -> Values:
@@ -81,12 +85,14 @@ class Members(Generics):
 
     def lexical(self, path: str, scope: str, name: str, want: int) -> Values:
         while scope:
+            mode = OWN_CLASS if scope.endswith(ids.STATIC_SCOPE) else SELF
+            scope = scope.removesuffix(ids.STATIC_SCOPE)
             container = self.symbol(path, scope, AS_TYPE)
             found: Values = ()
             if container is None or container.kind in _NAMESPACES:
                 found = self.declared(path, f"{scope}.{name}", want)
             elif container.kind in kinds.CONTAINERS and self.rules(path).members_in_scope:
-                found = self._implicit_member(container, name, want)
+                found = self._implicit_member(container, name, want, mode)
             if found:
                 return found
             scope = scope.rpartition(".")[0]
@@ -98,7 +104,19 @@ class Members(Generics):
             return (self.generic_instance(container, mode),)
         return tuple(Value(v.symbol, mode, v.arguments, v.score) for v in self.held(container))
 
-    def _implicit_member(self, container: Symbol, name: str, want: int) -> Values:
+    def _namesake(self, receiver: Value, name: str, want: int) -> Values:
+        """The member that suits a receiver, where the nearest one of its name does not."""
+        symbol, above = receiver.symbol, receiver.mode == SUPER
+        owners = [ancestor.symbol for ancestor in self.ancestors(symbol)]
+        suited = [
+            found
+            for spelling in (name, ids.twin(name))
+            for found in self.own_members(symbol, spelling, want, above)
+            if found[0].symbol.kind in kinds.ROUTINES and suits(receiver, found[0])
+        ]
+        return min(suited, key=lambda f: owners.index((f[0].through or f[0]).symbol), default=())
+
+    def _implicit_member(self, container: Symbol, name: str, want: int, mode: int) -> Values:
         if want == AS_TYPE and (
             own := self.declared(container.path, f"{container.key}.{name}", want)
         ):
@@ -106,7 +124,7 @@ class Members(Generics):
         if want == AS_TYPE and self._names_own_base(container, name):
             return ()  # Looking among its ancestors would need this very name.
         receivers = (
-            self.receiver_in(container, SELF)
+            self.receiver_in(container, mode)
             if want != AS_TYPE or container.kind == "extension"
             else (Value(container),)
         )

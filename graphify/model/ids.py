@@ -10,6 +10,8 @@ import re
 
 SEPARATOR = "::"
 EXTERNAL = "external:"
+#: Follows a type's key in the scope of code that stands in one of its static members.
+STATIC_SCOPE = ".@static"
 
 _ESCAPE = "%(?:25|3A|[89A-F][0-9A-F])"
 # A literal percent sign is escaped only where it would be read as one of our escapes.
@@ -59,6 +61,11 @@ def split_id(id: str) -> tuple[str, str]:
 def short_name(id: str) -> str:
     """Return a symbol's qualified name, a package's name or a file's path."""
     return split_id(id)[1] or id
+
+
+def twin(name: str) -> str:
+    """Return the key, within its type, of the later of a static and an instance member."""
+    return f"@twin.{name}"
 
 
 def namesake(qualified: str, ordinal: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from graphify.query.graph import Graph, field_owner, nodes_by_id
 from graphify.query.variants import variants
 
 _VIRTUAL = ("method", "property")
+_STATIC = re.compile(r"^[^(]*\b(?:static |class (?:func|var) |def self\.)")
 
 
 class Counterpart(NamedTuple):
@@ -33,6 +35,7 @@ def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
         node.id: node
         for node in graph.nodes_named(method.name)
         if node.name == method.name and node.id != method.id and node.kind in _VIRTUAL
+        if _is_static(node) == _is_static(method)
     }
     if not namesakes or not (owners := set(_owners(graph, [method.id]).values())):
         return []
@@ -56,6 +59,10 @@ def _field_counterparts(graph: Graph, field: Node) -> list[Counterpart]:
         for role in (("base", "override") if len(namesakes) > 1 else ())
         for type in relatives(graph, {field_owner(field)}, role == "base") & namesakes.keys()
     )
+
+
+def _is_static(method: Node) -> bool:
+    return _STATIC.search(method.signature) is not None
 
 
 def _is_structural(node: Node) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,7 +17,9 @@ from graphify.model.facts import Interface, Key
 CONTENTS = ":csharp:contents"
 
 _NUMBERS = frozenset({"int", "long", "double", "decimal", "char"})
-_SIMPLE = _NUMBERS | {"bool", "string"}
+#: Types that have no subtypes, and of which only the numbers convert to one another.
+_CLOSED = _NUMBERS | {"bool", "string", "CancellationToken", "DateTime", "Guid", "TimeSpan"}
+_INTERFACE = re.compile(r"I[A-Z][a-z]")
 
 
 class CSharpRules(Rules):
@@ -112,8 +115,11 @@ class CSharpRules(Rules):
             return True
         if parameter.key in _NUMBERS and argument.key in _NUMBERS:
             return True
-        known = argument.key in _SIMPLE or argument.kind in kinds.CLASSES
-        return False if parameter.key in _SIMPLE and known else None
+        known = argument.key in _CLOSED or argument.kind in kinds.CLASSES
+        return False if parameter.key in _CLOSED and known else None
+
+    def takes_functions(self, parameter: Symbol) -> bool:
+        return parameter.key not in _CLOSED and not _INTERFACE.match(parameter.name)
 
 
 def _type(linker: Linker, path: str, name: str, scope: str, qualifier: Expr) -> Values:

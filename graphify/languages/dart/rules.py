@@ -34,6 +34,7 @@ class Dart(Rules):
     standard = "dart/"
     constructors = ("new",)
     inherits_constructors = False
+    static_namesakes = True
     call_method = "call"
     index_method = "[]"
     universal_members = frozenset({"hashCode", "noSuchMethod", "runtimeType", "toString"})

@@ -107,7 +107,7 @@ class Dart(Syntax):
             key = f"{b.container.key}.{name if names[1:] else 'new'}"
         b.define(
             node, kind, name or "[]", body=body, type=result, key=key, end=(body or outer).end_byte,
-            line=line_of(names[-1] if names else node),
+            line=line_of(names[-1] if names else node), static=kind == "constructor",
         )  # fmt: skip
 
     def do_alias(self, b: Builder, node: Node, captures: Captures) -> None:

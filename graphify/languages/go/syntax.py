@@ -29,11 +29,14 @@ if TYPE_CHECKING:
 _CONSTRAINT = re.compile(rb"^//(?:go:build| ?\+build)[ \t]+(.*\S)", re.MULTILINE)
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 _TAG = re.compile(r'(\w+):"([^"]*)"')
+_TYPE_ARGUMENT = rb"[A-Za-z_*\[][\w.*\[\]]*\)|(?:chan|func|struct|interface)\b"
 
 
 class Go(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    # `new` of a value, which has that value's members.
+    repairs = ((rb"(?<![\w.])(?<!func )new\((?!%b)" % _TYPE_ARGUMENT, b"("),)
     members_in_scope = False
     members_in_body = False
     sees_earlier_parameters = False

@@ -36,6 +36,13 @@ _KINDS = {
 class Java(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    repairs = (
+        (rb"\bimport module [\w.]+;", b""),
+        (rb"@[\w.]+ ?(?=\.\.\.)", b""),
+        (rb"(?<=case )final ", b""),
+        # The qualifier of a record's name in a pattern.
+        (rb"\b(case|instanceof) (?:\w+\.)+(?=\w+\()", rb"\1 "),
+    )
 
     def prepare(self, source: bytes) -> bytes:
         return b"//" + source[2:] if source.startswith(b"#!") else source

@@ -99,8 +99,10 @@ def do_field(b: Builder, node: Node, captures: Captures) -> None:
     key = node.child_by_field_name("name") or node.child_by_field_name("property")
     name, value = property_name(b, key), node.child_by_field_name("value")
     if value is not None and bare(value).type in FUNCTIONS:
-        this = functions.receiver(b, functions.keywords(b, node, key))
-        modifiers.describe(b, functions.define(b, node, bare(value), name, this=this), node)
+        words = functions.keywords(b, node, key)
+        this, static = functions.receiver(b, words), "static" in words
+        method = functions.define(b, node, bare(value), name, this=this, static=static)
+        modifiers.describe(b, method, node)
         return
     written = first(node.child_by_field_name("type"))
     type = written or jsdoc.tagged(b, jsdoc.tags_before(b, node), "type")

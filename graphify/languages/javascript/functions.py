@@ -30,6 +30,7 @@ def define(
     kind: str = "function",
     owner: Owner | None = None,
     this: Lazy = None,
+    static: bool = False,
 ) -> Entity:
     """Declare `function` under a name that `node`, which is or holds it, gives it."""
     tags = jsdoc.tags_before(b, node)
@@ -46,6 +47,7 @@ def define(
         key=f"{owner.key}.{name}" if owner else "",
         in_graph=name != CALL_SIGNATURE,
         line=line_of(written) if written and node == function else 0,
+        static=static or bool(owner and owner.static),
     )
     if body is None:
         entity.flags.append("overload")
@@ -86,7 +88,8 @@ def do_method(b: Builder, node: Node, captures: Captures) -> None:
     words = keywords(b, node, name)
     kind = "property" if "get" in words or "set" in words else "function"
     text = property_name(b, name) if name else CALL_SIGNATURE
-    method = define(b, node, node, text, kind=kind, owner=owner, this=receiver(b, words))
+    this, static = receiver(b, words), "static" in words
+    method = define(b, node, node, text, kind=kind, owner=owner, this=this, static=static)
     modifiers.describe(b, method, node)
 
 

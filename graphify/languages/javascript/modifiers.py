@@ -25,7 +25,7 @@ def describe(b: Builder, entity: Entity | None, node: Node) -> None:
     decorators = state(b).decorators.pop(node.id, [])
     for child in node.children:
         kind = child.type
-        if kind in _FLAGS:
+        if kind in _FLAGS and _FLAGS[kind] not in entity.flags:
             entity.flags.append(_FLAGS[kind])
         elif kind == "decorator":
             decorators.append(child)

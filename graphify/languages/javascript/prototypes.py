@@ -91,7 +91,7 @@ def _owner(b: Builder, node: Node) -> Owner | None:
     if not on_prototype and (b.local(name, node.start_byte) or ("",))[0] not in ("", ex.DECLARED):
         return None  # A variable hides it.
     this = ex.self_ if on_prototype or entity.kind == "object" else ex.own_class
-    return Owner(name, entity.key, this(entity.key))
+    return Owner(name, entity.key, this(entity.key), static=this is ex.own_class)
 
 
 def _replace_prototype(b: Builder, target: Node, value: Node) -> None:

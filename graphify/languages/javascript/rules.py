@@ -47,6 +47,7 @@ _OF_FUNCTIONS = frozenset({"bind", "call", "apply", "name", "length"})
 class JavaScript(Rules):
     standard = "node/"
     members_in_scope = False
+    static_namesakes = True
     constructors = ("constructor",)
     iterate_methods = ("[iterator]", "[asyncIterator]")
     call_method = CALL_SIGNATURE

@@ -57,6 +57,7 @@ class Owner(NamedTuple):
     name: str
     key: str
     this: Lazy
+    static: bool = False
 
 
 class State:

@@ -16,11 +16,13 @@ from graphify.languages.javascript import (
     prototypes,
     type_syntax,
 )
+from graphify.languages.javascript.repairs import REPAIRS, without_bare_ampersands
 from graphify.languages.javascript.state import FUNCTIONS, State, bare, required, state, string
 from graphify.languages.syntax import (
     Builder,
     Captures,
     Lazy,
+    Parse,
     Syntax,
     called,
     element_of,
@@ -55,6 +57,7 @@ _CLIENT_BASE = ".defaults.baseURL"
 class JavaScript(Syntax):
     values = expressions.VALUES
     types = type_syntax.TYPES
+    repairs = REPAIRS
     table_signs = (b"DataTypes.", b"queryInterface")
     identifiers = frozenset(
         {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"}
@@ -98,6 +101,9 @@ class JavaScript(Syntax):
             return source
         hinted = any(re.search(hint, source) for hint in _HINTS)
         return _UNREADABLE.sub(_blank, source) if hinted else source
+
+    def repair(self, source: bytes, parse: Parse) -> bytes:
+        return without_bare_ampersands(super().repair(source, parse), parse)
 
     def begin(self, b: Builder, source: bytes) -> None:
         b.memory["state"] = State(source)

@@ -1,12 +1,17 @@
-"""Rewrites valid Kotlin that the grammar of tree-sitter-language-pack 0.13 cannot parse."""
+"""Rewrites valid Kotlin that the grammar of tree-sitter-language-pack 0.13 misreads or rejects."""
 
 from __future__ import annotations
 
 import re
 
+from graphify.languages.syntax import Repair
+
+#: A supertype that is put in after a delegate, and means nothing.
+FILLER = "__"
+
 # A primary constructor on a line of its own loses the whole class.
 _CONSTRUCTOR = re.compile(
-    rb"(\bclass \w+(?:<[^\n{}()]*>)?)"
+    rb"(\bclass \w+(?:<[^{}()]{0,400}>)?)"
     rb"(\s+(?:(?:@[\w.]+(?:\([^()]*\))?|private|internal|protected|public|actual)\s+)*constructor\()"
 )
 _LEADING_CAST = re.compile(rb"(?<=[)}])(\r?\n[ \t]*)(as\??) ")
@@ -21,9 +26,43 @@ _CLOSER = re.compile(rb"(?<=[^\s{;,])(?<!->) \}")
 # After `@Retention(...)`, an annotation class without a body is read as an infix call.
 _BARE_ANNOTATION = re.compile(rb"(\bannotation class \w+)(?=[ \t]*(?:\r?\n\s*\n|\s*\Z))")
 _BINARY = re.compile(rb"\b0b(?=[01])")
+# The body after `: Base by delegate` is taken for a lambda that is passed to the delegate.
+_DELEGATE = re.compile(
+    rb"(?:\bclass \w+(?:<[^\n{}()]*>)?|\bobject(?: \w+)?|\))\s*:"
+    rb"(?:(?!\b(?:va[lr]|fun)\b)[^={}:/]){1,400}?"
+    rb"\sby [\w.@]+(?:<[^\n{}()]*>)?(?:\((?:[^(){}]|\([^(){}]*\))*\))?(?=\s*\{)"
+)
 
 
-def repair(source: bytes) -> bytes:
+def _plain_string(found: re.Match[bytes]) -> bytes:
+    """Turn a string in which only `$$` starts a template into an ordinary one."""
+    return re.sub(rb"\$+", lambda signs: b"$" if len(signs[0]) > 1 else b"_", found[1])
+
+
+REPAIRS: tuple[Repair, ...] = (
+    # In a `when`: a trailing comma, a guard, and entries that seem to continue the one before.
+    (rb",(?=\s*->)", b""),
+    (
+        rb"(?m)^([ \t]*(?:else|!?is [\w.<>*?, ]+|[\w.]+)) if\b((?:[^{}\n]|\{[^{}\n]*\})+?) ->",
+        rb"\1 -> while (\2)",
+    ),
+    (rb"(?m)^([ \t]*)!?in (?=.*(?:->|,\r?$))", rb"\1"),
+    (rb"(?m)-> if \((?:(?!else).)*?(?<![{\s])(?=\r?\n\s*else ->)", rb"\g<0>;"),
+    (rb"-> .*[\w)\"](?=\r?\n\s*\()", rb"\g<0>;"),
+    # Names that are, or start like, keywords.
+    (rb"(?<![\w`$])(?:in[\d_]\w*|dynamic|open(?=\())(?![\w`])", rb"`\g<0>`"),
+    # Modifiers and prefixes that no edge depends on, and a delegate on a line of its own.
+    (rb"\bactual (?=va[lr] )", b""),
+    (rb"(\r?\n[ \t]*)by ", rb" by\1"),
+    (rb"(?m)^([ \t]*)context\(\w+: .*\)(?=\s)", rb"\1"),
+    (rb'\$\$+("""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*")', _plain_string),
+    (rb"(?<=@)all:", b""),
+)
+
+
+def prepare(source: bytes) -> bytes:
+    if b" by " in source:
+        source = _DELEGATE.sub(rb"\g<0>, " + FILLER.encode(), source)
     if b"constructor(" in source:
         source = _CONSTRUCTOR.sub(_joined, source)
     if b"annotation class" in source:

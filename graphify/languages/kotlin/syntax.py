@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphify.languages.kotlin import expressions, lambdas, receivers, repairs, smart_casts
+from graphify.languages.kotlin import expressions, lambdas, receivers, smart_casts
 from graphify.languages.kotlin.expressions import after, type_in
+from graphify.languages.kotlin.repairs import FILLER, REPAIRS, prepare
 from graphify.languages.shared import jvm, jvm_modules
 from graphify.languages.shared.trees import child, last, spelled
 from graphify.languages.syntax import (
@@ -36,11 +37,12 @@ _FLAGS = ("abstract", "override", "const", "sealed", "data", "expect", "actual")
 class Kotlin(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    repairs = REPAIRS
     identifiers = frozenset({"simple_identifier", "interpolated_identifier"})
     implicit_receivers = True
 
     def prepare(self, source: bytes) -> bytes:
-        return repairs.repair(source)
+        return prepare(source)
 
     def begin(self, b: Builder, source: bytes) -> None:
         jvm_modules.note_gradle(b, source)
@@ -108,6 +110,9 @@ class Kotlin(Syntax):
         call = child(node, "constructor_invocation")
         type, owner = type_in(node) or type_in(first(node)), b.container
         if type is None or owner is None:
+            return
+        if b.text(type) == FILLER:
+            b.skip(type)
             return
         if owner.name:
             b.base("inherits", type)

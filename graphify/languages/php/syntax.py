@@ -43,6 +43,11 @@ _TAKES_CALLBACK = {
 class Php(Variables):
     values = expressions.VALUES
     types = expressions.TYPES
+    repairs = (
+        (rb"\b(public|protected) (?:protected|private)\(set\)", rb"\1"),
+        (rb"\b(?:protected|private)\(set\)", b"public"),
+        (rb"\(void\) ?(?=[$\w\\])", b""),
+    )
     identifiers = frozenset({"variable_name"})
     blocks = frozenset(
         {"compound_statement", "colon_block", "case_statement", "default_statement"}

@@ -49,6 +49,14 @@ _MARKERS = frozenset({"object", "ABC"})
 class Python(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    repairs = (
+        # The default of a type parameter.
+        (
+            rb"\b(?:def|class|type) \w+\[(?:[^\[\]]|\[[^\[\]]*\])*\]",
+            lambda found: re.sub(rb" ?=(?:[^,\[\]\n]|\[[^\[\]\n]*\])+", b"", found[0]),
+        ),
+        (rb"(?m)^([ \t]*)lazy (?=import |from )", rb"\1"),
+    )
     blocks = frozenset({"block", "for_statement"})
     choices = frozenset({"if_statement", "match_statement"})
     exits = narrowing.EXITS

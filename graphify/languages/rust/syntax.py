@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,10 +14,12 @@ from graphify.languages.syntax import (
     Captures,
     Entity,
     Lazy,
+    Parse,
     Syntax,
     called,
     element_of,
     first,
+    line_breaks,
     operands,
 )
 from graphify.model import expressions as ex
@@ -25,6 +28,7 @@ from graphify.model.expressions import Expr
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_ITEM_LISTS = ("source_file", "declaration_list")
 _KINDS = {
     "function_item": "function",
     "function_signature_item": "function",
@@ -48,12 +52,27 @@ _OPERATORS = {
 class Rust(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    repairs = (
+        (rb"(?<=::<)-(?=\d)", b""),
+        (rb"\bsafe (?=fn |static )", b""),
+    )
     members_in_scope = False
     members_in_body = False
     sees_earlier_parameters = False
 
     def prepare(self, source: bytes) -> bytes:
         return macros.expose(source)
+
+    def repair(self, source: bytes, parse: Parse) -> bytes:
+        """The grammar allows no `#[cfg]` on a part of a tuple or of a pattern."""
+
+        def replace(found: re.Match[bytes]) -> bytes:
+            node = parse(source).descendant_for_byte_range(*found.span())
+            holder = node.parent if node and node.type == "attribute_item" else node
+            is_read = holder and (not holder.has_error or holder.type in _ITEM_LISTS)
+            return found[0] if is_read else line_breaks(found)
+
+        return super().repair(re.sub(rb"#\[cfg\([^\[\]]*\)\]", replace, source), parse)
 
     def begin(self, b: Builder, source: bytes) -> None:
         #: An `impl`'s key -> the name of its type, that type, and the name of its trait.

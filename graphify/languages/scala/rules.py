@@ -37,6 +37,7 @@ class Scala(JvmRules):
     universal_members = JvmRules.universal_members | frozenset(_ANY.split())
     separate_names = False
     mention_calls = True
+    static_namesakes = True
     constructors = (CONSTRUCTOR,)
     call_method = "apply"
 

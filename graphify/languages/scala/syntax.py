@@ -66,7 +66,8 @@ class Scala(Syntax):
             b.bind(text or "#given", node, type=field(node, "return_type"))
             return
         outer, kind = b.container, _KINDS.get(node.type, "object")
-        entity = b.define(node, kind, text, body=body, line=line_of(name or node))
+        line, static = line_of(name or node), _is_companion(b, node)
+        entity = b.define(node, kind, text, body=body, line=line, static=static)
         bases = field(node, "extend") or node
         types = [part for part in operands(bases) if part.type in expressions.TYPES]
         _inherit(b, types)
@@ -91,6 +92,7 @@ class Scala(Syntax):
         entity = b.define(
             node, kind, text, body=body, type=field(node, "return_type"), key=key,
             value=partial(read, b, body) if body else None, line=line_of(name or node),
+            static=b.level == "container" and _is_companion(b, node.parent and node.parent.parent),
         )  # fmt: skip
         if node.parent is not None and node.parent.type == "extension_definition":
             subject = first(child(node.parent, "parameters"))
@@ -177,6 +179,14 @@ class Scala(Syntax):
         if body is not None:
             entity = b.define(body, "class", "")
             entity.bases += [("inherits", part) for part in _parts(type) if part != body]
+
+
+def _is_companion(b: Builder, node: Node | None) -> bool:
+    if node is None or node.type != "object_definition":
+        return False
+    name = spelled(b, field(node, "name"))
+    types = children(node.parent, "class_definition", "trait_definition", "enum_definition")
+    return any(spelled(b, field(type, "name")) == name for type in types)
 
 
 def _continues(name: Node) -> bool:

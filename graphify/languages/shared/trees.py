@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from graphify.languages.syntax import Builder, operands
@@ -54,7 +55,12 @@ def inner_last(b: Builder, node: Node) -> Expr:
 
 def own_instance(b: Builder, node: Node) -> Expr:
     """The converter for `this`."""
-    return ex.self_(b.container.key) if b.container else None
+    container = b.container
+    if container is None:
+        return None
+    members = takewhile(lambda entity: entity is not container, b.enclosing())
+    is_static = any("static" in each.flags and each.kind != "constructor" for each in members)
+    return (ex.own_class if is_static else ex.self_)(container.key)
 
 
 def own_parent(b: Builder, node: Node) -> Expr:

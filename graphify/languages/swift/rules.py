@@ -20,8 +20,9 @@ from graphify.languages.values import (
     Values,
     alternatives,
     capped,
+    suits,
 )
-from graphify.model import kinds
+from graphify.model import ids, kinds
 from graphify.model.facts import Declaration, Interface, Key
 from graphify.model.graph import AMBIGUOUS
 
@@ -40,6 +41,7 @@ _STANDARD = frozenset(_FUNCTIONS.split())
 class Swift(Rules):
     separate_names = True
     scattered_overloads = True
+    static_namesakes = True
     call_method = "callAsFunction"
     index_method = "subscript"
     universal_members = frozenset({"rawValue", "allCases", "hashValue", "init"})
@@ -140,8 +142,17 @@ class Swift(Rules):
             return linker.external(path, "")  # An enum's case is no function with a node.
         if symbol.outside or symbol.kind not in kinds.FUNCTIONS:
             return (value,)
-        members = _members(linker, path, receiver, symbol.name, AS_CALLEE) if receiver else [value]
-        if found := _suited(linker, members, labels):
+        members, likely = [value], []
+        if receiver:
+            members = [
+                member
+                for name in (symbol.name, ids.twin(symbol.name))
+                for member in _members(linker, path, receiver, name, AS_CALLEE)
+            ]
+            order = [ancestor.symbol for ancestor in linker.ancestors(receiver.symbol)]
+            members.sort(key=lambda member: order.index((member.through or member).symbol))
+            likely = [member for member in members if suits(receiver, member)]
+        if found := _suited(linker, likely, labels) or _suited(linker, members, labels):
             return capped(found, value.score)
         # The compiler writes some initialisers, and an outside ancestor may have any overload.
         above = linker.ancestors(receiver.symbol) if receiver else ()

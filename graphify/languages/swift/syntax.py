@@ -43,6 +43,8 @@ _VOID_ARGUMENT = re.compile(rb"(?:(?<=\w\()|(?<=: ))\(\)(?=[,)])")
 class Swift(Syntax):
     values = expressions.VALUES
     types = expressions.TYPES
+    # The grammar takes the block after `if let x = await y` for a trailing closure.
+    repairs = ((rb"(?<!for try )\bawait (?=[\w(])", b""),)
     identifiers = frozenset({"simple_identifier"})
     blocks = frozenset({"statements"})
     constructors = frozenset({"init"})
@@ -97,7 +99,10 @@ class Swift(Syntax):
             result = ex.self_(b.container.key)
         body = child(node, "function_body", "computed_property")
         text = spelled(b, name).replace(".", "·")  # Dots part the names in a key.
-        entity = b.define(node, "function", text, body=body, type=result, line=line_of(name))
+        entity = b.define(
+            node, "function", text, body=body, type=result, line=line_of(name),
+            static=_is_static(b, node),
+        )  # fmt: skip
         _restrict(b, entity, node)
 
     def do_property(self, b: Builder, node: Node, captures: Captures) -> None:
@@ -115,7 +120,7 @@ class Swift(Syntax):
             if name is not None and body is not None and b.level in ("file", "container"):
                 entity = b.define(
                     node, "property", spelled(b, name), body=body, type=type, value=value,
-                    line=line_of(name),
+                    line=line_of(name), static=_is_static(b, node),
                 )  # fmt: skip
                 _restrict(b, entity, node)
                 for implicit in ("newValue", "oldValue"):
@@ -217,6 +222,11 @@ def _supertype(b: Builder, node: Node, detail: str) -> Expr:
     type = b.type(node)
     written = type and type[0] == ex.INSTANCE
     return ex.instance(ex.refined(type[1], detail), type[2]) if type and written else None
+
+
+def _is_static(b: Builder, node: Node) -> bool:
+    words = map(b.text, operands(child(node, "modifiers")))
+    return bool(child(node, "class")) or not {"static", "class"}.isdisjoint(words)
 
 
 def _is_private(b: Builder, node: Node) -> bool:

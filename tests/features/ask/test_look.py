@@ -111,3 +111,10 @@ def test_a_broken_file_is_refused(tmp_path, text):
 def test_commands(repo, graph, words, expected):
     assert expected in repo.graphify(*words.split()).stdout
     assert json.loads(repo.graphify(*words.split(), "--json").stdout)
+
+
+def test_a_static_method_overrides_no_instance_method(repo):
+    body = "{\n  static hex() {}\n  hex() {}\n}\n"
+    repo.commit({"a.js": f"class Colour {body}class Tint extends Colour {body}"})
+    others = graphify.open(repo.path).affected("a.js::Colour.hex~2").counterparts
+    assert [other.node.id for other in others] == ["a.js::Tint.hex~2"]
