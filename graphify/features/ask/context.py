@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 #: A name that fits more symbols than this is ambiguous. Otherwise it means them all.
 _MOST_NAMESAKES = 3
 #: The shares of the budget that source may take: that of named symbols, and that of matches.
-_NAMED, _MATCHED = 0.7, 0.85
+_NAMED, _MATCHED = 0.75, 0.85
 #: The share that a function which matches may take, and any other symbol that was not named.
 _ONE_MATCH, _ONE_OTHER = 0.6, 0.15
 #: So many of the best matches are the subjects of a question.
@@ -80,38 +80,49 @@ def context(
     for done, node in enumerate(sorted(named, key=lambda node: node.end_line - node.line)):
         share = (int(room * _NAMED) - source.size()) // (len(named) - done)
         source.add(node, share, in_full=True, may_cut=True)
-    scores, missing = relevance.neighbours(graph, dict.fromkeys(named, 1.0), tests), []
+    missing: list[str] = []
     if question:
         (ranking,) = rankings(reader, [question], progress=progress)
         scores, missing = relevance.matching(graph, question, ranking, tests), ranking.missing
+    else:
+        scores = relevance.neighbours(graph, dict.fromkeys(named, 1.0), tests)
+        cut = [excerpt.node for excerpt in source.shown if not excerpt.is_whole]
+        scores |= dict.fromkeys(_members(graph, cut), 1.0)
     best = max(scores.values(), default=0)
     ranked = [n for n in relevance.best_first(scores)[:_CANDIDATES] if scores[n] >= _WEAK * best]
-    subjects = named or ranked[:_SUBJECTS]
-    flowing = with_flow(graph)
+    subjects, flowing = named or ranked[:_SUBJECTS], with_flow(graph)
     answer = Context(
         question.encode(errors="replace").decode(),
         subjects,
         source.shown,
         _links(graph, subjects, ranked),
         [affected(flowing, node, 1, (), reader.read if named else None) for node in subjects],
-        approaches(flowing, _with_members(graph, subjects), tests),
+        approaches(flowing, [*subjects, *_members(graph, subjects)], tests),
         ranked,
         missing,
         unread_folders(graph),
     )
+    log_query("context", " ".join(asked), reader.root, len(ranked))
     left = room - source.size() - measure(answer) if named else int(room * _MATCHED)
+    return _filled(graph, answer, source, left, room)
+
+
+def _filled(graph: Graph, answer: Context, source: Excerpts, left: int, room: int) -> Context:
+    """Add the source of the symbols that are left out so far, while some of the room is left."""
+    subjects, ranked = answer.subjects, answer.left_out
     for node in ranked:
-        is_match = question and (node.kind in kinds.ROUTINES or node in subjects)
-        share = _ONE_MATCH if is_match else _ONE_OTHER
+        is_main = node.kind in kinds.ROUTINES or node in subjects
+        share = _ONE_MATCH if answer.question and is_main else _ONE_OTHER
         left -= source.add(node, min(left, int(room * share)), may_cut=node in subjects)
-    order = [ids.split_id(node.id)[0] for node in (*subjects, *ranked)]
-    source.shown.sort(key=lambda excerpt: (order.index(excerpt.path), excerpt.node.line))
-    shown = [*dict.fromkeys([*subjects, *(excerpt.node for excerpt in source.shown)])]
-    log_query("context", " ".join(asked), reader.root, len(shown))
+    paths = [ids.split_id(node.id)[0] for node in (*subjects, *ranked)]
+    excerpts = sorted(
+        source.shown, key=lambda e: (e.node not in subjects, paths.index(e.path), e.node.line)
+    )
+    shown = [*dict.fromkeys([*subjects, *(excerpt.node for excerpt in excerpts)])]
     return answer._replace(
-        excerpts=source.shown,
-        links=_links(graph, shown, [] if question else ranked),
-        left_out=[node for node in dict.fromkeys([*named, *ranked]) if not source.holds(node)],
+        excerpts=excerpts,
+        links=_links(graph, shown, [] if answer.question else ranked),
+        left_out=[node for node in dict.fromkeys([*subjects, *ranked]) if not source.holds(node)],
     )
 
 
@@ -148,10 +159,10 @@ def _meant(reader: Reader, name: str, tests: Tests) -> list[Node]:
         return nodes
 
 
-def _with_members(graph: Graph, subjects: Sequence[Node]) -> list[Node]:
+def _members(graph: Graph, subjects: Sequence[Node]) -> list[Node]:
     owners = [node.id for node in subjects if node.kind in ("file", *kinds.CONTAINERS)]
     members = [edge.target for _, edge in graph.outgoing(owners) if edge.relation in OWNERSHIP]
-    return [*subjects, *nodes_by_id(graph, members).values()]
+    return sorted(nodes_by_id(graph, members).values())
 
 
 def _links(

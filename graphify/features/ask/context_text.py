@@ -87,7 +87,7 @@ def _lists(answer: Context) -> list[list[str]]:
     return [
         ["Calls and other uses:", *_links(answer)],
         [f"Routes and jobs that lead here ({len(entries):,}{more}):", *entries[:_ENTRIES]],
-        [f"Tests that reach it ({len(found.tests):,}{more}):", *_tests(found.tests)],
+        [f"Tests known to reach it ({len(found.tests):,}{more}):", *_tests(found.tests)],
         [f"Related, not shown ({len(left_out):,}):", *left_out[:_LEFT_OUT]],
     ]
 
@@ -128,6 +128,7 @@ def _tests(chains: Sequence[Chain]) -> Iterator[str]:
         by_file.setdefault(ids.split_id(chain[0].id)[0], []).append(chain)
     for path, found in [*by_file.items()][:_TEST_FILES]:
         tests = [chain[0] for chain in found if chain[0].kind != "file"]
+        tests.sort(key=lambda test: "test" not in test.name.lower())  # Before their fixtures.
         names = ", ".join(f"{test.name} L{test.line}" for test in tests[:_TESTS])
         rest = f" and {len(tests) - _TESTS:,} more" if len(tests) > _TESTS else ""
         through = f", through {label(found[0][1])}" if len(found[0]) > 2 else ""
