@@ -59,10 +59,10 @@ def command(
         progress() as show,
         comparing(project, base, head, staged=staged, merge=merge, depth=depth, progress=show) as (
             found,
-            graph,
+            versions,
         ),
     ):
-        content = render(format, found, graph, project)
+        content = render(format, found, versions, project)
         for line in unknown_key_lines(project.settings):
             terminal.warn(one_line(line))
     if out is not None:

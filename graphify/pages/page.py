@@ -7,7 +7,7 @@ import hashlib
 import html
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from graphify.model.errors import UsageError
@@ -43,17 +43,21 @@ def graph_html(
     node_limit: int = NODE_LIMIT,
     marks: Marks | None = None,
     insights: Insights = _NO_INSIGHTS,
+    review: Mapping[str, object] | None = None,
 ) -> bytes:
     """Return graph.html. With marks, it is coloured by them in place of the communities.
 
     Whatever is marked as removed must be in the network too. A limit of 0 is no limit.
+    With the `review` of a diff, the page opens on that.
     """
     roles = payload.visible_roles(network, insights, marks or {})
     data = payload.tables(network, marks or {}) | payload.geometry(network, partition, roles)
     data |= payload.findings(network, insights, roles) | payload.source_links(network, insights)
     data["limit"] = min(node_limit, len(network.nodes)) or len(network.nodes)
-    ours = (*_COMMON, *_VIEWS, "graph.js")
-    return page(title, asset("graph.html"), ours, _LIBRARIES, payload.encode(data))
+    data["review"] = review
+    scripts, styles = (["verdict.js"], ["verdict.css"]) if review else ([], [])
+    ours = (*_COMMON, *_VIEWS, *scripts, "graph.js")
+    return page(title, asset("graph.html"), ours, _LIBRARIES, payload.encode(data), styles)
 
 
 def tree_html(

@@ -28,7 +28,9 @@ from graphify.query.network import Network
 from graphify.query.product import PRODUCT, roles
 from graphify.query.rules import violation_test
 
-Mark = Literal["added", "removed", "changed", "affected"]
+Mark = Literal[
+    "broken", "forbidden", "in a cycle", "to check", "added", "removed", "changed", "affected"
+]
 #: Keyed by a node's id, or an edge's (source, target, relation).
 Marks = Mapping[str | tuple[str, str, str], Mark]
 

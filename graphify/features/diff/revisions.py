@@ -16,7 +16,6 @@ from graphify.model.snapshot import Snapshot
 from graphify.model.text import one_line
 from graphify.project.layout import FOLDER, is_generated
 from graphify.project.project import Effort, Project
-from graphify.query.graph import Graph
 from graphify.snapshot import grep, refs
 from graphify.snapshot.listing import SUBMODULE, Listing
 from graphify.snapshot.paths import to_plain
@@ -39,6 +38,10 @@ class Revision(NamedTuple):
     id: str = ""
     #: For the result of a merge, the id of the commit that was merged in.
     merged: str = ""
+
+
+#: The base and the head.
+Versions = tuple[Version, Version]
 
 
 class Comparison(NamedTuple):
@@ -77,8 +80,8 @@ def comparing(
     merge: bool = False,
     depth: int = 2,
     progress: Progress | None = None,
-) -> Iterator[tuple[Comparison, Graph]]:
-    """Like `diff`, and keep the head's graph open meanwhile."""
+) -> Iterator[tuple[Comparison, Versions]]:
+    """Like `diff`, and keep both trees and their graphs open meanwhile."""
     old, new = _revisions(project.repository(), base, head, staged, merge)
     settings, effort = project.settings, Effort(progress=progress)
     before, after = (_snapshot(project, settings, revision) for revision in (old, new))
@@ -100,7 +103,7 @@ def comparing(
         paths.update(_changed_submodules(project, old, new, before))
         first = _version(project, old, before, graphs[0])
         second = _version(project, new, after, graphs[1])
-        yield Comparison(old, new, compare(first, second, paths, settings, depth)), second.graph
+        yield Comparison(old, new, compare(first, second, paths, settings, depth)), (first, second)
 
 
 def _version(project: Project, revision: Revision, tree: Snapshot, graph: GraphStore) -> Version:

@@ -12,6 +12,7 @@ class Viewer {
     this.board = new Board();
     this.entries = new Entries(atlas, this.panel);
     this.folders = new Folders(atlas, this.panel);
+    this.verdict = atlas.review && new Verdict(atlas);
     drawFilters(atlas);
     $("search").oninput = ({ target }) => (target.value.trim() ? this.panel.results(target.value) : this.show(true));
     $("theme").onclick = () => {
@@ -48,12 +49,13 @@ class Viewer {
     if (wanted && !atlas.byId.has(wanted)) scene.note = `${wanted} is not in this graph.`;
     const trail = [[document.title, tabs[tab]], ...scene.trail];
     this.above = trail.at(-2)?.[1];
-    [...$("views").children].forEach((each, i) => Object.assign(each, { href: tabs[i], ariaCurrent: i === tab ? "page" : null }));
+    [...$("views").children].slice(-tabs.length).forEach((each, i) => Object.assign(each, { href: tabs[i], ariaCurrent: i === tab ? "page" : null }));
     $("search").value = "";
     $("trail").replaceChildren(...trail.map(([name, href]) => el("a", { href, title: name }, name)));
     const note = this.stage || scene.layers ? scene.note : "The map needs WebGL. All else works without.";
     $("status").replaceChildren(note, ...(scene.legend ?? []));
     $("board").hidden = !scene.layers;
+    this.verdict?.show(view);
     if (scene.layers) this.board.show(scene);
     this.stage?.show(scene.layers ? { dots: [], arrows: [] } : scene, keepCamera);
   }
@@ -65,7 +67,7 @@ class Viewer {
     const trail = community ? [[community.label, community.href]] : [];
     if (n !== undefined) {
       for (const step of new Set([atlas.fileOf(n), n])) trail.push([atlas.nodes.name[step], atlas.href(step)]);
-      const hasSymbols = atlas.nodes.kind[n] === "file" && atlas.inFile[atlas.nodes.path[n]].length > 1;
+      const hasSymbols = !("uses" in view) && atlas.nodes.kind[n] === "file" && atlas.inFile[atlas.nodes.path[n]].length > 1;
       panel.node(n);
       return { trail, ...(hasSymbols ? atlas.file(n) : atlas.nodes.kind[n] === "hyperedge" ? atlas.group(n) : atlas.symbol(n)) };
     }

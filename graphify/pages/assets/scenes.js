@@ -1,6 +1,7 @@
 // What each view shows: discs (groups) joined by bands, and dots (nodes) joined by arrows.
 
-const MARKS = { removed: "#e5534b", added: "#2fb663", changed: "#e0a416", affected: "#4c8df6" };
+const PROBLEMS = { broken: "#ee2b2b", forbidden: "#9257ea", "in a cycle": "#e561c5", "to check": "#f47c20" };
+const MARKS = { ...PROBLEMS, removed: "#96604f", added: "#2fb663", changed: "#dcb30f", affected: "#4c8df6" };
 const PLAIN = "#8792a5";
 const MOST_ARROWS = 4000;
 const MOST_BESIDE = 28;
@@ -92,6 +93,7 @@ class Atlas {
   tint(members, hue) {
     if (!this.marked) return hue ?? PLAIN;
     const found = new Set(members.map((n) => this.nodes.mark[n]));
+    for (const mark in PROBLEMS) if (found.has(mark)) return MARKS[mark];
     const edits = ["removed", "added", "changed"].filter((mark) => found.has(mark));
     return MARKS[edits.length > 1 ? "changed" : edits[0]] ?? (found.has("affected") ? MARKS.affected : PLAIN);
   }

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from graphify.features.diff.revisions import Comparison, Revision
+from graphify.features.diff.revisions import Comparison, Revision, Versions
 from graphify.features.diff.views import located, markdown, records, text
 from graphify.pages.markup import code
 from graphify.project.project import Project
-from graphify.query.graph import Graph
 
 FORMATS = ("text", "markdown", "json", "html", "sarif", "github")
 
 
-def render(format: str, found: Comparison, head: Graph, project: Project) -> str:
+def render(format: str, found: Comparison, versions: Versions, project: Project) -> str:
     old, new = _label(found.base), _label(found.head)
     if format == "text":
         return "\n".join(text.lines(found.diff))
@@ -25,9 +24,8 @@ def render(format: str, found: Comparison, head: Graph, project: Project) -> str
     if format == "github":
         return "\n".join(located.workflow_commands(found.diff, project.prefix))
     from graphify.features.diff.views import page
-    from graphify.pages.page import node_limit
 
-    return page.html(found.diff, head, f"{old} → {new}", node_limit(project.settings)).decode()
+    return page.html(found, versions, f"{old} → {new}", project).decode()
 
 
 def _json(value: object) -> str:

@@ -18,8 +18,7 @@ _OPEN_LINES = 10
 
 def comment(diff: Diff, caption: str = "") -> str:
     """Return the Markdown. `caption` says what was compared, and is Markdown itself."""
-    in_doubt = diff.to_check or verdict.blind_spots(diff) or diff.ineffective_rules
-    mark = "❌" if verdict.problems(diff) else "⚠️" if in_doubt else "✅"
+    mark = {"problems": "❌", "doubts": "⚠️", "clear": "✅"}[verdict.grade(diff)]
     head = [f"{mark} **{verdict.verdict(diff)}**", verdict.summary(diff, code)]
     sections, picture = outline.sections(diff, code), mermaid.picture(diff)
     for cap in _CAPS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from graphify.features.diff.breaks.findings import Finding
@@ -30,8 +30,23 @@ class Section(NamedTuple):
     urgent: bool = False
 
 
-def sections(diff: Diff, quote: Quote) -> list[Section]:
-    writer = _Writer(diff, quote)
+class Citation(NamedTuple):
+    """What a quoted name or place stands for."""
+
+    id: str
+    #: Lines of the head.
+    path: str = ""
+    lines: tuple[int, ...] = ()
+    #: The id of what changed, and so made these lines worth naming.
+    cause: str = ""
+
+
+Cite = Callable[[str, Citation], str]
+
+
+def sections(diff: Diff, quote: Quote, cite: Cite | None = None) -> list[Section]:
+    """`cite` takes the place of `quote` for what a view could link to."""
+    writer = _Writer(diff, quote, cite or (lambda text, _: quote(text)))
     impact, dependants = diff.impact, focus.dependants(diff)
     found = [
         Section("Broken references", [*writer.findings(diff.broken)], urgent=True),
@@ -61,12 +76,13 @@ def sections(diff: Diff, quote: Quote) -> list[Section]:
 
 
 class _Writer:
-    def __init__(self, diff: Diff, quote: Quote) -> None:
-        self._diff, self._quote = diff, quote
+    def __init__(self, diff: Diff, quote: Quote, cite: Cite) -> None:
+        self._diff, self._quote, self._cite = diff, quote, cite
 
     def findings(self, found: Iterable[Finding]) -> Iterator[str]:
         for each in found:
-            yield f"{self._place(each.path, each.lines)} {sentence(each, self._code)}"
+            place = self._place(each.path, each.lines, each.source, each.target)
+            yield f"{place} {sentence(each, self._code)}"
 
     def contracts(self) -> Iterator[str]:
         """Yield a line for each. A column that came or went with its table is not named."""
@@ -75,9 +91,9 @@ class _Writer:
             node, old = change.node, change.old
             if change.verb == "changed" or (change.verb, owner_id(node)) not in whole:
                 kind = "variable" if node.kind == "env" else node.kind
-                name = self._code(short_name(node.id) if kind == "column" else node.name)
+                name = self._name(node.id, "" if kind == "column" else node.name)
                 was = f", which was {self._code(old.name)}" if old and old.name != node.name else ""
-                place = self._place(path_of(node), [node.line] if change.new else [])
+                place = self._definition(node) if change.new else self._code(path_of(node))
                 yield f"{change.verb.capitalize()} {kind} {name}{was}, in {place}"
 
     def cycles(self) -> Iterator[str]:
@@ -104,9 +120,7 @@ class _Writer:
     def signatures(self) -> Iterator[str]:
         for pair in self._diff.changed:
             if pair.edit == "signature" and focus.is_product(self._diff, new := pair.new):
-                head = (
-                    f"{self._code(short_name(new.id))} in {self._place(path_of(new), [new.line])}"
-                )
+                head = f"{self._name(new.id)} in {self._definition(new)}"
                 was, now = map(self._code, pair.signatures)
                 yield f"{head}\nwas {was}\nnow {now if now != was else 'with another value'}"
 
@@ -129,7 +143,7 @@ class _Writer:
                 notes[path].append("edited, but no symbol changed")
         for path in sorted(notes):
             if self._role(path) == role:
-                yield f"{self._code(path)}: {'; '.join(notes[path])}"
+                yield f"{self._name(path, path)}: {'; '.join(notes[path])}"
 
     def by_file(self, nodes: Iterable[Node]) -> Iterator[str]:
         for path, names in self._grouped(nodes).items():
@@ -147,7 +161,7 @@ class _Writer:
             tally = ", ".join(f"{number:,} {how}" for how, number in sizes.items() if number)
             places = _first([*self.by_file(each.node for each in users)], _FILES_PER_SYMBOL)
             note = ", whose fields or documentation changed" if origin in loose else ""
-            yield "\n".join((f"On {self._code(short_name(origin))}{note}: {tally}", *places))
+            yield "\n".join((f"On {self._name(origin)}{note}: {tally}", *places))
 
     def tests(self) -> list[str]:
         """Put first the tests that the change wrote, then the files that use it most directly."""
@@ -187,14 +201,14 @@ class _Writer:
             if not (verbs := _telling(found, short_name(source))):
                 continue
             parts = (f"{v} {self._list([*map(self._code, sorted(t))])}" for v, t in verbs.items())
-            yield f"{self._code(short_name(source))} {'; '.join(parts)}"
+            yield f"{self._name(source)} {'; '.join(parts)}"
         if dropped := diff.dropped_packages:
             yield f"No longer imported anywhere: {self._list([*map(self._package, dropped)])}"
 
     def hyperedges(self) -> Iterator[str]:
         for verb, groups in self._diff.hyperedges._asdict().items():
             for node, members, _, _ in groups:
-                names = ", ".join(self._code(short_name(id)) for id in members)
+                names = ", ".join(map(self._name, members))
                 yield f"{self._code(path_of(node))}: {verb} {self._code(node.name)}, of {names}"
 
     def unread(self) -> Iterator[str]:
@@ -220,7 +234,7 @@ class _Writer:
         moved: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for old, new, _ in focus.own_moves(diff.moved):
             if new.kind != "file":
-                before, after = self._code(short_name(old.id)), self._code(short_name(new.id))
+                before, after = self._code(short_name(old.id)), self._name(new.id)
                 if files.get(path_of(old), path_of(old)) == path_of(new):
                     verb = "moved" if old.name == new.name else "renamed"
                     moved[path_of(new), verb, ""].append(f"{before} to {after}")
@@ -233,7 +247,7 @@ class _Writer:
     def _grouped(self, nodes: Iterable[Node]) -> dict[str, list[str]]:
         groups = defaultdict(list)
         for node in nodes:
-            name = "top-level code" if node.kind == "file" else self._code(short_name(node.id))
+            name = "top-level code" if node.kind == "file" else self._name(node.id)
             groups[path_of(node)].append(name)
         return groups
 
@@ -244,20 +258,29 @@ class _Writer:
 
     def _use(self, use: Use) -> str:
         relation, target = use.edge.relation.replace("_", " "), self._code(use.edge.target)
-        return f"{self._place(use.path, use.edge.lines)} {relation} {target}"
+        return f"{self._place(use.path, use.edge.lines, use.edge.source)} {relation} {target}"
 
     def _example(self, uses: Sequence[Use]) -> str:
         tests = self._diff.test_code
         first = min(
             uses, key=lambda use: (use.path in tests, use.path, use.edge.lines), default=None
         )
-        return f", at {self._place(first.path, first.edge.lines[:1])}" if first else ""
+        if first is None:
+            return ""
+        return f", at {self._place(first.path, first.edge.lines[:1], first.edge.source)}"
 
     def _package(self, id: str) -> str:
-        return self._code(id.removeprefix(ids.EXTERNAL))
+        return self._name(id, id.removeprefix(ids.EXTERNAL))
 
-    def _place(self, path: str, lines: Sequence[int]) -> str:
-        return self._code(f"{path}:{','.join(f'L{line}' for line in lines)}" if lines else path)
+    def _place(self, path: str, lines: Sequence[int], id: str = "", cause: str = "") -> str:
+        text = f"{path}:{','.join(f'L{line}' for line in lines)}" if lines else path
+        return self._cite(focus.cut(text), Citation(id or path, path, tuple(lines), cause))
+
+    def _definition(self, node: Node) -> str:
+        return self._name(node.id, f"{path_of(node)}:L{node.line}")
+
+    def _name(self, id: str, text: str = "") -> str:
+        return self._cite(focus.cut(text or short_name(id)), Citation(id))
 
     def _code(self, text: str) -> str:
         return self._quote(focus.cut(text))

@@ -36,6 +36,12 @@ def ineffective(diff: Diff) -> str:
     return count(len({each.line for each in diff.ineffective_rules}), "dependency rule")
 
 
+def grade(diff: Diff) -> str:
+    if problems(diff):
+        return "problems"
+    return "doubts" if diff.to_check or blind_spots(diff) or diff.ineffective_rules else "clear"
+
+
 def verdict(diff: Diff) -> str:
     submodules = sum(reason == SUBMODULE for reason in diff.unread.values())
     blind = blind_spots(diff) - submodules
