@@ -29,7 +29,7 @@ from graphify.query.product import PRODUCT, roles
 from graphify.query.rules import violation_test
 
 Mark = Literal[
-    "broken", "forbidden", "in a cycle", "to check", "added", "removed", "changed", "affected"
+    "broken", "forbidden", "cyclic", "to check", "added", "removed", "changed", "affected"
 ]
 #: Keyed by a node's id, or an edge's (source, target, relation).
 Marks = Mapping[str | tuple[str, str, str], Mark]

@@ -95,7 +95,7 @@ function points(values) {
 
 const rowOf = (items) => data.rows[items[0]?.raw.n];
 const tooltip = {
-  filter: (item) => item.raw.y !== null,
+  filter: (item) => item.raw.y || (item.raw.y === 0 && !item.dataset.fill),
   itemSort: (a, b) => b.raw.y - a.raw.y,
   callbacks: {
     title: (items) => (items.length ? `${rowOf(items).date}  ${rowOf(items).commit.slice(0, 8)}` : ""),

@@ -1,6 +1,6 @@
 // What each view shows: discs (groups) joined by bands, and dots (nodes) joined by arrows.
 
-const PROBLEMS = { broken: "#ee2b2b", forbidden: "#9257ea", "in a cycle": "#e561c5", "to check": "#f47c20" };
+const PROBLEMS = { broken: "#ee2b2b", forbidden: "#9257ea", cyclic: "#e561c5", "to check": "#f47c20" };
 const MARKS = { ...PROBLEMS, removed: "#96604f", added: "#2fb663", changed: "#dcb30f", affected: "#4c8df6" };
 const PLAIN = "#8792a5";
 const MOST_ARROWS = 4000;

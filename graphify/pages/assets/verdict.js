@@ -9,7 +9,7 @@ class Verdict {
     this.tab = el("a", {}, "Verdict");
     this.sheet = el("div", { id: "verdict", tabIndex: -1 });
     // The viewer would take the arrow keys, which are to scroll here.
-    this.sheet.onkeydown = (event) => event.key.startsWith("Arrow") && event.stopPropagation();
+    this.sheet.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
     $("views").prepend(this.tab);
     $("picture").append(this.sheet);
     this.sheet.append(this.article());

@@ -45,7 +45,7 @@ def test_it_says_what_the_text_says_and_holds_no_secret(repo):
     lines = [line for excerpt in review["excerpts"] for line in excerpt["lines"]]
     assert [1, 0, 'DB = "…"'] in lines and [0, 2, 'DB = "…"'] in lines
     assert "hunter" not in json.dumps(data)
-    assert {"broken", "forbidden", "in a cycle"} <= {*data["edges"]["mark"].values()}
+    assert {"broken", "forbidden", "cyclic"} <= {*data["edges"]["mark"].values()}
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def _problems(diff: Diff, network: Network) -> Iterator[tuple[str, str, Mark]]:
     steps = {step for cycle in diff.new_cycles for step in pairwise((*cycle.loop, cycle.loop[0]))}
     for edge in network.edges if steps else ():
         if edge.relation in IMPORTING and (edge.source, network.paths[edge.target]) in steps:
-            yield edge.source, edge.target, "in a cycle"
+            yield edge.source, edge.target, "cyclic"
     yield from ((use.edge.source, use.edge.target, "forbidden") for _, use in diff.forbidden)
     yield from ((each.source, each.moved_to or each.target, "broken") for each in diff.broken)
 
