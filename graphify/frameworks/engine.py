@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from graphify.frameworks import links, migrations, requests, routes, tables, templates
 from graphify.frameworks.file import Additions, File, in_order
 from graphify.frameworks.loops import unrolled
-from graphify.frameworks.rules import CALL, READ, TRIGGERS, Rule, Rules
+from graphify.frameworks.patterns import ANY_NAME
+from graphify.frameworks.rules import TRIGGERS, Rule, Rules
 from graphify.frameworks.uses import Use
 from graphify.languages.rules import Linker
 from graphify.model.facts import Facts
@@ -27,18 +28,9 @@ _ACTIONS: dict[str, Callable[[File, Use, Rule], None]] = {
 
 def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
     file = File(linker, rules, path, facts)
-    matches = []
-    for trigger in (each for each in TRIGGERS if each in rules.triggers):
-        names = None
-        if trigger in (CALL, READ):
-            names = {name for name in file.names_used(trigger) if rules.named(trigger, name)}
-            if not names:
-                continue
-        uses = in_order(file.uses(trigger, names))
-        matches += [(use, rule) for use in uses for rule in use.rules(rules, trigger)]
     matches = [
         (each, rule)
-        for use, rule in matches
+        for use, rule in _matches(file)
         for each in (unrolled(use) if rule.action in ("mount", "middleware") else [use])
     ]
     file.middleware = [(use, rule) for use, rule in matches if rule.action == "middleware"]
@@ -56,3 +48,12 @@ def apply(linker: Linker, rules: Rules, path: str, facts: Facts) -> Additions:
     if changes := [(use, rule) for use, rule in matches if rule.action in ("table", "column")]:
         migrations.apply(file, changes)
     return file.added
+
+
+def _matches(file: File) -> Iterator[tuple[Use, Rule]]:
+    rules = file.rules
+    for trigger in filter(rules.acting.__contains__, TRIGGERS):
+        names = rules.acting[trigger]
+        uses = file.uses(trigger, None if ANY_NAME in names else names)
+        for use in in_order(use for use in uses if use.rules(rules, trigger)):
+            yield from ((use, rule) for rule in use.rules(rules, trigger))

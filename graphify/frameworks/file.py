@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
 from typing import Any
 from zlib import crc32
 
@@ -11,7 +11,7 @@ from graphify.frameworks.arguments import Argument, node_of
 from graphify.frameworks.origins import Origin, Step, Tracer
 from graphify.frameworks.patterns import Pattern
 from graphify.frameworks.rules import CALL, DECORATOR, READ, SUBCLASS, Rule, Rules
-from graphify.frameworks.signs import HINTS
+from graphify.frameworks.signs import DECORATED, HINTS
 from graphify.frameworks.uses import Use
 from graphify.languages.rules import Linker, folders_above, within
 from graphify.languages.values import AS_CALLEE, AS_TYPE, AS_VALUE, Symbol
@@ -89,7 +89,7 @@ class File:
         elif trigger == DECORATOR:
             yield from self._decorators
         else:
-            for definition, symbol in self.symbols:
+            for definition, symbol in self.classes:
                 for origin in (
                     self.tracer.of_class(symbol) if symbol.kind in kinds.CONTAINERS else ()
                 ):
@@ -102,8 +102,15 @@ class File:
     @cached_property
     def symbols(self) -> list[tuple[Definition, Symbol]]:
         """The file's definitions, fields included."""
+        return self._with_symbols(self.facts.definitions[1:])
+
+    @cached_property
+    def classes(self) -> list[tuple[Definition, Symbol]]:
+        return self._with_symbols(d for d in self.facts.definitions if d.kind in kinds.CONTAINERS)
+
+    def _with_symbols(self, definitions: Iterable[Definition]) -> list[tuple[Definition, Symbol]]:
         found = []
-        for definition in self.facts.definitions[1:]:
+        for definition in definitions:
             is_type = definition.kind in kinds.CONTAINERS
             want = (
                 AS_TYPE
@@ -209,20 +216,21 @@ class File:
     @cached_property
     def _references(self) -> dict[str, dict[str, list[Reference]]]:
         """The calls and the members that are read, by the name that their paths would end in."""
-        found: dict[str, dict[str, list[Reference]]] = {CALL: {}, READ: {}}
+        calls: dict[str, list[Reference]] = {}
+        reads: dict[str, list[Reference]] = {}
+        names = cache(self._traced_names)
         for reference in self.facts.references:
             target = reference.target
-            if target and target[0] == ex.CALL:
-                for name in self._names(target[1]):
-                    found[CALL].setdefault(name, []).append(reference)
+            if target and target[0] == ex.CALL and (callee := target[1]):
+                # A member is called by its own name. A field or any other name may be an alias.
+                is_plain = callee[0] == ex.MEMBER and not self._is_own_field(callee)
+                for name in (callee[2],) if is_plain else names(callee):
+                    calls.setdefault(name, []).append(reference)
             elif target and target[0] == ex.MEMBER and reference.context != "write":
-                found[READ].setdefault(target[2], []).append(reference)
-        return found
+                reads.setdefault(target[2], []).append(reference)
+        return {CALL: calls, READ: reads}
 
-    def _names(self, callee: Expr) -> set[str]:
-        """A member is called by its own name, while a field or any other name may be an alias."""
-        if callee and callee[0] == ex.MEMBER and not self._is_own_field(callee):
-            return {callee[2]}
+    def _traced_names(self, callee: Expr) -> set[str]:
         self.linker.begin_reference()
         return {
             "call" if o.steps[-1].call else o.name for o in self.tracer.of_callee(self.path, callee)
@@ -231,9 +239,7 @@ class File:
     def _is_own_field(self, member: tuple[Any, ...]) -> bool:
         _, receiver, name = member
         is_own = receiver is not None and receiver[0] == ex.SELF
-        return (
-            is_own and self._kinds.get(ids.node_id(self.path, f"{receiver[1]}.{name}")) == "field"
-        )
+        return is_own and f"{receiver[1]}.{name}" in self._fields
 
     def _of_reference(self, reference: Reference) -> Iterator[Use]:
         target = reference.target
@@ -247,17 +253,27 @@ class File:
 
     @cached_property
     def _decorators(self) -> list[Use]:
+        keys = {*self.linker.notes(self.path, DECORATED)}
+        decorated = (d for d in self.facts.definitions if (d.key or d.qualified) in keys)
+        found = []
+        for definition, symbol in self._with_symbols(decorated) if keys else ():
+            self.linker.begin_reference()
+            for use in self.decorators_of(symbol):
+                lines = self._lines.get(use.call, ()) if use.call else ()
+                line = max((n for n in lines if n <= definition.line), default=definition.line)
+                found.append(use._replace(line=line, end_line=line))
+        return found
+
+    @cached_property
+    def _lines(self) -> dict[Expr, list[int]]:
         lines: dict[Expr, list[int]] = {}
         for reference in self.facts.references:
             lines.setdefault(reference.target, []).extend(reference.lines)
-        found = []
-        for definition, symbol in self.symbols:
-            self.linker.begin_reference()
-            for use in self.decorators_of(symbol):
-                above = [n for n in lines.get(use.call, ()) if n <= definition.line]
-                line = max(above, default=definition.line)
-                found.append(use._replace(line=line, end_line=line))
-        return found
+        return lines
+
+    @cached_property
+    def _fields(self) -> set[str]:
+        return {each.qualified for each in self.facts.definitions if each.kind == "field"}
 
     @cached_property
     def _long_calls(self) -> list[Use]:

@@ -113,6 +113,10 @@ class Tracer:
 
     def of_callee(self, scope: str, callee: Expr) -> Origins:
         """`new Router()` is a call of `Router`."""
+        if callee and callee[0] == ex.NAME:  # The linker has to ask the same, so this is free.
+            values = self._linker.evaluate(ids.split_id(scope)[0], callee, AS_CALLEE)
+            if values:
+                return self._of_values(scope, values, callee[1])
         is_new = callee is not None and callee[0] == ex.INSTANCE
         return self.of_type(scope, callee[1]) if callee and is_new else self.trace(scope, callee)
 
@@ -211,6 +215,8 @@ class Tracer:
     def _decorated(self, function: Symbol) -> Origins:
         """A decorated function is what its decorator makes of it: `shared_task().delay`."""
         decorators = [each for d in function.declarations for each in d.decorators]
+        if not decorators:
+            return ()
         calls = [d if d and d[0] == ex.CALL else ex.call(d) for d in decorators]
         found = self._linker.memo((function, "decorators"), self._trace_all, function, calls)
         return tuple(origin._replace(subject=function) for origin in found)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -63,14 +64,18 @@ def client(file: File, use: Use, rule: Rule) -> None:
 
 def through_wrappers(file: File) -> None:
     """Link the calls of the project's own functions that request whatever URL they are given."""
+
+    @cache
+    def is_wrapper(callee: Expr) -> bool:
+        file.linker.begin_reference()
+        call = Argument(file.linker, file.path, ex.call(callee))
+        return any(file.rows(_WRAPPERS, function.id) for function in functions_called(call))
+
     for reference in file.facts.references:
         e = reference.target
-        if e and e[0] == ex.CALL and e[2] and any(map(_may_be_url, e[2])):
-            file.linker.begin_reference()
-            call = Argument(file.linker, file.path, e)
-            if any(file.rows(_WRAPPERS, function.id) for function in functions_called(call)):
-                for use in file.places(reference):
-                    call_wrapper(file, use, e)
+        if e and e[0] == ex.CALL and e[2] and any(map(_may_be_url, e[2])) and is_wrapper(e[1]):
+            for use in file.places(reference):
+                call_wrapper(file, use, e)
 
 
 def call_wrapper(file: File, use: Use, call: Expr) -> bool:
@@ -172,7 +177,7 @@ def _may_be_url(e: tuple[Any, ...] | None) -> bool:
     if e is None:
         return False
     if e[0] == ex.KEYWORD:
-        return PATH_NAME.search(e[1]) is not None
+        return _names_a_path(e[1])
     if e[0] == ex.LITERAL and isinstance(e[1], tuple):
         return any(_may_be_url(each) for each in e[1] if each and each[0] != ex.LITERAL)
     if e[0] == ex.LITERAL:
@@ -182,7 +187,15 @@ def _may_be_url(e: tuple[Any, ...] | None) -> bool:
     if e[0] in (ex.CALL, ex.SPREAD, ex.OTHERWISE):
         return _may_be_url(e[1])
     name = ex.last_name(e)
-    is_listed = e[0] == ex.MEMBER and re.search(
-        r"(?i)api|url|route|path|endpoint", ex.last_name(e[1])
-    )
-    return bool(is_listed or name.isupper() or PATH_NAME.search(name))
+    is_listed = e[0] == ex.MEMBER and _names_a_list_of_paths(ex.last_name(e[1]))
+    return is_listed or name.isupper() or _names_a_path(name)
+
+
+@cache
+def _names_a_path(name: str) -> bool:
+    return PATH_NAME.search(name) is not None
+
+
+@cache
+def _names_a_list_of_paths(name: str) -> bool:
+    return re.search(r"(?i)api|url|route|path|endpoint", name) is not None

@@ -26,7 +26,7 @@ _GENERATED = re.compile(r"(?:\.pb\.go|_pb2_grpc\.pyi?|Grpc(?:Kt)?\.\w+|_pb\.[jt]
 
 
 def link(file: File) -> None:
-    if not _GENERATED.search(file.path):
+    if file.linker.rows(RPCS, "") and not _GENERATED.search(file.path):
         _serve(file)
         _call(file)
 

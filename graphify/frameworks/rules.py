@@ -51,6 +51,8 @@ _ACTIONS = {
         "forms": _WORD,
     },
 }
+#: These only say what a value is, when another rule or the linker asks.
+_DESCRIBING = ("router", "result")
 _ONE_SELECTOR = re.compile(r"'[^']*'|(?:-?\d+(?:\.\.(?:-\d+)?)?|@?\w+)(?:\.\w+)*")
 
 
@@ -91,7 +93,11 @@ class Rules:
             for rule in rules:
                 for name in {name for pattern in rule.patterns for name in pattern.names}:
                     self._by_name.setdefault((rule.trigger, name), []).append(rule)
-        self.triggers = {trigger for trigger, _ in self._by_name}
+        #: A trigger -> the last names of the rules that add to a file's graph.
+        self.acting: dict[str, set[str]] = {}
+        for (trigger, name), rules in self._by_name.items():
+            if any(rule.action not in _DESCRIBING for rule in rules):
+                self.acting.setdefault(trigger, set()).add(name)
         self.modules: list[Any] = [import_module(f.module) for f in self.frameworks if f.module]
         self.actions = {rule.action for rules in self._by_name.values() for rule in rules}
         #: A function's name -> what makes an expression for its result of its arguments.
@@ -99,6 +105,12 @@ class Rules:
         for framework in (each for each in self.frameworks if each.module):
             for name, rewrite in getattr(import_module(framework.module), "RESULTS", {}).items():
                 self.results.setdefault(name, []).append((framework, rewrite))
+        #: The names of the functions whose results a rule or a module may know.
+        self.typed = {*self.results} | {
+            name
+            for (_, name), rules in self._by_name.items()
+            if any(rule.action == "result" for rule in rules)
+        }
 
     def named(self, trigger: str, name: str) -> list[Rule]:
         """Return the rules whose pattern may end in a name."""

@@ -16,6 +16,8 @@ from graphify.model.facts import Declaration, Facts, Interface, Key
 IN_USE = ":frameworks"
 #: The notes of a file: the frameworks that it hints at, and (folder, text) if it holds rules.
 HINTS, OWN_RULES = "frameworks", "rules"
+#: The keys of its declarations that have decorators, which spares the rules a look at all others.
+DECORATED = "decorated"
 
 HOME = os.path.dirname(__file__)
 _FOLDERS = {"java": "jvm", "kotlin": "jvm"}
@@ -33,6 +35,9 @@ def note_hints(facts: Facts, language: Language, source: bytes) -> None:
     signs = _signs(folder_of(language))
     if names := [name for name, words in signs.items() if any(word in text for word in words)]:
         facts.interface[f"#{HINTS}"] = tuple(Declaration("note", value=name) for name in names)
+    rows = facts.interface.items()
+    if keys := sorted({key for key, row in rows for each in row if each.decorators}):
+        facts.interface[f"#{DECORATED}"] = tuple(Declaration("note", value=key) for key in keys)
 
 
 def rows(language: Language, interface: Interface) -> Iterator[tuple[Key, Any]]:

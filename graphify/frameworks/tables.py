@@ -102,7 +102,7 @@ def _map_stated(file: File, schema: Schema, model: Model, table: Row, score: int
 
 
 def classes(file: File) -> list[tuple[Definition, Symbol]]:
-    return [(d, symbol) for d, symbol in file.symbols if d.kind in kinds.CONTAINERS]
+    return file.classes
 
 
 def fields(file: File, owner: Symbol) -> list[tuple[Definition, Symbol]]:

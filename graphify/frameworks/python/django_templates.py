@@ -35,7 +35,7 @@ def link(file: File) -> None:
         d.kind == "field" and _NAMING.fullmatch(d.name) for d in file.facts.definitions
     ):
         return
-    for definition, type in file.symbols:
+    for definition, type in file.classes:
         origins = file.tracer.of_class(type) if type.kind == "class" else ()
         if bases := [each.name for each in origins if each.package == "pypi/django"]:
             _of_class(file, type, definition.line, bases)

@@ -9,7 +9,7 @@ from graphify.languages.rules import Rules, noted
 from graphify.model import ids
 from graphify.model.facts import Interface, Key
 
-#: A method's folded name -> (its service's name, its id, its URL).
+#: A method's folded name -> (its service's name, its id, its URL). The name "" has a row if any has.
 RPCS = ":protobuf:rpc"
 
 
@@ -22,6 +22,7 @@ class Protobuf(Rules):
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         for service, name, url in noted(interface, "rpc"):
             yield (RPCS, folded(name)), (service, ids.node_id(path, f"{service}.{name}"), url)
+            yield (RPCS, ""), ("", "", "")
 
 
 RULES = Protobuf()
