@@ -9,6 +9,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from lz4.block import compress, decompress
+
 from graphify.model.errors import GraphifyError
 from graphify.model.files import replace
 from graphify.store.lock import FileLock
@@ -23,6 +25,7 @@ _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 # How damage looks when it leaves the pages readable, but not the schema or a string.
 _GARBLED = ("no such table", "no such column", "unsupported file format", "Could not decode")
+_COMPRESSION = "lz4"
 # The CRC of any bytes that are followed by their own CRC.
 _SEALED = 0x2144DF1C
 # The size from which SQLite's log is copied into the database, as it does itself by default.
@@ -41,8 +44,9 @@ class StoreUnwritable(GraphifyError):
 
 
 def seal(data: bytes) -> bytes:
-    """Append a checksum. SQLite does not notice damage inside a value, nor does `marshal`."""
-    return data + crc32(data).to_bytes(4, "little")
+    """Compress, and append a checksum: neither SQLite nor `marshal` notices damage in a value."""
+    packed: bytes = compress(data)
+    return packed + crc32(packed).to_bytes(4, "little")
 
 
 class Database:
@@ -58,7 +62,7 @@ class Database:
         self.path = "" if path is None else os.path.abspath(path)
         self._schema = schema
         # Derived from the schema, so that nobody has to remember to raise it.
-        self._version = crc32(schema.encode()) >> 1
+        self._version = crc32(f"{_COMPRESSION} {schema}".encode()) >> 1
         self._lock = FileLock(self.path + ".lock")
         self._connection: sqlite3.Connection | None = None
         self._opened: tuple[int, int] | None = None
@@ -89,7 +93,8 @@ class Database:
     def unseal(self, sealed: object) -> bytes:
         if not isinstance(sealed, bytes) or crc32(sealed) != _SEALED:
             raise self.discard()
-        return sealed[:-4]
+        data: bytes = decompress(sealed[:-4])
+        return data
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[None]:

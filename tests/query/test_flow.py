@@ -49,10 +49,10 @@ CASES = {
 }
 
 
-def flowed(files):
+def flowed(files, limit=None):
     with Index(None, None) as index:
         index.update(Tree(files))
-        graphs = files_with_flow(index.store, [*index.store.graphs()])
+        graphs = files_with_flow(index.store, [*index.store.graphs()], limit)
     return {
         (edge.source.partition("::")[2], edge.target, edge.context.removeprefix("flow: "))
         for graph in graphs
@@ -105,3 +105,9 @@ def test_answers_show_flow_and_tracked_files_do_not(repo):
         [],
         ["app.py"],
     )
+
+
+def test_too_many_calls_for_a_limit_are_all_left_alone(without_workers):
+    code = "class A:\n def go(s): ...\ndef f(x): x.go()\ndef g(x): x.go()\nf(A()); g(A())"
+    assert len(flowed({"a.py": code}, limit=2)) == 2
+    assert not flowed({"a.py": code}, limit=1)

@@ -135,8 +135,9 @@ def test_damage_inside_a_value_is_noticed(store, path):
 
 def test_a_full_disk_is_explained_and_loses_nothing(store):
     store.db.rows("PRAGMA max_page_count = 1")
+    incompressible = str([*range(50_000)])
     with pytest.raises(GraphifyError, match="disk is full"):
-        put(store, B._replace(edges=[]), A._replace(nodes=[node("x" * 100_000)]))
+        put(store, B._replace(edges=[]), A._replace(nodes=[node(incompressible)]))
     assert list(store.graphs()) == [A, B]
 
 

@@ -32,7 +32,9 @@ class Subject(NamedTuple):
     #: As it was named; "" for the work tree or a graph file.
     revision: str = ""
 
-    def with_flow(self) -> Subject:
+    def with_flow(self, limit: int | None = None) -> Subject:
         """Add the calls that flow explains. Communities and hubs stay those of the stored edges."""
-        files = files_with_flow(self.graph, self.network.files)
+        files = files_with_flow(self.graph, self.network.files, limit)
+        if files is self.network.files:
+            return self
         return self._replace(network=of_files(files, self.graph.externals()))

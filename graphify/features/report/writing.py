@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from graphify.project.reader import Reader
     from graphify.query.network import Network
 
+#: Following more untyped calls than this would double a build's time. `export html` follows all.
+_FLOW_LIMIT = 1000
+
 
 class Clustering(NamedTuple):
     #: None for the one that was last used.
@@ -62,7 +65,7 @@ def write_reports(out: Path, subject: Subject, how: Clustering) -> list[str]:
 
     files = {layout.REPORT: report(subject)}
     if how.viz and (viewer := FORMATS.get("html")):
-        page = viewer.render(subject)
+        page = viewer.render(subject, _FLOW_LIMIT)
         assert isinstance(page, bytes)
         files[viewer.name] = page
     written = write_files(out, files)

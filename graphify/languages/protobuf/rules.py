@@ -9,7 +9,7 @@ from graphify.languages.rules import Rules, noted
 from graphify.model import ids
 from graphify.model.facts import Interface, Key
 
-#: A method's folded name -> (its service's name, its id, its URL). The name "" has a row if any has.
+#: A method's folded name -> (its service's name, its id, its URL). Any method also gives "" a row.
 RPCS = ":protobuf:rpc"
 
 

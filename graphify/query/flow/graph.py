@@ -29,13 +29,18 @@ def with_flow(graph: _Graph) -> _Graph | FlowGraph:
     return FlowGraph(graph) if isinstance(graph, GraphStore) else graph
 
 
-def files_with_flow(graph: Graph, files: list[FileGraph]) -> list[FileGraph]:
-    """Add every such call to all the files of a graph."""
+def files_with_flow(
+    graph: Graph, files: list[FileGraph], limit: int | None = None
+) -> list[FileGraph]:
+    """Add every such call to all the files of a graph, unless more than `limit` are to follow."""
     if not isinstance(graph, GraphStore):
         return files
     flow, added = FlowGraph(graph, limit=None), defaultdict(list)
     methods = {node.name for file in files for node in file.nodes if node.kind == "method"}
-    for name in sorted(methods & {use.name for file in files for use in file.unresolved}):
+    names = [u.name for file in files for u in file.unresolved if u.name in methods and _is_open(u)]
+    if limit is not None and len(names) > limit:
+        return files
+    for name in sorted({*names}):
         for path, edge in flow.calls_of(name):
             added[path].append(edge)
     return [_extended(file, added[file.path]) if file.path in added else file for file in files]

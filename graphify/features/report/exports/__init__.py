@@ -17,11 +17,11 @@ class Format(NamedTuple):
     #: `module:function` in this package, from a `Subject` to what `render` returns.
     writer: str
 
-    def render(self, subject: Subject) -> bytes | dict[str, bytes]:
+    def render(self, subject: Subject, flow_limit: int | None = None) -> bytes | dict[str, bytes]:
         """Return a file's content, or a folder's as path -> content."""
         module, _, function = self.writer.partition(":")
         write = getattr(import_module(f"{__name__}.{module}"), function)
-        content: bytes | dict[str, bytes] = write(subject.with_flow())
+        content: bytes | dict[str, bytes] = write(subject.with_flow(flow_limit))
         return content
 
 
