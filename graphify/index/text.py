@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, starmap
+from itertools import chain, pairwise, starmap
 from posixpath import splitext
 from typing import Any
 
@@ -137,7 +137,7 @@ def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
     if len(nodes) < 2:
         return [text]
     lines = text.split("\n")
-    owners = [0] * len(lines)
+    owners, cuts = [0] * len(lines), {0, len(lines)}
     for place in sorted(range(1, len(nodes)), key=lambda n: nodes[n].line - nodes[n].end_line):
         node = nodes[place]
         start, end = node.line - 1, min(node.end_line, len(lines))
@@ -145,7 +145,8 @@ def _own_text(nodes: Sequence[Node], text: str) -> list[str]:
             continue
         start = first_line(node, lines) - 1
         owners[start:end] = [place] * (end - start)
+        cuts.update((start, end))
     own: list[list[str]] = [[] for _ in nodes]
-    for owner, line in zip(owners, lines, strict=True):
-        own[owner].append(line)
+    for start, end in pairwise(sorted(cuts)):
+        own[owners[start]] += lines[start:end]
     return ["\n".join(part) for part in own]

@@ -23,7 +23,10 @@ def terms(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _split(name: str) -> str:
+    if name.isascii() and name.isalpha() and name.islower():
+        return name if 1 < len(name) <= _LONGEST else ""
     parts = _ASCII_PART.findall(name) if name.isascii() else re.findall(_OTHER_PART, name)
-    whole = ["".join(parts)] if len(parts) > 1 else []
-    kept = (word for word in parts + whole if len(word) > 1 or not word.isascii())
-    return " ".join(word for word in kept if len(word) <= _LONGEST).lower()
+    if len(parts) > 1:
+        parts.append("".join(parts))
+    shortest = 2 if name.isascii() else 1
+    return " ".join([word for word in parts if shortest <= len(word) <= _LONGEST]).lower()

@@ -70,7 +70,7 @@ class Document(NamedTuple):
             [*accumulate(words.count(" ") + bool(words) for words in field)]
             for field in (names, bodies)
         )
-        words = tuple(map(_folded, (path_words, " ".join(names), " ".join(bodies))))
+        words = tuple(" ".join(map(_folded, field)) for field in ([path_words], names, bodies))
         sizes = (len(places), len(path_words.split()), name_ends[-1], text_ends[-1])
         layout = seal(marshal.dumps((places, name_ends, text_ends)))
         return Document(path, version, kind, words, sizes, layout)

@@ -16,8 +16,9 @@ from typing import Any
 from graphify.features.agents.activity import Activity, output_folder, upwards
 
 _COMMANDS = (
-    '`graphify query "<question>"` finds the code behind a topic, `graphify explain <name>` '
-    "shows a symbol and its uses, and `graphify affected <name>` lists what depends on it."
+    "`graphify context <name>` shows the source with its uses and tests, "
+    '`graphify query "<question>"` finds the code behind a topic, '
+    "and `graphify affected <name>` lists what depends on a symbol."
 )
 REMINDER = f"This project has a code graph, which is often quicker than searching. {_COMMANDS}"
 REFUSAL = (
