@@ -114,7 +114,7 @@ class Excerpts:
             if is_inside and member.kind in ("heading", *kinds.ROUTINES):
                 span = range(member.line, min(member.end_line, len(rows)) + 1)
                 named = next((n for n in span if member.name in rows[n - 1]), member.line)
-                hidden.update(range(first_line(member, rows), named), span[span.index(named) + 1 :])
+                hidden.update(range(first_line(member, rows), named), range(named + 1, span.stop))
         return (
             [n for n in numbers if n not in hidden and rows[n - 1].strip()] if hidden else numbers
         )
