@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable, Collection, Generator, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphify.model.errors import GraphifyError
 from graphify.model.facts import FILES, Key
@@ -12,13 +12,12 @@ from graphify.store import PackedFacts
 from graphify.store.packing import LazyInterface
 from graphify.store.writer import PackedGraph, Writer
 
-if TYPE_CHECKING:
-    from graphify.link import Linker
-
 #: Each worker warms caches of its own, which pays only from about this many files each.
 FILES_PER_WORKER = 100
 #: No derived row depends on itself, so linking ends well before this unless a rule is at fault.
 MAX_ROUNDS = 12
+#: Of packed facts. What a linker memoises of them takes some twenty times as much.
+BYTES_PER_LINKER = 24 * 1024 * 1024
 _BATCH_BYTES = 256 * 1024
 
 
@@ -77,11 +76,9 @@ def _link_code(
 def _link_here(
     writer: Writer, paths: list[str], published: Callable[[Key], tuple[Any, ...] | None]
 ) -> Iterator[tuple[str, PackedGraph]]:
-    from graphify.link import Linker
-
-    linker = Linker(ProjectView(writer.language, writer.interface, published))
+    linker = _BoundedLinker(writer.language, writer.interface, published)
     for path in paths:
-        yield path, _linked(linker, path, writer.facts(path))
+        yield path, linker.link(path, writer.facts(path))
     linker.release()
 
 
@@ -108,22 +105,39 @@ def _link_in_workers(
 
 def linking(tables: tuple[dict[Any, Any], ...]) -> Callable[[Any], tuple[Any, ...]]:
     """The workers' job."""
-    from graphify.link import Linker
-
-    linker = Linker(ProjectView(*(table.get for table in tables)))
+    linker = _BoundedLinker(*(table.get for table in tables))
 
     def handle(item: tuple[str, tuple[str, str, bytes]]) -> tuple[Any, ...]:
         path, (status, problem, body) = item
-        graph = _linked(linker, path, PackedFacts(status, problem, b"", body))
+        graph = linker.link(path, PackedFacts(status, problem, b"", body))
         gc.freeze()  # The linker keeps what is left, so the collector need not search it.
         return tuple(graph)
 
     return handle
 
 
-def _linked(linker: Linker, path: str, facts: PackedFacts) -> PackedGraph:
-    try:
-        return PackedGraph.of(*linker.link(path, facts.for_linking()))
-    except Exception as error:
-        error.add_note(f"while linking {path}")
-        raise
+class _BoundedLinker:
+    """Starts afresh now and then, so that its memory does not grow with the project."""
+
+    def __init__(self, *lookups: Callable[[Any], Any]) -> None:
+        self._lookups = lookups
+        self._start()
+
+    def link(self, path: str, facts: PackedFacts) -> PackedGraph:
+        if self._bytes > BYTES_PER_LINKER:
+            self.release()
+            self._start()
+        self._bytes += len(facts.body)
+        try:
+            return PackedGraph.of(*self._linker.link(path, facts.for_linking()))
+        except Exception as error:
+            error.add_note(f"while linking {path}")
+            raise
+
+    def release(self) -> None:
+        self._linker.release()
+
+    def _start(self) -> None:
+        from graphify.link import Linker
+
+        self._linker, self._bytes = Linker(ProjectView(*self._lookups)), 0

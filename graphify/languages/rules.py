@@ -48,6 +48,9 @@ class Linker(Protocol):
     def file(self, path: str) -> Values:
         """A file as a module, if it exists."""
 
+    def known_file(self, path: str) -> Values:
+        """The same for a path that the file itself has published, which need not be checked."""
+
     def package(self, space: str, name: str) -> Values:
         """A namespace that files share. `Rules.module_member` gives its members.
 

@@ -105,7 +105,10 @@ class Symbols(Memo):
         return None
 
     def file(self, path: str) -> Values:
-        return () if self.language(path) is None else self.interned("file", path, "")
+        return () if self.language(path) is None else self.known_file(path)
+
+    def known_file(self, path: str) -> Values:
+        return self.interned("file", path, "")
 
     def package(self, space: str, name: str) -> Values:
         return self.interned("package", space, name)

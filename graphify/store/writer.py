@@ -158,14 +158,12 @@ class Writer(Sources):
 
     def publish(self, path: str, changes: Mapping[Key, set[Any]]) -> None:
         """Set what a file publishes under some keys. An empty set withdraws one."""
-        for key, values in changes.items():
-            if values:
-                row = (published_key(key), path, seal(marshal.dumps((key, values))))
-                self._db.rows("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", *row)
-            else:
-                self._db.rows(
-                    "DELETE FROM published WHERE key = ? AND path = ?", published_key(key), path
-                )
+        rows = [
+            (published_key(k), path, seal(marshal.dumps((k, v)))) for k, v in changes.items() if v
+        ]
+        self._db.each("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", rows)
+        if gone := [(published_key(key), path) for key, values in changes.items() if not values]:
+            self._db.each("DELETE FROM published WHERE key = ? AND path = ?", gone)
 
     # Graphs
 

@@ -7,6 +7,7 @@ other, only the first branch is kept. `#if 0` is a comment.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from graphify.languages.cfamily.draft import Draft
@@ -15,18 +16,17 @@ _DIRECTIVE = re.compile(rb"\n[ \t]*#[ \t]*(\w*)((?:[^\n\\]+|\\\r?\n|\\)*)")
 _NAMED_REST = re.compile(rb"\s*#\s*define\s+\w+\([\w\s,\\]*\w(?=\s*\.\.\.)")
 _IN_LIST = re.compile(rb"(?:[,=(]|(?:=|\benum\b[\w\s]*)\s*\{)\Z")
 
-#: (word, the rest, start, end)
-_Line = tuple[bytes, bytes, int, int]
+#: (word, the rest, start, end, the end of the last code before it)
+_Line = tuple[bytes, bytes, int, int, int]
 
 
 def mend(draft: Draft) -> None:
     """Afterwards the draft's `code` has no preprocessor lines."""
-    lines = [(m[1], m[2].strip(), *m.span()) for m in _DIRECTIVE.finditer(draft.code)]
     opened: list[list[_Line]] = []
-    for line in lines:
-        word, rest, start, end = line
+    for line in _lines(bytes(draft.code)):
+        word, rest, start, end, code_end = line
         if word in (b"define", b"undef", b"pragma"):
-            _mend_definition(draft, start, end)
+            _mend_definition(draft, start, end, code_end)
         elif word in (b"if", b"elif") and not _is_plain(rest):
             condition = draft.code.index(word, start) + len(word)
             draft.blank(condition, end)
@@ -40,13 +40,23 @@ def mend(draft: Draft) -> None:
                 _settle(draft, opened.pop())
 
 
+def _lines(code: bytes) -> Iterator[_Line]:
+    previous = code_end = 0
+    for match in _DIRECTIVE.finditer(code):
+        start, end = match.span()
+        if between := code[previous:start].rstrip():
+            code_end = previous + len(between)
+        yield match[1], match[2].strip(), start, end, code_end
+        previous = end
+
+
 def _is_plain(condition: bytes) -> bool:
     return not any(mark in condition for mark in (b"__has_", b"?", b"::", b'"'))
 
 
-def _mend_definition(draft: Draft, start: int, end: int) -> None:
+def _mend_definition(draft: Draft, start: int, end: int, code_end: int) -> None:
     draft.blank_comments(start, end)  # The grammar ends a body at its first comment.
-    if _IN_LIST.search(draft.before(start, 60)):
+    if _IN_LIST.search(draft.before(code_end, 60)):
         draft.blank(start, end)  # The grammar allows none in an enum or an initialiser.
     elif rest := _NAMED_REST.match(draft.code, start, end):
         draft.insert(rest.end(), b",")
@@ -60,7 +70,7 @@ def _settle(draft: Draft, lines: list[_Line]) -> None:
         draft.blank(*branches[0])
         return
     whole = all(_is_whole(bytes(draft.code[a:z])) for a, z in branches)
-    if whole and not disabled and _ends_whole(draft.before(start)):
+    if whole and not disabled and _ends_whole(draft.before(lines[0][4])):
         return
     kept = branches[disabled] if len(branches) > disabled else (end, end)
     draft.blank(start, kept[0])

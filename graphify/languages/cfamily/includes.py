@@ -35,10 +35,10 @@ def find(linker: Linker, path: str, specifier: str) -> Values:
         for folder in folders_above(path):
             for root in (folder, within(folder, "include")):
                 if within(root, name) in paths:
-                    return linker.file(within(root, name))
+                    return linker.known_file(within(root, name))
         if len(paths) > MAX_CANDIDATES:
             return ()
-        return capped(alternatives(map(linker.file, paths), AMBIGUOUS), STRONG)
+        return capped(alternatives(map(linker.known_file, paths), AMBIGUOUS), STRONG)
     if standard:
         return linker.external(path, STANDARD + top)
     # Quotes around a bare name suggest a generated file, such as `config.h`.
@@ -51,13 +51,25 @@ def closure(linker: Linker, path: str) -> tuple[str, ...]:
     return linker.memo((FILE_NAMES, "closure", path), _closure, linker, path)
 
 
+def among(linker: Linker, path: str, files: tuple[str, ...]) -> list[str]:
+    """Those of some files that are in a file's closure, nearest first."""
+    for ranks in linker.memo((FILE_NAMES, "ranks", path), _ranks, linker, path) if files else ():
+        return sorted(ranks.keys() & files, key=ranks.__getitem__)
+    return []
+
+
 def has_foreign(linker: Linker, path: str) -> bool:
     """Whether a file includes a library whose names are not known."""
-    return any(
-        value.symbol.outside and not value.symbol.path.startswith(STANDARD)
-        for values in _included(linker, path)
-        for value in values
-    )
+    return bool(linker.memo((FILE_NAMES, "foreign", path), _foreign, linker, path))
+
+
+def _ranks(linker: Linker, path: str) -> tuple[dict[str, int]]:
+    return ({file: rank for rank, file in enumerate(closure(linker, path))},)
+
+
+def _foreign(linker: Linker, path: str) -> tuple[str, ...]:
+    symbols = (value.symbol for values in _included(linker, path) for value in values)
+    return tuple(s.path for s in symbols if s.outside and not s.path.startswith(STANDARD))
 
 
 def _included(linker: Linker, path: str) -> Iterable[Values]:

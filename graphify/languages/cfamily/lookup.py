@@ -30,6 +30,8 @@ NAMES = ":cfamily:names"
 FORWARD = ":cfamily:forward"
 #: The last two parts of a name -> (path, key) of the definitions that other files can link to.
 DEFINITIONS = ":cfamily:definitions"
+#: Has a row if any file has a `using namespace`, which spares C a look at each of its headers.
+USING = ":cfamily:using"
 
 _HEADERS = (".h", ".cuh", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _TYPES = kinds.CLASSES | kinds.TYPES | {"macro", "package", "external"}
@@ -154,7 +156,7 @@ def _in_class(linker: Linker, path: str, owner: Value, name: str, want: int) -> 
 
 def _usings(linker: Linker, path: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
     def gather() -> tuple[tuple[str, tuple[str, ...]], ...]:
-        files = includes.closure(linker, path)
+        files = includes.closure(linker, path) if linker.rows(USING, "") else ()
         return tuple(dict.fromkeys(note for file in files for note in linker.notes(file, "using")))
 
     return linker.memo((NAMESPACES, "usings", path), gather)
@@ -192,7 +194,7 @@ def _visible(linker: Linker, path: str, key: str, want: int) -> Values:
     declarers = linker.rows(NAMES, key)
     if not declarers:
         return ()
-    included = [file for file in includes.closure(linker, path) if file in declarers]
+    included = includes.among(linker, path, declarers)
     found = _declared(linker, included, key, want) or _unseen(linker, path, declarers, key, want)
     if found and all(value.symbol.kind in ("function", "method") for value in found):
         return _overloads(found)
@@ -216,15 +218,17 @@ def _unseen(linker: Linker, path: str, declarers: tuple[str, ...], key: str, wan
     if key in STANDARD_NAMES:
         return ()
     forward = linker.rows(FORWARD, key) if want == AS_TYPE else ()
-    if any(file in forward for file in includes.closure(linker, path)):
+    if includes.among(linker, path, forward):
         headers = [file for file in declarers if is_header(file)]
         return capped(_declared(linker, headers or list(declarers), key, want), STRONG)
     if includes.has_foreign(linker, path):
         return ()
     # C calls undeclared functions, and a header may count on what was included before it.
-    files = [file for file in declarers if is_header(file) and is_header(path)]
+    files = [*filter(is_header, declarers)] if is_header(path) else []
     if not files and want != AS_TYPE and linker.language(path) == "c":
         linked = [file for file, other in linker.rows(DEFINITIONS, tail(key)) if other == key]
+        if len(linked) > MAX_CANDIDATES:
+            return ()
         return capped(one_of(_declared(linker, linked, key, want)), STRONG)
     return capped(_declared(linker, files, key, want), STRONG) if len(files) == 1 else ()
 

@@ -41,6 +41,8 @@ class CFamily(Rules):
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         yield (includes.FILE_NAMES, path.rpartition("/")[2]), path
+        if any(noted(interface, "using")):
+            yield (lookup.USING, ""), ""
         for key in noted(interface, "forward"):
             yield (lookup.FORWARD, key), path
         internal = set(noted(interface, "internal"))
