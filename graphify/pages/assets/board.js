@@ -14,7 +14,7 @@ class Board {
     this.boxes = new Map(layers.flat().map((box) => [box, this.element(box)]));
     const layer = (boxes, i) =>
       el("div", { className: "layer" }, headings[i] && el("h2", {}, headings[i]), el("div", {}, ...boxes.map((box) => this.boxes.get(box))));
-    $("board").replaceChildren(el("div", { className: across ? "sheet across" : "sheet" }, this.svg, ...layers.map(layer)));
+    $("board").replaceChildren(el("div", { className: across ? `sheet across ${wires.length > 150 ? "crowded" : ""}` : "sheet" }, this.svg, ...layers.map(layer)));
     $("board").style.setProperty("--rows", layers.at(-1)?.length ?? 0);
     $("board").scrollTo(0, 0);
     this.wire();
@@ -43,7 +43,7 @@ class Board {
     const groups = this.wires.map((wire) => {
       const [line, tip] = this.curve(rects.get(wire.from), rects.get(wire.to), sheet);
       wire.element = document.createElementNS(this.svg.namespaceURI, "g");
-      wire.element.setAttribute("class", wire.tone ?? "");
+      wire.element.setAttribute("class", `${wire.tone ?? ""} ${wire.faint ? "faint" : ""}`);
       wire.element.style.strokeWidth = 1.2 + 3.3 * Math.sqrt(((wire.weight ?? 1) - 1) / heaviest);
       if (wire.color) wire.element.style.setProperty("--tone", wire.color);
       wire.element.append(shape(line, "wire"), shape(tip, "tip"));

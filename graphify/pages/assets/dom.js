@@ -21,13 +21,14 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Split groups, the largest first, for as long as no more than `most` result. A lone one always splits. */
-function refine(groups, split, size, most) {
-  for (const group of [...groups].sort((a, b) => size(b) - size(a))) {
-    const parts = split(group);
-    const fits = groups.length === 1 || groups.length + parts.length - 1 <= most;
-    if (fits && (parts.length > 1 || parts[0][0] !== group[0])) {
-      return refine(groups.flatMap((each) => (each === group ? parts : [each])), split, size, most);
+/** Split [name, members] groups, the largest first, while `most` hold them. One with most members always splits. */
+function refine(groups, split, most) {
+  const total = groups.reduce((sum, [, members]) => sum + members.length, 0);
+  for (const group of [...groups].sort((a, b) => b[1].length - a[1].length)) {
+    const [parts, share] = [split(group), group[1].length / total];
+    const fits = share > 0.5 || (share > 1 / most && groups.length + parts.length - 1 <= most);
+    if (parts.length > 1 ? fits : parts[0][0] !== group[0]) {
+      return refine(groups.flatMap((each) => (each === group ? parts : [each])), split, most);
     }
   }
   return groups;

@@ -40,21 +40,20 @@ class Entries {
   }
 
   /** Search outwards. Each node that is reached maps to the one before it on a shortest way. */
-  trace(entry) {
+  trace(entry, known = new Map()) {
+    const steps = (n) => known.get(n) ?? known.set(n, this.steps(n, false)).get(n);
     const before = new Map([[entry, null]]);
     const handlers = this.handlers(entry);
     let level = [entry];
     for (let depth = 0; depth < DEEPEST; depth++) {
       level = level.flatMap((n) => {
-        const fresh = [...new Set(this.isEnd(n) ? [] : this.steps(n, handlers.includes(n)))].filter((each) => !before.has(each));
+        const fresh = [...new Set(this.isEnd(n) ? [] : handlers.includes(n) ? this.steps(n, true) : steps(n))].filter((each) => !before.has(each));
         fresh.forEach((each) => before.set(each, n));
         return fresh;
       });
     }
     return before;
   }
-
-  ends = (entry) => [...this.trace(entry).keys()].filter(this.isEnd);
 
   box(n, href = this.atlas.href(n)) {
     const { atlas } = this;
@@ -87,15 +86,15 @@ class Entries {
     const every = [...this.kinds.keys()].filter((n) => !chosen || `${this.place(n)}/`.startsWith(`${chosen}/`));
     const entries = every.filter(atlas.isVisible).sort((a, b) => (key(a) < key(b) ? -1 : 1));
     const groups = this.grouped(entries, chosen);
-    const rows = groups.slice(0, MOST_ROWS);
+    const rows = groups.slice(0, 3 * MOST_ROWS);
     const layers = [[], [], []];
-    const [wires, ends] = [[], new Map()];
+    const [wires, ends, known] = [[], new Map(), new Map()];
     for (const [place, members] of rows) {
       const [first, second] = members.length > 1 ? this.groupBoxes(place, members) : this.entryBoxes(members[0]);
       layers[0].push(first);
       layers[1].push(second);
       wires.push({ from: first, to: second });
-      for (const n of new Set(members.flatMap(this.ends))) {
+      for (const n of new Set(members.flatMap((entry) => [...this.trace(entry, known).keys()].filter(this.isEnd)))) {
         if (!ends.has(n)) ends.set(n, this.box(n));
         wires.push({ from: second, to: ends.get(n), color: ends.get(n).color });
       }
@@ -118,11 +117,9 @@ class Entries {
     };
   }
 
-  /** A route's URL, and otherwise its file below its kind. */
+  /** Its kind, and then its handler's path. */
   place(n) {
-    const kind = this.kinds.get(n);
-    const url = this.atlas.nodes.name[n].replace(/^\S+ /, "");
-    return kind === "route" ? `routes/${url}`.replace(/\/+/g, "/").replace(/\/$/, "") : `${kind}s/${this.atlas.path(n)}`;
+    return `${this.kinds.get(n)}s/${this.atlas.path(this.handlers(n)[0] ?? n)}`;
   }
 
   /** Split the largest group by the next step of its places, for as long as the rows fit. */
@@ -133,7 +130,7 @@ class Entries {
       const below = [...groupBy(members, (n) => this.place(n).split("/").slice(0, depth + 1).join("/"))];
       return below.flatMap(([at, some]) => (at === place ? some.map((n) => [at, [n]]) : [[at, some]]));
     };
-    return refine([[chosen, entries]], split, ([, members]) => members.length, MOST_ROWS);
+    return refine([[chosen, entries]], split, MOST_ROWS);
   }
 
   entryBoxes(n) {
@@ -146,12 +143,12 @@ class Entries {
 
   groupBoxes(place, members) {
     const [href, kind] = [link("entries", place), this.kinds.get(members[0])];
-    const handlers = members.map((n) => this.handlers(n)[0] ?? n);
-    const files = [...new Set(handlers.map((n) => this.atlas.path(n).split("/").at(-1)))];
-    const name = place.includes("/") ? `${place.replace(/^routes|^\w+\//, "")}…` : ENTRY_KINDS[kind];
+    // A route's name without its method, and without the parts of a URL that vary.
+    const names = new Set(members.map((n) => this.atlas.nodes.name[n].replace(/^\S+ /, "").replace(/(?<=.)\/[:{<(*].*/, "")));
+    const [name, folder] = place.split("/").reverse();
     return [
-      { name, detail: count(members.length, kind), href, color: HUES[kind], tone: "filled" },
-      { name: files.join(", "), detail: count(new Set(handlers).size, "handler"), href, color: PLAIN },
+      { name: [...names].slice(0, 6).join(", "), detail: count(members.length, kind), href, color: HUES[kind], tone: "filled" },
+      { name, detail: folder ?? "", href, color: PLAIN },
     ];
   }
 

@@ -1,10 +1,18 @@
 // The view of folders: each lies above those that it uses, so a wire that leads up closes a cycle.
 
-const MOST_BOXES = 16;
+const MOST_BOXES = 14;
 
 class Folders {
   constructor(atlas, panel) {
     Object.assign(this, { atlas, panel });
+    const imports = [...atlas.edges.source.keys()].filter((e) => atlas.importing.includes(atlas.relation(e)));
+    const pairs = [...groupBy(imports, (e) => this.pair(e))];
+    this.typesOnly = new Set(pairs.filter(([, some]) => some.every((e) => atlas.context(e) === "type_import")).map(([pair]) => pair));
+  }
+
+  pair(e) {
+    const { edges, nodes, paths } = this.atlas;
+    return edges.path[e] * paths.length + nodes.path[edges.target[e]];
   }
 
   /** A unit is a folder (`a/b/`), the files that lie directly in one (`a/b/*`), or a file. */
@@ -14,18 +22,19 @@ class Folders {
       const isFlat = below.length === 1 && below[0][0].endsWith("*");
       return at.endsWith("*") || isFlat ? [[at, paths]] : below;
     };
-    const folders = refine([[place, files]], split, ([, paths]) => paths.length, MOST_BOXES);
+    const folders = refine([[place, files]], split, MOST_BOXES);
     // Files are drawn where folders alone would say too little.
     const apart = ([at, paths]) => (split([at, paths])[0][0] === at ? paths.map((path) => [path, [path]]) : [[at, paths]]);
     if (folders.length === 1) return apart(folders[0]);
-    if (folders.length <= 4 && files.length <= 2 * MOST_BOXES) return folders.flatMap(apart);
+    if (folders.length <= 4 && files.length <= MOST_BOXES) return folders.flatMap(apart);
     return folders.map((unit) => (unit[0].endsWith("*") && unit[1].length === 1 ? apart(unit)[0] : unit));
   }
 
-  /** Requests, tables and callbacks tie code together without making it import anything. */
+  /** Types, requests, tables and callbacks tie code together without making it load anything. */
   isLoose(e) {
     const { atlas } = this;
-    return ["route", "table", "column"].includes(atlas.nodes.kind[atlas.edges.target[e]]) || atlas.context(e).startsWith(FLOW);
+    const isContract = ["route", "table", "column"].includes(atlas.nodes.kind[atlas.edges.target[e]]);
+    return isContract || atlas.context(e).startsWith(FLOW) || this.typesOnly.has(this.pair(e));
   }
 
   wires(boxOf) {
@@ -44,6 +53,16 @@ class Folders {
       wire.forbidden ||= e in atlas.forbidden;
     });
     return [...wires.values()].sort((a, b) => b.firm - a.firm || b.weight - a.weight);
+  }
+
+  /** In a crowded picture, fade the wires that a longer way implies, and the loose ones that lead back. */
+  thin(wires) {
+    const down = groupBy(wires.filter((wire) => !wire.leadsBack), (wire) => wire.from);
+    for (const wire of wires.length > MOST_BOXES ? wires : []) {
+      const reached = new Set([wire.from]);
+      for (const box of reached) for (const each of down.get(box) ?? []) if (each !== wire) reached.add(each.to);
+      wire.faint = !wire.forbidden && !wire.closes && (wire.leadsBack || reached.has(wire.to));
+    }
   }
 
   view(place, pair) {
@@ -65,17 +84,19 @@ class Folders {
       wire.closes = wire.leadsBack && wire.firm > 0;
       wire.tone = wire.forbidden ? "forbidden" : wire.closes ? "cycle" : wire.firm ? "" : "loose";
     }
+    this.thin(wires);
     const chosen = wires.find(({ from, to }) => from.place === pair.from && to.place === pair.to);
     const steps = [...place.matchAll(/[^/]+\/?/g)].map((step) => [step[0].replace("*", "files"), link("folder", place.slice(0, step.index) + step[0])]);
     if (chosen) {
-      chosen.tone += " chosen";
+      Object.assign(chosen, { tone: `${chosen.tone} chosen`, faint: false });
       steps.push([`${chosen.from.name} → ${chosen.to.name}`, chosen.href]);
       this.uses(chosen);
     } else this.summary(place, every, boxes, wires);
     const cut = drawn.length < boxes.length ? `The largest ${drawn.length} of ${boxes.length}. ` : "";
-    const key = { cycle: "closes a cycle", forbidden: "forbidden", loose: "requests, tables and callbacks" };
+    const faint = wires.some((wire) => wire.faint) ? " Point at one to see all its wires." : "";
+    const key = { cycle: "closes a cycle", forbidden: "forbidden", loose: "types, requests, tables or callbacks only" };
     const legend = Object.keys(key).filter((tone) => wires.some((wire) => wire.tone.startsWith(tone))).map((tone) => span(`key ${tone}`, key[tone]));
-    return { layers, wires, trail: steps, note: `${cut}Each lies above what it uses.`, legend };
+    return { layers, wires, trail: steps, note: `${cut}Each lies above what it uses.${faint}`, legend };
   }
 
   box(place, paths, folder) {

@@ -11,7 +11,6 @@ class Viewer {
     }
     this.board = new Board();
     this.entries = new Entries(atlas, this.panel);
-    this.folders = new Folders(atlas, this.panel);
     this.verdict = atlas.review && new Verdict(atlas);
     drawFilters(atlas);
     $("search").oninput = ({ target }) => (target.value.trim() ? this.panel.results(target.value) : this.show(true));
@@ -43,7 +42,7 @@ class Viewer {
     const scene = [
       () => this.map(view),
       () => (entry === undefined ? this.entries.overview(view.entries ?? "") : this.entries.one(entry)),
-      () => this.folders.view(view.folder, view),
+      () => (this.folders ??= new Folders(atlas, this.panel)).view(view.folder, view),
     ][tab]();
     const wanted = view.node ?? view.entry;
     if (wanted && !atlas.byId.has(wanted)) scene.note = `${wanted} is not in this graph.`;

@@ -210,7 +210,9 @@ class Atlas {
 
   /** A node, with what leads to it on the left and what it leads to on the right. */
   symbol(centre) {
-    const dots = [{ ...this.dot(centre, { x: 0, y: 0 }, 14), above: true }];
+    // A narrow picture needs its room for the neighbours' names. The breadcrumb has the centre's.
+    const isNarrow = $("picture").clientWidth < 600;
+    const dots = [{ ...this.dot(centre, { x: 0, y: 0 }, isNarrow ? 9 : 14, isNarrow ? "" : undefined), above: true }];
     const arrows = [];
     const notes = [[this.into, "source", -1, "Incoming"], [this.out, "target", 1, "Outgoing"]].map(([lists, end, side, word]) => {
       const edges = lists[centre].filter((e) => this.shows(e) && this.isBeside(this.edges[end][e], centre));
@@ -219,7 +221,7 @@ class Atlas {
       shown.forEach((n, i) => {
         const y = ((shown.length - 1) / 2 - i) * Math.min(0.2, 2 / shown.length);
         const key = `${side}:${n}`;
-        dots.push({ ...this.dot(n, { x: side * (0.62 - 0.2 * y * y), y }, 6), key });
+        dots.push({ ...this.dot(n, { x: side * (isNarrow ? 0.26 : 0.62 - 0.2 * y * y), y }, 6), key });
         const mark = edges.filter((e) => this.edges[end][e] === n).map((e) => this.edges.mark[e]).find(Boolean);
         arrows.push({ source: centre, target: centre, [end]: key, mark: MARKS[mark] });
       });

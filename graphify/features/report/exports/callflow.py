@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from graphify.features.report.subject import Subject
 from graphify.model import ids
 from graphify.model.graph import EXTERNAL, EXTRACTED, Edge
+from graphify.pages.atlas import of_product
 from graphify.pages.page import page, text
 from graphify.query.network import Network
+from graphify.query.product import roles
 
 _SECTIONS, _FLOWS, _DEPTH, _ROWS = 15, 2, 3, 8
 _BOX, _COLUMN, _ROW = 225, 290, 50
@@ -27,15 +29,16 @@ def callflow(subject: Subject) -> bytes:
     uses = (use for file in network.files for use in file.unresolved if use.reason != EXTERNAL)
     unknown = Counter(use.source for use in uses if use.relation == "calls")
     sections: list[str] = []
-    for community in subject.partition.communities:
+    product = of_product(subject.partition, roles(network))
+    for community in sorted(product, key=lambda each: -len(each.members)):
         if len(sections) < _SECTIONS and (flows := _flows(community.members, calls)):
             figures = "".join(_figure(network, columns, calls, unknown) for columns in flows)
             sections.append(f"<h3>{text(community.name)}</h3>\n{figures}")
     about = (
         f"The widest call flows of the largest communities, without tests, to depth {_DEPTH} and "
         f"{_ROWS} callees a step. Calls run from left to right; dashed ones are inferred. "
-        "A number on a box counts its callees that are not drawn, and its calls that could not be "
-        "resolved are counted beside its place."
+        "+3 on a box stands for three callees with no line from it. Its unresolved calls are "
+        "counted beside its place."
         if sections
         else "No calls outside tests were resolved."
     )
@@ -80,7 +83,9 @@ def _figure(
     }
     shapes = "\n".join(_shapes(network, places, calls, unknown))
     width = _DEPTH * _COLUMN + _BOX + 10
-    return f'<figure><svg width="{width}" height="{height}">\n{shapes}\n</svg></figure>'
+    return (
+        f'<figure tabindex="0"><svg width="{width}" height="{height}">\n{shapes}\n</svg></figure>'
+    )
 
 
 def _shapes(
