@@ -16,8 +16,7 @@ from graphify.query.testing import Tests
 
 
 class Insights(NamedTuple):
-    #: The ids of test code that its path does not give away.
-    tests: Container[str] = ()
+    tests: Tests | None = None
     #: Id -> `route`, `job` or `command`.
     entries: Mapping[str, str] = MappingProxyType({})
     rules: Sequence[Rule] = ()

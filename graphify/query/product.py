@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 from functools import cache
 
 from graphify.model.roles import is_production
 from graphify.query.network import Network
+from graphify.query.testing import Tests
 
 PRODUCT, TESTS, DOCS, GENERATED = "", "tests", "docs", "generated"
 
@@ -18,8 +18,8 @@ _GENERATED = re.compile(
 )
 
 
-def roles(network: Network, tests: Container[str] = ()) -> dict[str, str]:
-    """Return each node's role. `tests` may know more tests, by id, than their paths tell.
+def roles(network: Network, tests: Tests | None = None) -> dict[str, str]:
+    """Return each node's role. `tests` knows those that their paths do not give away.
 
     Examples count as documents. An outside package counts as product.
     """
@@ -35,6 +35,6 @@ def roles(network: Network, tests: Container[str] = ()) -> dict[str, str]:
     def role(id: str, path: str) -> str:
         if network.nodes[id].is_prose:
             return DOCS
-        return by_path(path) or (TESTS if path and id in tests else PRODUCT)
+        return by_path(path) or (TESTS if path and tests and id in tests else PRODUCT)
 
     return {id: role(id, path) for id, path in network.paths.items()}

@@ -2,12 +2,12 @@ import base64
 import itertools
 import random
 import re
-import shutil
 import zlib
 from xml.etree import ElementTree
 
 import orjson
 import pytest
+from playwright.sync_api import expect
 
 from graphify.pages.packing import pack
 from graphify.pages.page import graph_html
@@ -15,7 +15,6 @@ from graphify.project.reader import load_file
 from graphify.query.communities import communities
 from graphify.query.network import load
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
 MARKUP = "</script><img src=x>&"
 SOURCES = {
     "shop.py": "def total():\n    return 1\n\ndef checkout():\n    return total()\n",
@@ -66,42 +65,31 @@ def test_still_pictures_keep_names_as_text(repo, graph_file):
     assert "<img" not in flows
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_pages_in_a_browser(repo, graph_file):
-    from playwright.sync_api import expect, sync_playwright
-
+def test_pages_in_a_browser(repo, graph_file, page):
     network = load(load_file(graph_file).graph)
     marks = {"main.py::main": "added", ("main.py::main", "shop.py::checkout", "calls"): "added"}
     viewer = graph_file.with_name("graph.html")
     viewer.write_bytes(graph_html(network, communities(network), f"</title>{MARKUP}", marks=marks))
     repo.graphify("tree", "--graph", str(graph_file))
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-        page = playwright.chromium.launch(executable_path=CHROMIUM, args=flags).new_page()
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.goto(viewer.as_uri())
-        expect(page.locator("h1")).to_have_text(f"</title>{MARKUP}")
-        expect(page.locator("section").first).to_contain_text("added")
+    page.goto(viewer.as_uri())
+    expect(page.locator("h1")).to_have_text(f"</title>{MARKUP}")
+    expect(page.locator("section").first).to_contain_text("added")
 
-        at = page.evaluate("viewer.stage.project(viewer.atlas.communities[0])")
-        page.locator("#stage").click(position={"x": at["x"], "y": at["y"]})
-        expect(page.locator(".head .kind")).to_have_text("community")
+    at = page.evaluate("viewer.stage.project(viewer.atlas.communities[0])")
+    page.locator("#stage").click(position={"x": at["x"], "y": at["y"]})
+    expect(page.locator(".head .kind")).to_have_text("community")
 
-        page.keyboard.type("/checkout\n")
-        expect(page.locator(".head p")).to_have_text("shop.py:4")
-        expect(page.locator(".row", has_text="main.py:4")).to_contain_text("added")
-        callee = page.locator(".row", has_text=MARKUP)
-        expect(callee).to_contain_text("shop.py:5")
-        page.click("#filters summary")
-        page.get_by_label("calls").uncheck()
-        expect(callee).to_have_count(0)
-        assert page.url.endswith("#node=shop.py::checkout&hide=calls")
-        assert page.locator("img").count() == 0
+    page.keyboard.type("/checkout\n")
+    expect(page.locator(".head p")).to_have_text("shop.py:4")
+    expect(page.locator(".row", has_text="main.py:4")).to_contain_text("added")
+    callee = page.locator(".row", has_text=MARKUP)
+    expect(callee).to_contain_text("shop.py:5")
+    page.click("#filters summary")
+    page.get_by_label("calls").uncheck()
+    expect(callee).to_have_count(0)
+    assert page.url.endswith("#node=shop.py::checkout&hide=calls")
+    assert page.locator("img").count() == 0
 
-        page.goto(graph_file.with_name("GRAPH_TREE.html").as_uri())
-        page.locator("summary", has_text="shop.py").click()
-        expect(page.locator("summary", has_text=MARKUP)).to_be_visible()
-        assert faults == []
+    page.goto(graph_file.with_name("GRAPH_TREE.html").as_uri())
+    page.locator("summary", has_text="shop.py").click()
+    expect(page.locator("summary", has_text=MARKUP)).to_be_visible()

@@ -9,6 +9,8 @@ class Board {
 
   /** Layers lie from top to bottom, or with `across` from left to right. */
   show({ layers, wires, across, headings = [] }) {
+    // A box that has the focus loses it as it goes, which must not light the new wires yet.
+    $("board").replaceChildren();
     Object.assign(this, { wires, across, lit: undefined });
     this.svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
     this.boxes = new Map(layers.flat().map((box) => [box, this.element(box)]));

@@ -166,7 +166,7 @@ class Entries {
     const wires = inner.flatMap((n) =>
       [...new Set(this.steps(n, handlers.includes(n)))]
         .filter((each) => kept.has(each) && each !== n)
-        .map((each) => ({ from: boxes.get(n), to: boxes.get(each) })),
+        .map((each) => ({ from: boxes.get(n), to: boxes.get(each), faint: kept.size > 15 && before.get(each) !== n })),
     );
     const last = ends.map((n) => boxes.get(n));
     const layers = [...layered([...boxes.values()], wires).map((layer) => layer.filter((box) => !last.includes(box))), last];

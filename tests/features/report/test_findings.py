@@ -32,6 +32,16 @@ def test_communities_are_numbered_by_size_and_named_by_place_and_words(network_o
     ]
 
 
+def test_tests_neither_regroup_nor_name_the_code(network_of):
+    cases = clique("tests/test_pay.py", "case", 90)
+    uses = [f"tests/test_pay.py::case_{n} calls shop/pay.py::invoice_3" for n in range(90)]
+    plain, tested = (
+        communities(network_of([*PARTS, BRIDGE, *more])) for more in ((), cases + uses)
+    )
+    assert [each.name for each in tested.communities] == [each.name for each in plain.communities]
+    assert {*plain.communities[0].members, "tests/test_pay.py"} < {*tested.communities[0].members}
+
+
 def test_the_order_of_the_input_does_not_matter(network_of):
     dice = random.Random(1)
     ids = [f"p{number % 9}/m.py::f{number}" for number in range(80)]
