@@ -18,6 +18,13 @@ _GENERATED = re.compile(
 )
 
 
+def role_of_code(path: str) -> str:
+    """Return the role of a file of code that is no test."""
+    if _GENERATED.search(path):
+        return GENERATED
+    return DOCS if _EXAMPLE.match(path) and not is_production(path) else PRODUCT
+
+
 def roles(network: Network, tests: Tests | None = None) -> dict[str, str]:
     """Return each node's role. `tests` knows those that their paths do not give away.
 
@@ -26,11 +33,7 @@ def roles(network: Network, tests: Tests | None = None) -> dict[str, str]:
 
     @cache
     def by_path(path: str) -> str:
-        if path in network.tests:
-            return TESTS
-        if _GENERATED.search(path):
-            return GENERATED
-        return DOCS if _EXAMPLE.match(path) and not is_production(path) else PRODUCT
+        return TESTS if path in network.tests else role_of_code(path)
 
     def role(id: str, path: str) -> str:
         if network.nodes[id].is_prose:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.model.graph import FileGraph, Node
 from graphify.model.settings import Rule
+from graphify.query import product
 from graphify.query.cycles import imports_at_load
 from graphify.query.graph import Graph
 from graphify.query.matching import owner_id
@@ -20,7 +21,8 @@ from graphify.query.testing import Tests
 TOP = "."
 SIZES = ("files", "nodes", "edges")
 SITES = ("resolved", "external", "unknown")
-ROLES = PRODUCTION, TEST, DOCUMENT = "production", "test", "document"
+ROLES = PRODUCTION, TEST, DOCUMENT, GENERATED = "production", "test", "document", "generated"
+_ROLE_OF_CODE = {product.PRODUCT: PRODUCTION, product.DOCS: DOCUMENT, product.GENERATED: GENERATED}
 
 #: A route or a table by name, or a dependency between folders or a violation by its two ends.
 Item = tuple[str, ...]
@@ -54,7 +56,7 @@ class Measurer:
         if info is None or not info.nodes:
             return NOTHING
         (file,) = graph.graphs([path])
-        role = DOCUMENT if is_prose(file) else TEST if path in tests else PRODUCTION
+        role = _role(file, tests)
         sums = {("sites", "", kind): getattr(info, kind) for kind in SITES}
         for split in (("language", info.language), ("folder", self._top_folder(path))):
             for size, number in zip(SIZES, (1, info.nodes, info.edges), strict=True):
@@ -64,7 +66,7 @@ class Measurer:
         has_inline_tests = role == PRODUCTION and tests.held_by(path)
         inline = {n.id: n for n in file.nodes if n.id in tests} if has_inline_tests else {}
         sums.update(_by_role(file, role, inline))
-        edges = [] if role == DOCUMENT else file.edges
+        edges = [] if is_prose(file) else file.edges
         degrees = Counter([edge.source for edge in edges])
         degrees.update([edge.target for edge in edges])
         violations = [*self._violations(file)]
@@ -87,6 +89,12 @@ class Measurer:
         root = next((root for root in self._roots if path.startswith(root)), "")
         folder, slash, _ = path[len(root) :].partition("/")
         return root + folder if slash else root[:-1] or TOP
+
+
+def _role(file: FileGraph, tests: Tests) -> str:
+    if is_prose(file):
+        return DOCUMENT
+    return TEST if file.path in tests else _ROLE_OF_CODE[product.role_of_code(file.path)]
 
 
 def _by_role(

@@ -25,7 +25,7 @@ from graphify.query.graph import Graph
 from graphify.query.testing import Tests
 
 #: Raised whenever a figure is added or changes its meaning, so that cached ones are not reused.
-REVISION = 2
+REVISION = 3
 HUBS = HOT_SPOTS = 10
 
 

@@ -196,12 +196,15 @@ def test_figures_for_a_lead(repo):
         "schema.sql": "CREATE TABLE carts (id int);\n",
         "m.rs": "fn f() {}\n#[cfg(test)]\nmod tests {\n    fn t() {}\n}\n",
         "README.md": "# Shop\n",
+        "examples/demo.py": APP + ROUTE.format("demo"),
+        "web/client.gen.ts": "export const a = 1\n",
     }
     repo.commit(files)
     (row,) = csv.DictReader(io.StringIO(repo.graphify("history", "--format", "csv").stdout))
     expected = {"routes": 1, "tables": 1, "violations": 1, "folder_dependencies": 2}
     expected |= {"mutual_dependencies": 1, "production_lines": 12, "test_lines": 6}
-    expected |= {"production_files": 4, "test_files": 1, "document_files": 1}
+    expected |= {"production_files": 4, "test_files": 1, "document_files": 2}
+    expected |= {"generated_files": 1}
     assert {key: int(row[key]) for key in expected} == expected
     assert list(row)[8:11] == ["unknown_share", "tags", "hubs"]
     repo.write({".graphifyrc": ""})
