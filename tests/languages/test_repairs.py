@@ -30,6 +30,10 @@ SOURCES = {
         "fun seen() {}\nactual class A actual constructor(public actual val b: C)\n"
         'context(d: E)\nfun f() {\n var dynamic = $$"$g"\n in1.h()\n seen()\n}\nval i: J\n by k()'
     ),
+    "references.kt": (
+        "fun seen() {}\nenum class A {\n B { override fun c() = seen() },\n D\n}\n"
+        "val e = f(String?::plus, Pair<*, Int>::second) { annotation -> annotation }"
+    ),
     "new.go": "package a\nfunc seen() {}\nvar b, c = new(1), new(chan int)\nvar d = new(seen())",
     "cfg.rs": "fn seen() {}\nfn f() {\n g((1, #[cfg(any(\n a, b))] 2, h::<-1>));\n seen();\n}",
     "defaults.py": "def seen(): ...\nlazy import a\nclass B[T = list[int], U = str]: ...\nseen()",

@@ -30,7 +30,8 @@ _BINARY = re.compile(rb"\b0b(?=[01])")
 _DELEGATE = re.compile(
     rb"(?:\bclass \w+(?:<[^\n{}()]*>)?|\bobject(?: \w+)?|\))\s*:"
     rb"(?:(?!\b(?:va[lr]|fun)\b)[^={}:/]){1,400}?"
-    rb"\sby [\w.@]+(?:<[^\n{}()]*>)?(?:\((?:[^(){}]|\([^(){}]*\))*\))?(?=\s*\{)"
+    rb"\sby [\w.@]+(?:<[^\n{}()]*>)?(?:\((?:[^(){}]|\([^(){}]*\))*\))?"
+    rb"(?: as [\w.<>?]+)?(?=\s*\{)"
 )
 
 
@@ -48,15 +49,21 @@ REPAIRS: tuple[Repair, ...] = (
     ),
     (rb"(?m)^([ \t]*)!?in (?=.*(?:->|,\r?$))", rb"\1"),
     (rb"(?m)-> if \((?:(?!else).)*?(?<![{\s])(?=\r?\n\s*else ->)", rb"\g<0>;"),
-    (rb"-> .*[\w)\"](?=\r?\n\s*\()", rb"\g<0>;"),
+    (rb"-> .*[\w)\"](?=\r?\n\s*[(!])", rb"\g<0>;"),
     # Names that are, or start like, keywords.
-    (rb"(?<![\w`$])(?:in[\d_]\w*|dynamic|open(?=\())(?![\w`])", rb"`\g<0>`"),
-    # Modifiers and prefixes that no edge depends on, and a delegate on a line of its own.
+    (
+        rb"(?<![\w`$.])(?:in[\d_]\w*|dynamic|open(?=\()|annotation(?= ?[-?.,)}]))(?![\w`])",
+        rb"`\g<0>`",
+    ),
+    # Modifiers and prefixes that no edge depends on, and a clause on a line of its own.
     (rb"\bactual (?=va[lr] )", b""),
-    (rb"(\r?\n[ \t]*)by ", rb" by\1"),
+    (rb"(\r?\n[ \t]*)(by|where) ", rb" \2\1"),
     (rb"(?m)^([ \t]*)context\(\w+: .*\)(?=\s)", rb"\1"),
     (rb'\$\$+("""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*")', _plain_string),
     (rb"(?<=@)all:", b""),
+    # A callable reference's receiver, and an enum entry's body on one line.
+    (rb"\b([A-Z]\w*)(?:<[\w ,.*?<>]*>\??|\?)::", rb"\1::"),
+    (rb"(?m)^([ \t]*[A-Z]\w* *\{ override .*\S) \}(?=[,;]?\r?$)", rb"\1;}"),
 )
 
 
