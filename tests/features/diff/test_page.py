@@ -57,6 +57,7 @@ def test_it_says_what_the_text_says_and_holds_no_secret(repo):
         ("a.ts", 'import a from "left-pad"\nconst b = `\nhunter2`', '"left-pad"'),
         ("a.js", 'split(/"/)\nuse("hunter2")\nnext()', "next()"),
         ("a.rs", "fn f<'a>(x: &'a str) {\n  g(\"a\n  hunter2\");\n}", "fn f<'a>(x: &'a str)"),
+        ("a.go", "/* password: hunter2 */\n//token=hunter2\nrun()", "run()"),
         ("a.rb", "x = <<~TEXT\n  hunter2\nTEXT\ngo", "go"),
         ("a.sh", "DB=hunter2 run", "run"),
         (".env", "DB=hunter2", "DB="),

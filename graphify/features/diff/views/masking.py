@@ -10,7 +10,7 @@ from graphify.model import secrets
 
 _PART = re.compile(
     r"""
-    (?P<comment>(?<!\S)(?:\#|//|--|\*)[ ][^\n]*)
+    (?P<comment>(?<!\S)(?://|/\*|(?:\#+:?|--|\*)[ ])[^\n]*)
     | (?P<open><<<?[~-]?["']?(?P<tag>[A-Z_]{2,})\b[^\n]*\n)(?P<heredoc>.*?)(?=\n\s*(?P=tag)\b)
     | (?P<fence>\"\"\"|'''|`)(?P<long>(?:\\.|.)*?)(?P=fence)
     | (?P<quote>"|(?<![\w&<])')(?P<short>(?:\\.|[^\n])*?)(?P=quote)
