@@ -89,7 +89,10 @@ class Excerpts:
         """Yield the lines to show, the most first, and whether they are all of its code."""
         end = len(rows) if node.kind == "file" else min(node.end_line, len(rows))
         if in_full:
-            yield [*range(first_line(node, rows), end + 1)], True
+            top = first_line(node, rows)
+            if rows[min(top, end) - 1].strip() == "*/":  # A comment without a star on each line.
+                top = next((n for n in range(top, 0, -1) if "/*" in rows[n - 1]), top)
+            yield [*range(top, end + 1)], True
         start = max(min(node.line, end), 1)
         while start > 1 and rows[start - 2].lstrip().startswith(("@", "#[")):
             start -= 1
