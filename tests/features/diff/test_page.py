@@ -59,6 +59,8 @@ def test_it_says_what_the_text_says_and_holds_no_secret(repo):
         ("a.rs", "fn f<'a>(x: &'a str) {\n  g(\"a\n  hunter2\");\n}", "fn f<'a>(x: &'a str)"),
         ("a.go", "/* password: hunter2 */\n//token=hunter2\nrun()", "run()"),
         ("a.rb", "x = <<~TEXT\n  hunter2\nTEXT\ngo", "go"),
+        ("a.rb", "x = %q(hunter2).strip", "strip"),
+        ("a.lua", "x = [[\nhunter2]] go()", "go()"),
         ("a.sh", "DB=hunter2 run", "run"),
         (".env", "DB=hunter2", "DB="),
         ("application.properties", "db.url=hunter2", "db.url"),

@@ -22,6 +22,8 @@ _PART = re.compile(
 _PATH = re.compile(r"(?:\.{0,2}|@)/(?:[a-z_{}<>:$.*/-]|(?<=v)\d)*")
 _BEFORE_MODULE = re.compile(r"(?:\bfrom|\bimport|\brequire(?:_relative)?|#include)[ (]*$")
 _MODULE = re.compile(r"[\w@./-]+")
+#: Strings in brackets, as their start and their content.
+_BRACKETED = {"ruby": r"(%[qQ]?[({\[])([^)}\]]*)", "lua": r"(?s)(\[=*\[)(.*?)(?=\]=*\])"}
 #: Where a value needs no quotes.
 _SHELLS = ("bash", "powershell", "dotenv")
 
@@ -35,6 +37,8 @@ def masked_lines(path: str, text: str) -> list[str]:
         return secrets.variable_names(text).split("\n")
     if language.file_type != "code" or is_masked:
         return secrets.without_known_secrets(text).split("\n")
+    if bracketed := _BRACKETED.get(language.name):
+        text = re.sub(bracketed, lambda found: found[1] + _blanked(found[2]), text)
     pieces, end = [], 0
     for part in _PART.finditer(text):
         pieces += [_code(text[end : part.start()], path), _part(part, path)]
