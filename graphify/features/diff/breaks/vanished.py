@@ -105,12 +105,13 @@ class _FileChanges:
             return False
         if use.reason == graph.EXTERNAL:
             return not self._leads_outside(use, target)
-        # A receiver whose type is no longer known may well have the member that moved,
-        # or be of the class that took the place of the member's own.
+        # A receiver whose type is no longer known may well have the member that moved, or be of
+        # a class that took the place of the member's own. Uses of that one's name tell the rest.
         sides = self._sides
         owner = holder_id(sides, target) if "." in ids.split_id(target.id)[1] else ""
-        may_be_elsewhere = target.id in sides.moves or (bool(owner) and sides.is_gone(owner))
-        return not may_be_elsewhere or not sides.was_edited(use.source)
+        if owner and sides.is_gone(owner):
+            return False
+        return target.id not in sides.moves or not sides.was_edited(use.source)
 
     def _leads_outside(self, use: Unresolved, target: Node) -> bool:
         """Tell a library that took the target's place from a name that nothing binds.
