@@ -41,6 +41,8 @@ def _converters(syntax: Syntax) -> dict[str, Converter]:
 class FileBuilder(Declarations):
     __slots__ = (
         "_chains",
+        "_converted",
+        "_cuts",
         "_followed",
         "_links",
         "_size",
@@ -62,11 +64,16 @@ class FileBuilder(Declarations):
         self._links = 0
         #: `a.b.c` -> its first name and the others.
         self._chains: dict[str, tuple[str, list[str]]] = {}
+        #: Counts the conversions whose result depends on what else was being converted.
+        self._cuts = 0
+        #: (converter, node's id) -> the scope, and the expression with its size and its links.
+        self._converted: dict[tuple[Converter, int], tuple[Scope, Expr, int, int]] = {}
         #: By the id of a list of bindings.
         self._variables: dict[int, Variable] = {}
 
     def release(self) -> None:
         self._variables.clear()
+        self.forget()
         super().release()
 
     def begin(self, scope: Scope) -> None:
@@ -147,6 +154,25 @@ class FileBuilder(Declarations):
         self._size = size
         return found
 
+    def once(self, convert: Converter, node: Node) -> Expr:
+        key, size, links = (convert, node.id), self._size, self._links
+        known = self._converted.get(key)
+        if known and known[0] is self.scope and size + known[2] < self.max_size:
+            _, found, cost, self._links = known
+            self._size = size + cost
+        else:
+            scope, cuts, self._links = self.scope, self._cuts, 0
+            found = convert(self, node)
+            if self._size < self.max_size and self._cuts == cuts:
+                self._converted[key] = (scope, found, self._size - size, self._links)
+        if links > self._links:
+            self._links = links
+        return found
+
+    def forget(self) -> None:
+        """Drop what `once` has kept."""
+        self._converted.clear()
+
     def name(self, node: Node) -> Expr:
         start, end = node.byte_range
         return self._name(self.characters[start:end], start)
@@ -179,7 +205,7 @@ class FileBuilder(Declarations):
             if bindings is None:
                 if scope.routine and text not in self.inner_names:
                     return (ex.NAME, text, scope.search)
-            elif len(bindings) == 1 and scope.level == "function":
+            elif len(bindings) == 1 and scope.level != "file" and scope.level != "container":
                 binding = bindings[0]
                 if binding.start <= start >= scope.body_start:
                     free = not binding.cost and self._size < self.max_size
@@ -190,6 +216,8 @@ class FileBuilder(Declarations):
         return (ex.NAME, text, self.scope.search)
 
     def local(self, text: str, position: int) -> Expr:
+        if text not in self.inner_names and self.scope.routine and text not in self.narrowings:
+            return None
         scope = self._declaring_scope(text, position)
         bindings = scope.names[text] if scope else []
         if text in self.narrowings and (narrower := self._narrower(text, position, bindings)):
@@ -216,7 +244,7 @@ class FileBuilder(Declarations):
         return self.local(text, start)
 
     def type_name(self, text: str) -> Expr:
-        scope = self.scope
+        scope = self.scope if text in self.inner_names else self.top
         while scope.parent:
             for binding in scope.names.get(text, ()):
                 if binding.fixed and (binding.start < 0 or scope.level != "container"):
@@ -233,6 +261,8 @@ class FileBuilder(Declarations):
 
     def entity(self, node: Node) -> Expr:
         draft = self.entities.get(node.id)
+        if draft is not None and not draft.key:
+            self._cuts += 1  # It is left out while its own parameters are worked out.
         if draft is None or draft.busy:
             return None
         if draft.key:
@@ -338,6 +368,7 @@ class FileBuilder(Declarations):
             binding.cost = min(self._size, self.max_size) if binding.known else 0
             self.scope, self._size, self._links = scope, size, links
         if binding.cost < 0 or self._size + binding.cost > 2 * self.max_size:
+            self._cuts += 1
             return None
         self._size += binding.cost
         if binding.links > self._links:

@@ -77,6 +77,7 @@ def _declare_stored_fields(b: FileBuilder) -> None:
             receiver = stored[1]
             if receiver[0] in (ex.SELF, ex.OWN_CLASS):
                 b.field(stored[2], target, type=type, value=value, owner=receiver[1])
+    b.forget()  # Those targets were read without narrowings.
 
 
 def _interface(
@@ -157,6 +158,7 @@ def _mentioned(
     """(scope, target, start, end) of each node that is not a local. This is the hottest loop."""
     identifiers, skipped, characters = b.syntax.identifiers, b.skipped, b.characters
     borders, regions = [*b.borders, len(b.source) + 1], b.regions
+    built_in, blank = b.syntax.built_in_types, b.syntax.blank
     scope, since, until = b.top, 0, 0
     for node in nodes:
         id = node.id
@@ -167,6 +169,8 @@ def _mentioned(
             index = bisect_right(borders, start, 0, len(regions))
             scope, since, until = regions[index - 1], borders[index - 1], borders[index]
         if are_types:
+            if built_in and characters[start:end] in built_in:
+                continue
             b.begin(scope)
             target = b.type(node)
             target = ex.instance(target[1]) if target and target[0] == ex.INSTANCE else None
@@ -176,6 +180,8 @@ def _mentioned(
                 bindings = scope.names[text]
                 if not bindings[-1].fixed and bindings[0].start <= start >= scope.body_start:
                     continue
+            if text == blank:
+                continue
             b.begin(scope)
             target = b.mention(text, start)
             if target and b.syntax.implicit_receivers and text not in b.narrowings:

@@ -150,7 +150,8 @@ class Tracer:
 
     def _member(self, scope: str, expression: tuple[Any, ...]) -> Origins:
         _, receiver, name = expression
-        values = self._evaluate(ids.split_id(scope)[0], expression)
+        is_unknown = ex.starts_at_a_local(expression)
+        values = () if is_unknown else self._evaluate(ids.split_id(scope)[0], expression)
         if values and not values[0].symbol.outside:
             return self._of_values(scope, values, name)
         found = tuple(origin.then(name) for origin in self.trace(scope, receiver))

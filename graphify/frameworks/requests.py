@@ -73,7 +73,9 @@ def through_wrappers(file: File) -> None:
 
     for reference in file.facts.references:
         e = reference.target
-        if e and e[0] == ex.CALL and e[2] and any(map(_may_be_url, e[2])) and is_wrapper(e[1]):
+        if not e or e[0] != ex.CALL or not e[2] or ex.starts_at_a_local(e):
+            continue
+        if any(map(_may_be_url, e[2])) and is_wrapper(e[1]):
             for use in file.places(reference):
                 call_wrapper(file, use, e)
 

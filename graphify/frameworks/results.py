@@ -7,7 +7,6 @@ from typing import Any
 from graphify.frameworks.arguments import Argument
 from graphify.frameworks.links import class_of, key_of, look_up
 from graphify.frameworks.origins import Tracer
-from graphify.frameworks.patterns import ANY_NAME
 from graphify.frameworks.rules import CALL, Rules
 from graphify.frameworks.uses import Use
 from graphify.languages.rules import Linker
@@ -19,10 +18,7 @@ from graphify.model.graph import STRONG
 
 def result(linker: Linker, rules: Rules, path: str, call: tuple[Any, ...]) -> Values:
     callee = call[1][1] if call[1] and call[1][0] == ex.CALL else call[1]  # `create<T>()(...)`
-    name = ex.last_name(callee)
-    if name not in rules.typed and ANY_NAME not in rules.typed:
-        return ()
-    for framework, rewrite in rules.results.get(name, ()) if call[2] else ():
+    for framework, rewrite in rules.results.get(ex.last_name(callee), ()) if call[2] else ():
         origins = Tracer(linker).of_callee(path, callee)
         if any(framework.owns(origin.package) for origin in origins):
             return linker.resolve(path, rewrite([Argument(linker, path, e) for e in call[2]]))

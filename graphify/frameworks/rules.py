@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from graphify.frameworks.patterns import ANY_NAME, Pattern
 from graphify.frameworks.signs import HOME, OWN_RULES, folder_of
 from graphify.languages.registry import LANGUAGES
+from graphify.model import expressions as ex
 from graphify.model.facts import MALFORMED_RULES, Declaration, Facts, skipped
 
 #: What a rule applies to. It has exactly one of these.
@@ -106,11 +107,16 @@ class Rules:
             for name, rewrite in getattr(import_module(framework.module), "RESULTS", {}).items():
                 self.results.setdefault(name, []).append((framework, rewrite))
         #: The names of the functions whose results a rule or a module may know.
-        self.typed = {*self.results} | {
+        self._typed = {*self.results} | {
             name
             for (_, name), rules in self._by_name.items()
             if any(rule.action == "result" for rule in rules)
         }
+
+    def may_type(self, callee: ex.Expr) -> bool:
+        """Whether it is worth asking `results.result` about a call."""
+        name = ex.last_name(callee[1] if callee and callee[0] == ex.CALL else callee)
+        return name in self._typed or ANY_NAME in self._typed
 
     def named(self, trigger: str, name: str) -> list[Rule]:
         """Return the rules whose pattern may end in a name."""

@@ -56,7 +56,7 @@ def link(
     if prose:
         from graphify.index.names import Names
 
-        yield from _link_here(writer, sorted(prose), Names(writer).published)
+        yield from _link_here(writer, sorted(prose), writer.language, Names(writer).published)
 
 
 def _link_code(
@@ -69,14 +69,20 @@ def _link_code(
         if size > 1:
             yield from _link_in_workers(writer, paths, size)
             return
-    if paths:
-        yield from _link_here(writer, paths, writer.published)
+    if len(paths) >= FILES_PER_WORKER and len(paths) * 2 > writer.count_files():
+        # Most rows will be asked for, and reading them all at once is far quicker.
+        yield from _link_here(writer, paths, writer.languages().get, writer.all_published().get)
+    elif paths:
+        yield from _link_here(writer, paths, writer.language, writer.published)
 
 
 def _link_here(
-    writer: Writer, paths: list[str], published: Callable[[Key], tuple[Any, ...] | None]
+    writer: Writer,
+    paths: list[str],
+    language: Callable[[str], str | None],
+    published: Callable[[Key], tuple[Any, ...] | None],
 ) -> Iterator[tuple[str, PackedGraph]]:
-    linker = _BoundedLinker(writer.language, writer.interface, published)
+    linker = _BoundedLinker(language, writer.interface, published)
     for path in paths:
         yield path, linker.link(path, writer.facts(path))
     linker.release()

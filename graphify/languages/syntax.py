@@ -257,6 +257,9 @@ class Builder(Protocol):
     def apart(self, value: Lazy) -> Expr:
         """Convert a value with a size limit of its own, however much has been converted before."""
 
+    def once(self, convert: Converter, node: Node) -> Expr:
+        """Convert a node, or give what the same converter made of it before. See `remembered`."""
+
     def name(self, node: Node) -> Expr:
         """An identifier's value: that of the local it names, or else a free name."""
 
@@ -308,6 +311,9 @@ class Syntax:
     hoists = False
     #: What shows that a file may list all of a table's columns in one call.
     table_signs: tuple[bytes, ...] = ()
+    #: Names of types, and the name for an unused value, that are no references.
+    built_in_types: frozenset[str] = frozenset()
+    blank = ""
     #: A method sees its class's members by their bare names.
     members_in_scope = True
     #: So does code that stands directly in the class's body.
@@ -437,6 +443,11 @@ def called(b: Builder, callee: Node | None) -> Expr:
     if value and callee and value[0] in (ex.INSTANCE, ex.LITERAL, ex.JOINED):
         return ex.otherwise(ex.local("" if callee.child_count > 2 else b.text(callee)), value)
     return value
+
+
+def remembered(convert: Converter) -> Converter:
+    """For calls, which are converted as references and again in each value that holds them."""
+    return lambda b, node: b.once(convert, node)
 
 
 def constant(expression: Expr) -> Converter:

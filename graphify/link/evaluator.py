@@ -36,6 +36,7 @@ _RECEIVERS = {ex.SELF: modes.SELF, ex.OWN_CLASS: modes.OWN_CLASS, ex.SUPER: mode
 class Evaluator(Calls):
     def __init__(self, view: View) -> None:
         super().__init__(view)
+        self._frameworks: dict[str, FrameworkRules] = {}
         self._methods: dict[str, Callable[[str, Tagged, int], Values]] = {
             ex.DECLARED: lambda path, e, want: self.declared(path, e[1], want),
             ex.MEMBER: self._member_of,
@@ -83,11 +84,11 @@ class Evaluator(Calls):
         language = LANGUAGES.get(self._language(path))
         folder = signs.folder_of(language) if language else ""
         in_use = self.rows(signs.IN_USE, folder) if folder else ()
-        if not in_use:
-            return None
-        from graphify.frameworks.rules import load
+        if in_use and folder not in self._frameworks:
+            from graphify.frameworks.rules import load
 
-        return load(folder, in_use)
+            self._frameworks[folder] = load(folder, in_use)
+        return self._frameworks.get(folder)
 
     def _free_name(self, path: str, scope: str, name: str, want: int) -> Values:
         return self.rules(path).name(self, path, scope, name, want)
@@ -116,7 +117,8 @@ class Evaluator(Calls):
     def _result_of(self, path: str, e: Tagged) -> Values:
         callees = self.evaluate(path, e[1], AS_CALLEE)
         found = self.result(path, callees, e) if callees else ()
-        if (not found or found[0].symbol.kind == "external") and (rules := self.frameworks(path)):
+        rules = None if found and found[0].symbol.kind != "external" else self.frameworks(path)
+        if rules and rules.may_type(e[1]):
             from graphify.frameworks.results import result
 
             return result(self.public, rules, path, e) or found

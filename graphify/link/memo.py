@@ -72,14 +72,17 @@ class Memo:
         self._endless: dict[Hashable, _Lookup] = {}
         self._shortcuts: dict[Hashable, _Lookup] = {}
         self._passing: dict[Hashable, _Lookup] = {}
-        self._current = _Lookup()
-        self._references = [self._current]
+        self._current = self._reference = _Lookup()
+        #: What the earlier references have read or looked up, since the last `take_reads`.
+        self._used: set[_Lookup | _Read] = set()
         self._depth = 0
 
     def begin_reference(self) -> None:
         """Count steps anew, so that a long file is not taken for an endless loop."""
-        self._current = _Lookup()
-        self._references.append(self._current)
+        self._current = reference = self._reference
+        if reference.parts:
+            self._used.update(reference.parts)
+            reference.parts.clear()
 
     def read(self, key: Key) -> Any:
         read = self._reads.get(key)
@@ -144,9 +147,8 @@ class Memo:
 
     def take_reads(self) -> list[Key]:
         """Return each key read since the last call, directly or by a lookup that was reused."""
-        level: set[_Lookup | _Read] = {*self._references}
-        self._references.clear()
         self.begin_reference()
+        level, self._used = self._used, set()
         self._passing.clear()
         seen: set[_Lookup | _Read] = set()
         while level:

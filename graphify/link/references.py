@@ -47,6 +47,7 @@ _RECURSION_LIMIT = 20_000
 _DIRECT = frozenset(
     {ex.NAME, ex.MEMBER, ex.DECLARED, ex.INSTANCE, ex.OWN_CLASS, ex.SUPER, ex.CALLABLE, ex.REFINED}
 )
+_OF_A_LOCAL: Outcome = ([], graph.UNKNOWN_RECEIVER)
 _REACHING_FILES = graph.IMPORTING | {graph.USES_COMPONENT}
 
 
@@ -176,9 +177,11 @@ class _File:
             return
         if target and target[0] == ex.CALL and not self._arguments_choose:
             target = (ex.CALL, target[1], None, ())
-        outcome = self._outcomes.get((relation, target))
+        outcome = (
+            _OF_A_LOCAL if ex.starts_at_a_local(target) else self._outcomes.get((relation, target))
+        )
         if outcome is None:
-            found = self._guarded(lambda: self._outcome(relation, target))
+            found = self._guarded(self._outcome, relation, target)
             outcome = ([], found) if isinstance(found, str) else found
             self._outcomes[relation, target] = outcome
         links, reason = outcome
@@ -246,11 +249,11 @@ class _File:
             file = file._replace(resolved=0)
         return hyperedges.drop_incomplete(file) if self._is_document else file
 
-    def _guarded(self, work: Callable[[], T]) -> T | str:
+    def _guarded(self, work: Callable[..., T], *args: Any) -> T | str:
         """Return a result, or why there is none. The store then lists the file as partly read."""
         self._evaluator.begin_reference()
         try:
-            return work()
+            return work(*args)
         except TooComplex:
             return graph.TOO_COMPLEX
         except (GraphifyError, MemoryError):
@@ -282,8 +285,6 @@ class _File:
         return found
 
     def _outcome(self, relation: str, target: Expr) -> Outcome:
-        if _starts_at_a_local(target):
-            return [], graph.UNKNOWN_RECEIVER
         if target and target[0] == ex.CALL and relation in ("calls", "instantiates"):
             return self._call(target)
         want = AS_VALUE
@@ -439,25 +440,13 @@ class _File:
         )
 
 
-def _starts_at_a_local(target: Expr) -> bool:
-    """Whether a reference is a member of an unknown value. Many are, and need no evaluation."""
-    if target and target[0] == ex.CALL:
-        target = target[1]
-    if not target or target[0] != ex.MEMBER:
-        return False
-    while target and target[0] in (ex.MEMBER, ex.CALL):
-        target = target[1]
-    return not target or target[0] == ex.LOCAL
-
-
 def _node(symbol: Symbol) -> str:
     """A symbol's id in the graph, or "" if it has no node or is a field."""
     return "" if symbol.kind == "field" else symbol.id
 
 
 def _reads(values: Values) -> list[Link]:
-    fields = [value for value in values if value.symbol.kind == "field"]
-    return [(graph.READS, id, value.score) for value in fields if (id := value.symbol.id)]
+    return [(graph.READS, id, v.score) for v in values if v[0].kind == "field" and (id := v[0].id)]
 
 
 def _needs_no_arguments(symbol: Symbol) -> bool:

@@ -264,6 +264,17 @@ def local(text: str) -> Expr:
     return (LOCAL, text)
 
 
+def starts_at_a_local(target: Expr) -> bool:
+    """Whether a reference is a member of an unknown value. Many are, and need no evaluation."""
+    if target and target[0] == CALL:
+        target = target[1]
+    if not target or target[0] != MEMBER:
+        return False
+    while target and target[0] in (MEMBER, CALL):
+        target = target[1]
+    return not target or target[0] == LOCAL
+
+
 def last_name(expression: Expr) -> str:
     """The name that a person would search for to find this reference; "" if it has none."""
     while expression:

@@ -18,6 +18,7 @@ from graphify.languages.syntax import (
     name_value,
     named_type,
     operands,
+    remembered,
     type_field,
 )
 from graphify.model import expressions as ex
@@ -77,6 +78,7 @@ def callee(b: Builder, node: Node | None) -> Expr:
     return b.value(node)
 
 
+@remembered
 def call(b: Builder, node: Node) -> Expr:
     function = node.child_by_field_name("function")
     if function is None:

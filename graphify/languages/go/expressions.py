@@ -17,6 +17,7 @@ from graphify.languages.syntax import (
     inner_value,
     name_value,
     operands,
+    remembered,
     type_field,
 )
 from graphify.model import expressions as ex
@@ -71,6 +72,7 @@ def callee(b: Builder, node: Node) -> Expr:
     return (ex.EITHER, value) if value and value[0] == ex.INSTANCE else value
 
 
+@remembered
 def arguments_of(b: Builder, call: Node) -> tuple[Expr, ...]:
     if call.type != "call_expression":
         return (b.value(call.child_by_field_name("operand")),)
@@ -93,6 +95,7 @@ def _parameter_types(b: Builder, node: Node | None) -> list[Expr]:
     return [b.type(d.child_by_field_name("type")) for _, d in declared_parameters(node)]
 
 
+@remembered
 def _call(b: Builder, node: Node) -> Expr:
     function = node.child_by_field_name("function")
     if function is None:
@@ -118,7 +121,7 @@ def _conversion(b: Builder, node: Node) -> Expr:
 
 def _selector(b: Builder, node: Node) -> Expr:
     name = node.named_child(node.named_child_count - 1)
-    return ex.member(ex.without_value(inner_value(b, node)), b.text(name)) if name else None
+    return (ex.MEMBER, ex.without_value(b.value(node.child(0))), b.text(name)) if name else None
 
 
 def _unary(b: Builder, node: Node) -> Expr:

@@ -49,7 +49,8 @@ def locate(linker: Linker, path: str, specifier: str) -> tuple[Place, ...]:
     if specifier.startswith("."):
         return _existing(linker, [join(folder_of(path), specifier)], EXTRACTED)
     root = _nearest(linker, path, "go.mod")
-    stated = dict(_stated_modules(linker, path, root))
+    key = (MODULES, "stated", folder_of(path))
+    stated = dict(linker.memo(key, lambda: (*_stated_modules(linker, path, root),)))
     for module, rest in _splits(specifier):
         if module in stated:
             found = _existing(linker, [join(stated[module], rest)], EXTRACTED)
@@ -85,7 +86,10 @@ def own_folder(linker: Linker, path: str, specifier: str) -> str | None:
 
 
 def _nearest(linker: Linker, path: str, name: str) -> str | None:
-    return next((f for f in folders_above(path) if linker.language(within(f, name))), None)
+    def find() -> tuple[str | None]:
+        return (next((f for f in folders_above(path) if linker.language(within(f, name))), None),)
+
+    return linker.memo((MODULES, "nearest", folder_of(path), name), find)[0]
 
 
 def _stated_modules(linker: Linker, path: str, root: str | None) -> Iterable[tuple[str, str]]:

@@ -26,8 +26,6 @@
 [(inc_statement (selector_expression) @ref.write) (dec_statement (selector_expression) @ref.write)]
 (qualified_type name: (type_identifier) @skip)
 (qualified_type) @typeref
-((type_identifier) @typeref
- (#not-any-of? @typeref "string" "error" "int" "bool" "byte" "any" "int64" "uint64" "int32"
-  "uint32" "int16" "uint16" "int8" "uint8" "uint" "uintptr" "float64" "float32" "rune" "nil" "_"))
-((identifier) @ref (#not-eq? @ref "_"))
+(type_identifier) @typeref
+(identifier) @ref
 (selector_expression) @ref

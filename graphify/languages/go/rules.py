@@ -163,15 +163,21 @@ def _imports(linker: Linker, path: str) -> tuple[tuple[str, Values], ...]:
 
 
 def _in_package(linker: Linker, path: str, key: str, want: int) -> Values:
-    for name in linker.notes(path, "package")[:1]:
-        constraint = _constraint(path, linker.notes(path, "build"))
-        return _declared(linker, f"{folder_of(path)}:{name}", key, want, constraint)
+    for package, constraint in linker.memo((path, "package"), _package, linker, path):
+        return _declared(linker, package, key, want, constraint)
     return ()
+
+
+def _package(linker: Linker, path: str) -> tuple[tuple[str, str], ...]:
+    constraint = _constraint(path, linker.notes(path, "build"))
+    return tuple((f"{folder_of(path)}:{n}", constraint) for n in linker.notes(path, "package")[:1])
 
 
 def _declared(linker: Linker, package: str, key: str, want: int, constraint: str) -> Values:
     """A package's declaration. Of several for different builds, that for the user's own wins."""
     rows = linker.rows(NAMES, f"{package} {key}")
+    if len(rows) < 2:
+        return linker.declared(rows[0][0], key, want) if rows else ()
     paths = [path for path, built in rows if built == constraint] if constraint else []
     options = [linker.declared(path, key, want) for path in paths or [path for path, _ in rows]]
     return alternatives(options, AMBIGUOUS)

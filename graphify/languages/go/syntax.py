@@ -37,6 +37,11 @@ class Go(Syntax):
     types = expressions.TYPES
     # `new` of a value, which has that value's members.
     repairs = ((rb"(?<![\w.])(?<!func )new\((?!%b)" % _TYPE_ARGUMENT, b"("),)
+    built_in_types = frozenset(
+        """string error int bool byte int64 uint64 int32 uint32 int16 uint16 int8 uint8 uint
+        uintptr float64 float32 rune nil _""".split()  # noqa: SIM905
+    )
+    blank = "_"
     members_in_scope = False
     members_in_body = False
     sees_earlier_parameters = False

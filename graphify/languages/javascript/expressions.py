@@ -29,6 +29,7 @@ from graphify.languages.syntax import (
     item_of,
     name_value,
     operands,
+    remembered,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -129,6 +130,7 @@ def callee_of(call: Node) -> Node | None:
     return callee
 
 
+@remembered
 def arguments(b: Builder, node: Node) -> tuple[Expr, ...] | None:
     """What a call or a `new` passes; None for a tagged template."""
     written = node.child_by_field_name("arguments")
@@ -178,6 +180,7 @@ def _imported(b: Builder, node: Node) -> Expr:
     return module if in_type else ex.library("Promise", module)
 
 
+@remembered
 def _result(b: Builder, node: Node) -> Expr:
     found = call(b, node)
     if found and found[0] == ex.CALL and found[1][0] == ex.MEMBER:

@@ -21,6 +21,7 @@ from graphify.languages.syntax import (
     name_value,
     operands,
     operator_of,
+    remembered,
 )
 from graphify.model import expressions as ex
 from graphify.model.expressions import Expr
@@ -45,6 +46,7 @@ _TRANSPARENT = frozenset(
 _UNKNOWN = frozenset({"Any", "object", "TypeAlias", "Final", "ClassVar"})
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|\.\.\.|[\[\],|]")
 _PLAIN_CHAIN = re.compile(r"(?!None\.|True\.|False\.)[A-Za-z_]\w*+(?:\.(?!__class__)\w++)++")
+_PLAIN_STRING = re.compile(r"""(["'])([^"'\n]*)\1""")
 #: Of a longer literal only the first items are kept.
 _MAX_ITEMS = 40
 _POSITION = re.compile(r"-?[0-9]{1,3}")
@@ -77,22 +79,21 @@ def _attribute(b: Builder, node: Node) -> Expr:
 
 
 def _call(b: Builder, node: Node) -> Expr:
-    callee = called(b, node.child_by_field_name("function"))
-    written = node.child_by_field_name("arguments")
-    if callee is None or written is None:
+    call = call_site(b, node)
+    if call is None or (callee := call[1]) is None:
         return None
-    arguments = operands(written) if written.type == "argument_list" else [written]
-    name = ex.last_name(callee)
+    name, arguments = ex.last_name(callee), call[2]
     if callee[0] == ex.NAME:
         if name == "super":
             return ex.super_(b.container.key) if b.container else None
         if name == "type" and len(arguments) == 1:
-            return ex.class_of(b.value(arguments[0]))
+            return ex.class_of(arguments[0])
     if name == "cast" and len(arguments) == 2:
-        return b.type(arguments[0])
-    return (ex.CALL, callee, _arguments(b, arguments), ())
+        return b.type(first(node.child_by_field_name("arguments")))
+    return call
 
 
+@remembered
 def call_site(b: Builder, node: Node) -> Expr:
     """A call as a reference. Its value may be something else, as that of `cast(...)` is."""
     written = node.child_by_field_name("arguments")
@@ -101,11 +102,12 @@ def call_site(b: Builder, node: Node) -> Expr:
 
 
 def _arguments(b: Builder, nodes: list[Node]) -> tuple[Expr, ...]:
-    return tuple([_PASSED[n.type](b, n) if n.type in _PASSED else b.value(n) for n in nodes])
+    value = b.value
+    return tuple([passed(b, n) if (passed := _PASSED.get(n.type)) else value(n) for n in nodes])
 
 
 def _keyword(b: Builder, node: Node) -> Expr:
-    return ex.keyword(b.text(node.children[0]), b.value(node.child_by_field_name("value")))
+    return ex.keyword(b.text(node.child(0) or node), b.value(node.child_by_field_name("value")))
 
 
 _PASSED: dict[str, Converter] = {
@@ -118,6 +120,8 @@ _PASSED: dict[str, Converter] = {
 def _string(b: Builder, node: Node) -> Expr:
     if node.end_byte - node.start_byte > ex.MAX_LITERAL:
         return _STR
+    if plain := _PLAIN_STRING.fullmatch(b.text(node)):
+        return (ex.LITERAL, plain[2], _STR)
     parts = node.children[1:-1]
     if len(parts) == 1 and parts[0].type == "string_content":
         return ex.literal(b.text(parts[0]), _STR)
