@@ -33,7 +33,7 @@ _DECORATORS = {
 #: Matched against the id of a function or a method.
 _CONVENTIONS = {
     JOB: re.compile(r"(?i)(^|/)(jobs|workers|listeners)/.*\.(perform|handle)$"),
-    COMMAND: re.compile(r"(?i)(^|/)commands?/.*\.(handle|execute)$|::(\w+\.)?main$"),
+    COMMAND: re.compile(r"(?i)(^|/)commands?/.*(\.handle|\wCommand\.execute)$|::(\w+\.)?main$"),
 }
 #: Matched against a package's name: clients of HTTP, mail, queues, stores and hosted services.
 _CLIENTS = re.compile(

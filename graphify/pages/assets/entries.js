@@ -21,6 +21,12 @@ class Entries {
     return this.atlas.out[n].filter((e) => this.atlas.shows(e) && test(e)).map((e) => this.atlas.edges.target[e]);
   }
 
+  /** `main` and `Command.handle` say nothing, so such an entry point is called after its file. */
+  title(n) {
+    const { name } = this.atlas.nodes;
+    return /^(\w+\.)?main$|^Command\./i.test(name[n]) ? name[this.atlas.fileOf(n)] : name[n];
+  }
+
   handlers(n) {
     return this.targets(n, (e) => this.atlas.relation(e) === "handles");
   }
@@ -66,7 +72,7 @@ class Entries {
   entryRow = (n) => {
     const { atlas } = this;
     const detail = this.handlers(n).map((each) => atlas.nodes.name[each]).join(", ") || atlas.place(n);
-    return row(link("entry", atlas.id(n)), HUES[this.kinds.get(n)], atlas.nodes.name[n], detail);
+    return row(link("entry", atlas.id(n)), HUES[this.kinds.get(n)], this.title(n), detail);
   };
 
   endSections(ends) {
@@ -82,7 +88,7 @@ class Entries {
   overview(chosen) {
     const { atlas } = this;
     const order = Object.keys(ENTRY_KINDS);
-    const key = (n) => `${order.indexOf(this.kinds.get(n))} ${atlas.nodes.name[n].split(" ").reverse().join(" ")}`;
+    const key = (n) => `${order.indexOf(this.kinds.get(n))} ${this.title(n).split(" ").reverse().join(" ")}`;
     const every = [...this.kinds.keys()].filter((n) => !chosen || `${this.place(n)}/`.startsWith(`${chosen}/`));
     const entries = every.filter(atlas.isVisible).sort((a, b) => (key(a) < key(b) ? -1 : 1));
     const groups = this.grouped(entries, chosen);
@@ -138,13 +144,13 @@ class Entries {
     const [handler = n, ...others] = this.handlers(n);
     const second = { ...this.box(handler), color: PLAIN, tone: "" };
     if (others.length) second.name += ` and ${others.length} more`;
-    return [{ ...this.box(n, href), detail: this.kinds.get(n) === "route" ? "" : this.kinds.get(n) }, second];
+    return [{ ...this.box(n, href), name: this.title(n), detail: this.kinds.get(n) === "route" ? "" : this.kinds.get(n) }, second];
   }
 
   groupBoxes(place, members) {
     const [href, kind] = [link("entries", place), this.kinds.get(members[0])];
     // A route's name without its method, and without the parts of a URL that vary.
-    const names = new Set(members.map((n) => this.atlas.nodes.name[n].replace(/^\S+ /, "").replace(/(?<=.)\/[:{<(*].*/, "")));
+    const names = new Set(members.map((n) => this.title(n).replace(/^\S+ /, "").replace(/(?<=.)\/[:{<(*].*/, "")));
     const [name, folder] = place.split("/").reverse();
     return [
       { name: [...names].slice(0, 6).join(", "), detail: count(members.length, kind), href, color: HUES[kind], tone: "filled" },

@@ -50,13 +50,14 @@ class Stage {
     this.graph.addNode("anchor", { x: 0, y: 0, hidden: true });
     for (const { key, x, y, size, color } of scene.dots) this.graph.addNode(key, { x, y, size, color });
     for (const arrow of scene.arrows) this.graph.addEdge(arrow.source, arrow.target, { ...arrow, type: "arrow" });
+    const isNarrow = $("stage").clientWidth < 600;
     const extent = (axis, plain) =>
       scene.discs.length
         ? scene.discs.reduce(([lo, hi], d) => [Math.min(lo, d[axis] - d.r), Math.max(hi, d[axis] + d.r)], [Infinity, -Infinity])
         : [-plain, plain];
-    this.sigma.setCustomBBox({ x: extent("x", scene.ring ? 1.65 : 1.15), y: extent("y", 1) });
+    this.sigma.setCustomBBox({ x: extent("x", scene.ring ? (isNarrow ? 2.3 : 1.65) : 1.15), y: extent("y", 1) });
     this.sigma.setSettings({
-      stagePadding: $("stage").clientWidth < 600 ? 18 : 36,
+      stagePadding: isNarrow ? 18 : 36,
       itemSizesReference: scene.scaled ? "positions" : "screen",
       zoomToSizeRatioFunction: scene.scaled ? (ratio) => ratio : Math.sqrt,
     });
@@ -160,9 +161,10 @@ class Stage {
       const length = pen.measureText(text).width;
       const wanted = centred ? at.x - length / 2 : item.x < 0 ? at.x - at.r - 5 - length : at.x + at.r + 5;
       const left = Math.max(4, Math.min(wanted, width - length - 4));
-      const y = item.r ? at.y + at.r + 1 : centred ? at.y - at.r - 11 : at.y;
+      const isFree = (y) => !this.labels.some((b) => b.left < left + length + 4 && left < b.right + 4 && Math.abs(b.y - y) < 14);
+      const y = (item.r ? [at.y + at.r + 1, at.y - at.r - 3] : [centred ? at.y - at.r - 11 : at.y]).find(isFree);
+      if (y === undefined) continue;
       const box = { item, left, right: left + length, y };
-      if (this.labels.some((b) => b.left < box.right + 4 && box.left < b.right + 4 && Math.abs(b.y - y) < 14)) continue;
       pen.strokeText(text, left, y);
       pen.fillText(text, left, y);
       if (this.labels.push(box) > 250) break;
