@@ -1,9 +1,8 @@
-"""Addresses of source lines: on the remote's forge, or in an editor. Nothing is asked of either."""
+"""Addresses of source lines on the remote's forge, which is never contacted."""
 
 from __future__ import annotations
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -29,16 +28,10 @@ class Links(NamedTuple):
     #: What precedes a path of the graph, and what precedes a line's number.
     base: str
     anchor: str
-    #: The commit that a forge shows; "" for an editor.
-    commit: str = ""
+    commit: str
 
     def to(self, path: str, line: int = 0) -> str:
         return self.base + quote(unescape_path(path)) + (f"{self.anchor}{line}" if line else "")
-
-
-def editor(root: Path) -> Links:
-    """Link to the files on this machine. The addresses tell where the project lies."""
-    return Links(f"vscode://file{root.as_uri().removeprefix('file://').rstrip('/')}/", ":")
 
 
 def forge(repo: Repository, prefix: str, revision: str = "HEAD") -> Links | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from graphify.project.links import editor, forge
+from graphify.project.links import forge
 from graphify.snapshot.repository import Repository
 
 
@@ -34,4 +34,3 @@ def test_links_lead_to_the_last_commit_that_was_pushed(repo):
     repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
     repo.commit({"b.py": ""})
     assert forge(found, "").commit == forge(found, "", pushed).commit == pushed
-    assert editor(repo.path).to("b.py", 2) == f"vscode://file{repo.path}/b.py:2"
