@@ -17,7 +17,7 @@ _PLACE = "\0"
 def add(plan: Plan, text: Text, platform: str) -> None:
     file = plan.open(text.path)
     newline = blocks.newline_of(file.text or "")
-    body = (files(__package__) / "texts" / text.source).read_text("ascii")
+    body = (files(__package__) / "texts" / text.source).read_text("utf-8")
     content, old, platforms = _without_block(file)
     if text.hides and _must_import(plan, text, content, old):
         body += f"\n@{text.hides}\n"
