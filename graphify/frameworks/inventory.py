@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Collection
 from fnmatch import filter as matching
 from typing import Any, NamedTuple
@@ -26,6 +27,8 @@ _WELL_KNOWN = """
     cargo/diesel cargo/poem cargo/rocket cargo/sea_orm cargo/warp
     nuget/Carter* nuget/FastEndpoints* nuget/Hangfire* nuget/MassTransit* nuget/Refit*
 """
+#: A large framework has several files of rules, such as `django_urls` and `django_orm`.
+_PART = re.compile(r"(?<!active)(?<!entity)[_-].*")
 
 
 class Inventory(NamedTuple):
@@ -45,8 +48,7 @@ def inventory(rows: Callable[[Key], tuple[Any, ...]], packages: Collection[str])
     ]
     known = {package for glob in _WELL_KNOWN.split() for package in matching(packages, glob)}
     return Inventory(
-        # A large framework has several files of rules, such as `django_urls` and `django_orm`.
-        sorted({each.name.partition("_")[0] for each in used if _is_imported(each, packages)}),
+        sorted({_PART.sub("", each.name) for each in used if _is_imported(each, packages)}),
         sorted(package for package in known if not any(each.owns(package) for each in used)),
     )
 
