@@ -45,7 +45,8 @@ _LONG_NUMBER = r"(?<![\w.])(?:\d{6,}|0[xX][\da-fA-F]{9,})\b"
 _STRING = r"""(?x)(?P<quote>\"{3}|'{3}|["'`])(?P<value>(?:\\.|(?!(?P=quote))[^\\])*+)
     (?P<end>(?P=quote)?)"""
 _SECRET_NAME = r"""(?xi)(?:token|secret|pass(?:w(?:or)?d|phrase)?|pwd|credential|salt|dsn|auth|\bpin
-    |[_.-]key|(?-i:[a-z]Key|\bKEY))s?(?:[_-]?(?:key|base|value|string))?(?![a-z])
+    |(?<!foreign)[_.-]key|(?-i:[a-z](?<![fF]oreign)Key|\bKEY))s?
+    (?:[_-]?(?:key|base|value|string))?(?![a-z])
     (?:["'\]]*\s*(?:[:=]|!=)|["']\s*,|\s+\w+\s*=)"""
 #: What comes before a string that is looked up or translated, and after the key of an entry.
 _LOOKUP = r"(?i)(?:[\w)\]]\[|(?:get\w*|env|fetch|config|pop|header|input|var|\b(?:_+l?|t))\()\s*$"

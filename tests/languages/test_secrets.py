@@ -79,6 +79,8 @@ def test_source_that_only_handles_secrets_can_still_be_edited():
         send({"token": token, "user": user})
         rows.sort(key=lambda row: row.name + "suffix")
         author = "Someone"
+        owner_id = Field(foreign_key="user.id", ondelete="CASCADE")
+        Order.belongsTo(User, { foreignKey: "userId" })
     """
     assert secrets.without_secret_strings(source) == source
 
