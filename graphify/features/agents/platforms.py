@@ -65,7 +65,7 @@ _GUARD = (
     Hook("PreToolUse", "Read|Glob", "hook-guard read", can_deny=True),
 )
 #: The commands that our rules advise. They only read.
-_QUERIES = ("query", "explain", "affected", "path")
+_QUERIES = ("context", "query", "explain", "affected", "path")
 _GEMINI_TOOLS = "read_file|list_directory|glob|grep_search|search_file_content|run_shell_command"
 
 
