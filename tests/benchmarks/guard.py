@@ -1,4 +1,4 @@
-"""Time the agents' hooks against a bare Python, and print a Markdown table. See docs/agents.md."""
+"""Time the agents' hooks against a bare Python, and print a Markdown table."""
 
 import argparse
 import json

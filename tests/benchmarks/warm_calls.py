@@ -1,4 +1,4 @@
-"""Time warm MCP calls as a share of Graphify's command-line answer. See docs/mcp.md.
+"""Time warm MCP calls as a share of Graphify's command-line answer.
 
 It takes the options of run.py, and exits with 1 if a call takes a tenth or more.
 """

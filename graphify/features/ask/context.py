@@ -1,4 +1,4 @@
-"""`context`: what one needs to start an edit. docs/search.md says what gets room first."""
+"""`context`: what one needs to start an edit. docs/search.md describes the answer."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Which files and symbols a question is about. docs/search.md explains the weights."""
+"""Which files and symbols a question is about. docs/search.md outlines the signals."""
 
 from __future__ import annotations
 
