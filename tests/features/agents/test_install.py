@@ -263,7 +263,7 @@ def test_claude_may_ask_the_graph_without_a_prompt(run, repo, files):
     run("claude", "install")
     advised = re.findall(r"`graphify (\w+)", files()["CLAUDE.md"].decode())
     allowed = json.loads(files()[SETTINGS])["permissions"]["allow"]
-    assert allowed == [f"Bash(graphify {command} *)" for command in advised]
+    assert allowed == [f"Bash(graphify {command} *)" for command in dict.fromkeys(advised)]
     run("claude", "uninstall")
     assert files() == approved
 

@@ -30,6 +30,7 @@ def test_coverage_gives_each_languages_shares_and_gaps(repo):
         },
         "unsupported": {".xyz": 1},
         "unsupported_languages": {},
+        "frameworks": {"recognised": [], "without_rules": []},
     }
 
 
