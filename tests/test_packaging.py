@@ -73,4 +73,4 @@ def test_the_installed_program_keeps_a_tracked_graph(installed, repo, monkeypatc
 
     assert "lib.py::work" in repo.git("show", "HEAD:graphify-out/shards/app.py.json")
     assert repo.git("status", "--porcelain") == ""
-    assert "- app.py\n  L3 [calls]" in repo.run(*program, "affected", "work").stdout
+    assert "L3 [calls]: work()" in repo.run(*program, "affected", "work").stdout

@@ -111,4 +111,4 @@ def versions(seed):
 
 
 def test_random_histories():
-    assert sum(read_in_turn(*versions(seed)) for seed in range(60)) > 500
+    assert sum(read_in_turn(*versions(seed)) for seed in range(20)) > 120

@@ -49,3 +49,10 @@ def fragile_extraction(timeout):
         return extract(item)
 
     return handle
+
+
+def greedy_extraction(timeout):
+    import graphify.extract
+
+    graphify.extract.extract = lambda *_: bytes(1 << 60)  # Only a worker runs this.
+    return extraction(timeout)

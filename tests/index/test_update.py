@@ -206,10 +206,8 @@ class TestBadFiles:
 def test_a_lack_of_memory_is_not_remembered(index, monkeypatch, killed):
     tree = Tree({**PROJECT, "lib.py": PROJECT["lib.py"] + "\n# KILLED"})
     with monkeypatch.context() as short:
-        if killed:
-            short.setattr(extraction, "extraction", jobs.fragile_extraction)
-        else:
-            short.setattr("graphify.extract.extract", lambda *_: bytes(1 << 60))
+        job = jobs.fragile_extraction if killed else jobs.greedy_extraction
+        short.setattr(extraction, "extraction", job)
         with pytest.raises(GraphifyError, match=r"parsing .+ lack of memory"):
             index.update(tree)
     assert index.update(tree).problems == {}

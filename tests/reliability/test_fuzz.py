@@ -18,7 +18,7 @@ from graphify.features.memory import results
 from graphify.features.memory.results import Malformed
 from graphify.model.errors import GraphifyError
 from graphify.model.settings import parse_settings, set_keys
-from graphify.model.text import decode
+from graphify.model.text import decode, decode_edited
 from graphify.snapshot import patterns
 
 #: Raise it by the variable for a long hunt.
@@ -80,7 +80,7 @@ def test_settings():
             assert "line " in str(error) and "Exceeds the limit" not in str(error)
             continue
         accepted += 1
-        changed = parse_settings(set_keys(decode(content), {"track": "shards"}).encode())
+        changed = parse_settings(set_keys(decode_edited(content), {"track": "shards"}).encode())
         assert (changed.track, changed.exclude) == ("shards", settings.exclude), content
     assert accepted
 

@@ -26,11 +26,12 @@ COMMANDS = [
 # Logs what Python opens, so that a read shows even if its content does not.
 SPY = """
 import os, sys
-log = os.open(os.environ["OPENED"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+LOG = os.environ["OPENED"]
 def spy(event, arguments):
     if event in ("open", "os.scandir", "os.listdir", "sqlite3.connect"):
-        if isinstance(arguments[0], (str, bytes, os.PathLike)):
-            os.write(log, os.fsencode(os.path.realpath(arguments[0])) + b"\\n")
+        if isinstance(arguments[0], (str, bytes, os.PathLike)) and arguments[0] != LOG:
+            with open(LOG, "ab") as log:  # A worker closes the descriptors that it inherits.
+                log.write(os.fsencode(os.path.realpath(arguments[0])) + b"\\n")
 sys.addaudithook(spy)
 """
 

@@ -9,7 +9,7 @@ from graphify.features.semantic.carry_over import carry_over
 from graphify.features.update.update import Outcome, write_tracked
 from graphify.index import Update
 from graphify.model.settings import SETTINGS_FILE, Settings, parse_settings, set_keys
-from graphify.model.text import decode
+from graphify.model.text import decode_edited
 from graphify.project import layout, output
 from graphify.project.choices import Choices
 from graphify.project.folder import BACKUP, holds_foreign_graph, replace_file
@@ -38,7 +38,7 @@ def init(project: Project, track: str, choices: Choices, effort: Effort) -> Star
     `track` is `graph`, `shards`, or "" to keep an earlier choice or else go by size.
     """
     repo, tracked = project.repository(work_tree=True), TrackedFiles(project)
-    text = decode(project.settings_text())
+    text = decode_edited(project.settings_text())
     before = parse_settings(text.encode())
     if not before.track:
         choices = choices.over(project.choices)

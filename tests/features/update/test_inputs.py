@@ -43,7 +43,7 @@ def test_a_stored_text_stands_in_for_its_source_until_that_changes(repo):
     repo.commit({"a.py": "def a(): ...\n"})
     store(repo, {inputs.text_path(repo.git("rev-parse", "HEAD:a.py")): b"def b(): ...\n"})
     assert nodes(repo) == {"a.py", "a.py::b"}
-    assert text(repo, "a.py") == b"def b(): ...\n"
+    assert text(repo, "a.py", "HEAD") == b"def b(): ...\n"
     repo.write({"a.py": "def c(): ...\n"})
     assert nodes(repo) == {"a.py", "a.py::c"}
     assert nodes(repo, "HEAD") == {"a.py", "a.py::b"}
