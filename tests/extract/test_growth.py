@@ -46,3 +46,16 @@ def steps(files):
 )
 def test_three_times_the_code_takes_about_three_times_the_steps(files):
     assert steps(files(150)) < 3.6 * steps(files(50))
+
+
+def test_a_header_of_definitions_is_not_searched_again_for_each():
+    def header(count):
+        lines = (f"#define FLAG_{n} {n} /* {'what it means ' * 9}*/\n" for n in range(count))
+        return {"a.h": "".join(lines)}
+
+    assert steps(header(200)) < 2.2 * steps(header(100))
+
+
+def test_a_long_row_of_reserved_macros_is_read():
+    source = "__HAS_FEATURE(name, NAME)\n" * 60 + "int last(void) { return 0; }\n"
+    assert "last" in repr(Project({"a.c": source}).graphs())

@@ -212,3 +212,10 @@ def test_a_lack_of_memory_is_not_remembered(index, monkeypatch, killed):
             index.update(tree)
     assert index.update(tree).problems == {}
     assert targets(index, "uses_one.py") == ["lib.py::one"]
+
+
+def test_a_linker_that_starts_afresh_gives_the_same_graph(index, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(linking, "BYTES_PER_LINKER", 0)
+        index.update(Tree(PROJECT))
+    assert_equals_cold(index, Tree(PROJECT))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.features.report.exports import FORMATS
+from graphify.model.collector import without_gc
 from graphify.model.errors import GraphifyError
 from graphify.project import layout
 from graphify.project.folder import write_files
@@ -32,6 +33,7 @@ class Clustering(NamedTuple):
     label: bool = True
 
 
+@without_gc()
 def subject_of(
     reader: Reader, how: Clustering, source: str = "work tree", network: Network | None = None
 ) -> Subject:
@@ -59,6 +61,7 @@ def subject_of(
     )
 
 
+@without_gc()
 def write_reports(out: Path, subject: Subject, how: Clustering) -> list[str]:
     """Write the report and the page, and return the names of those that changed."""
     from graphify.features.report.markdown import report

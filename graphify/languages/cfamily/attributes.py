@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from graphify.languages.cfamily.draft import Draft
 
 ARGUMENTS = rb"\((?:[^();{}]|\((?:[^();{}]|\([^();{}]*\))*\))*+\)"
-#: By convention only a macro, or something of the compiler's, has such a name.
-MACRO = rb"(?:__\w+|_*[A-Z][A-Z0-9_]+\b)"
+#: By convention only a macro, or something of the compiler's, has such a name. The group is atomic,
+#: since `__NAME` fits both ways, which would double the time with each macro in a row.
+MACRO = rb"(?>__\w+|_*[A-Z][A-Z0-9_]+\b)"
 
 #: Attributes that could be taken for a name or a type where they stand. Each pattern starts with
 #: a literal, which makes it quick to search for.
