@@ -6,7 +6,8 @@ import marshal
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache
+from copy import copy
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from graphify.model.graph import EXTERNAL, Edge, FileGraph, Node, Unresolved
@@ -113,6 +114,12 @@ class GraphStore:
         else:
             self.db.copy_to(other.db)
         return other
+
+    def resident(self) -> GraphStore:
+        """Return a view that keeps each file's graph once read, for work on most of them."""
+        view = copy(self)
+        view._files = cache(self._files)  # type: ignore[method-assign]
+        return view
 
     def settle(self) -> None:
         self.db.settle()

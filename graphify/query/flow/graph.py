@@ -35,13 +35,13 @@ def files_with_flow(
     """Add every such call to all the files of a graph, unless more than `limit` are to follow."""
     if not isinstance(graph, GraphStore):
         return files
-    flow, added = FlowGraph(graph, limit=None), defaultdict(list)
+    flow, added = FlowGraph(graph.resident(), limit=None), defaultdict(list)
     methods = {node.name for file in files for node in file.nodes if node.kind == "method"}
     names = [u.name for file in files for u in file.unresolved if u.name in methods and _is_open(u)]
     if limit is not None and len(names) > limit:
         return files
-    for name in sorted({*names}):
-        for path, edge in flow.calls_of(name):
+    with without_gc():
+        for path, edge in (use for name in sorted({*names}) for use in flow.calls_of(name)):
             added[path].append(edge)
     return [_extended(file, added[file.path]) if file.path in added else file for file in files]
 
@@ -82,9 +82,9 @@ class FlowGraph(GraphStore):
     def _follow(self, name: str) -> list[tuple[str, Edge]]:
         if len(self.files_missing(name)) > FILES_PER_NAME:
             return []
-        uses = [(path, use) for path, use in self.unresolved(name) if _is_open(use)]
+        uses = [(path, use) for path, use in self._store.unresolved(name) if _is_open(use)]
         paths = sorted({path for path, _ in uses})
-        if not paths or not any(node.kind == "method" for node in self.nodes_named(name)):
+        if not paths or not any(node.kind == "method" for node in self._store.nodes_named(name)):
             return []
         with without_gc():
             found = self._calls.of_name(name, paths)
