@@ -140,7 +140,9 @@ class JavaScript(Rules):
 def _starred(linker: Linker, path: str, name: str, want: int) -> Values:
     """A name that one of a file's `export *` passes on."""
     outside: Values = ()
-    for specifier in linker.notes(path, "star"):
+    # A module is often named after what it exports, which spares a search of a long index.
+    endings = (f"/{name}", f"/{name}.js")
+    for specifier in sorted(linker.notes(path, "star"), key=lambda s: not s.endswith(endings)):
         modules = linker.evaluate(path, ex.module(specifier), AS_VALUE)
         found = linker.member(path, modules, name, want) if modules else ()
         if found and not found[0].symbol.outside:
