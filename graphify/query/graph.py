@@ -79,7 +79,8 @@ def fields_of(graph: Graph, owners: Collection[str]) -> list[Node]:
 
 def field_owner(field: Node) -> str:
     """Return the id of the type that declares a field."""
-    return field.id[: field.id.rindex(f".{field.name}")]
+    path, qualified = ids.split_id(field.id)
+    return ids.node_id(path, qualified.rpartition(f".{field.name}")[0])
 
 
 def implied_node(id: str) -> Node:

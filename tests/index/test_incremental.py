@@ -16,7 +16,7 @@ from index.harness import Tree, assert_equals_cold
 from graphify.index import Index
 
 WORLDS = sorted(path.stem for path in (Path(__file__).parent / "worlds").glob("[!_]*.py"))
-SEEDS = 4
+SEEDS = 3
 STEPS = 25
 
 

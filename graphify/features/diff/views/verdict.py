@@ -80,7 +80,7 @@ def summary(diff: Diff, quote: Quote) -> str:
 
 def _edits(diff: Diff, quote: Quote) -> Iterator[str]:
     def name(node: Node) -> str:
-        return quote(focus.cut(short_name(node.id)))
+        return quote(focus.cut(node.qualified if node.kind == "route" else short_name(node.id)))
 
     edits = {
         verb: [name(node) for node in nodes if focus.is_product(diff, node)]
