@@ -10,6 +10,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
+from itertools import chain
 
 from graphify.features.diff.breaks.program import Program, Version
 from graphify.features.diff.sides import Side
@@ -68,7 +69,8 @@ class _Ways:
     """The ways into a symbol that the graph shows or hints at."""
 
     def __init__(self, side: Side, program: Program, walk: Walk, tests: Tests) -> None:
-        self._side, self._graph, self._program = side, side.graph, program
+        # Every unresolved call of a name counts as a way in, so following values would add none.
+        self._side, self._graph, self._program = side, program.graph, program
         self._walk, self._tests = walk, tests
         self._callers = cache(self._possible_callers)
         self._reflects = cache(self._is_reflected_on)
@@ -170,10 +172,10 @@ class _Ways:
 
     def _is_reflected_on(self, path: str) -> bool:
         """Whether a file, or one that imports it, looks up names at run time."""
-        files = map(self._side.file, (path, *self._importers(path)))
+        files = (self._side.file(each) for each in chain([path], self._importers(path)))
         uses = (use.name for file in files for use in file.unresolved)
-        return not _REFLECTION.isdisjoint(uses) or bool(
-            _COMPUTED_CALL.search(self._program.text(path))
+        return bool(_COMPUTED_CALL.search(self._program.text(path))) or any(
+            name in _REFLECTION for name in uses
         )
 
     def _is_loaded_by_path(self, path: str) -> bool:
