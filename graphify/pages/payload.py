@@ -23,7 +23,7 @@ from graphify.pages.atlas import PALETTE, Disc, caption, lay_out, of_product
 from graphify.pages.insights import Insights
 from graphify.query.communities import Community, Partition
 from graphify.query.cycles import import_cycles
-from graphify.query.graph import field_owner
+from graphify.query.matching import owner_id
 from graphify.query.network import Network
 from graphify.query.product import PRODUCT, roles
 from graphify.query.rules import violation_test
@@ -147,7 +147,7 @@ def findings(network: Network, insights: Insights, role: Mapping[str, str]) -> d
             (number[owner], field.name)
             for file in network.files
             for field in file.fields
-            if (owner := field_owner(field)) in number
+            if (owner := owner_id(field)) in number
         ],
         "possible": [
             (use.name, number[use.source], use.reason, paths[path], use.lines)

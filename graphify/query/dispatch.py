@@ -9,7 +9,8 @@ from typing import NamedTuple
 from graphify.languages.registry import language_of
 from graphify.model import ids
 from graphify.model.graph import OWNERSHIP, SUBTYPING, Node
-from graphify.query.graph import Graph, field_owner, nodes_by_id
+from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.matching import owner_id
 from graphify.query.variants import variants
 
 _VIRTUAL = ("method", "property")
@@ -53,11 +54,11 @@ def counterparts(graph: Graph, method: Node) -> list[Counterpart]:
 
 
 def _field_counterparts(graph: Graph, field: Node) -> list[Counterpart]:
-    namesakes = {field_owner(n): n for n in graph.fields_named(field.name) if n.name == field.name}
+    namesakes = {owner_id(n): n for n in graph.fields_named(field.name) if n.name == field.name}
     return sorted(
         Counterpart(namesakes[type], role)
         for role in (("base", "override") if len(namesakes) > 1 else ())
-        for type in relatives(graph, {field_owner(field)}, role == "base") & namesakes.keys()
+        for type in relatives(graph, {owner_id(field)}, role == "base") & namesakes.keys()
     )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from graphify.model import ids
 from graphify.model.graph import Edge, FileGraph, Node, Unresolved
+from graphify.query.matching import owner_id
 
 if TYPE_CHECKING:
     from graphify.store.graph import Counts, FileInfo
@@ -74,13 +75,7 @@ def nodes_by_id(graph: Graph, wanted: Iterable[str]) -> dict[str, Node]:
 def fields_of(graph: Graph, owners: Collection[str]) -> list[Node]:
     """Return the fields and enum members of these types. No edge leads from a type to them."""
     files = graph.graphs({ids.split_id(id)[0] for id in owners})
-    return [field for file in files for field in file.fields if field_owner(field) in owners]
-
-
-def field_owner(field: Node) -> str:
-    """Return the id of the type that declares a field."""
-    path, qualified = ids.split_id(field.id)
-    return ids.node_id(path, qualified.rpartition(f".{field.name}")[0])
+    return [field for file in files for field in file.fields if owner_id(field) in owners]
 
 
 def implied_node(id: str) -> Node:

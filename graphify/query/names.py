@@ -12,7 +12,8 @@ from graphify.model.errors import GraphifyError
 from graphify.model.graph import OWNERSHIP, Node
 from graphify.query.coverage import unread_folders
 from graphify.query.dispatch import relatives
-from graphify.query.graph import Graph, field_owner, fields_of, implied_node
+from graphify.query.graph import Graph, fields_of, implied_node
+from graphify.query.matching import owner_id
 from graphify.query.variants import one_function
 
 _NEAR = 5
@@ -127,7 +128,7 @@ def _inherited(graph: Graph, type: Node, named: Mapping[str, Node]) -> list[Node
     above = relatives(graph, {type.id}, upwards=True)
     edges = (edge for _, edge in graph.outgoing(above) if edge.relation in OWNERSHIP)
     owners = {edge.target: edge.source for edge in edges if edge.target in named}
-    owners |= {field.id: field_owner(field) for field in fields_of(graph, above)}
+    owners |= {field.id: owner_id(field) for field in fields_of(graph, above)}
     owners = {id: owner for id, owner in owners.items() if id in named}
     hidden = {base for owner in owners.values() for base in relatives(graph, {owner}, True)}
     return [named[id] for id, owner in owners.items() if owner not in hidden]

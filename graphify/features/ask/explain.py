@@ -12,7 +12,8 @@ from graphify.model import ids
 from graphify.model.graph import EXTERNAL, EXTRACTED, OWNERSHIP, Edge, FileGraph, Node, Unresolved
 from graphify.model.roles import is_test
 from graphify.query.coverage import unread_folders
-from graphify.query.graph import Graph, field_owner, nodes_by_id
+from graphify.query.graph import Graph, nodes_by_id
+from graphify.query.matching import owner_id
 
 
 class Link(NamedTuple):
@@ -70,7 +71,7 @@ def _field_edges(file: FileGraph) -> Iterator[Edge]:
     """Yield a file's uses of fields, and an edge to each of its own from the type that has it."""
     yield from file.accesses
     for field in file.fields:
-        yield Edge(field_owner(field), field.id, "contains", EXTRACTED, "", (field.line,))
+        yield Edge(owner_id(field), field.id, "contains", EXTRACTED, "", (field.line,))
 
 
 def _order(link: Link) -> tuple[object, ...]:

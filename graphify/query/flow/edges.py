@@ -31,13 +31,13 @@ class Calls:
 
     @property
     def is_spent(self) -> bool:
-        return self._limit is not None and self._flow.sites.of.cache_info().currsize > self._limit
+        return self._limit is not None and self._flow.sites.cache_info().currsize > self._limit
 
     def of_name(self, name: str, paths: Iterable[str]) -> list[tuple[str, Edge]]:
         """Return the edges for a name's calls in some files, each after the path of its file."""
         found: dict[tuple[str, str, str], Edge] = {}
         for path in paths:
-            for site in () if self.is_spent else self._flow.sites.of(path).calls.get(name, ()):
+            for site in () if self.is_spent else self._flow.sites(path).calls.get(name, ()):
                 with suppress(TooComplex):
                     for edge in self._edges(site):
                         known = found.setdefault((path, edge.source, edge.target), edge)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
 
 from graphify.languages.checks import Site
 from graphify.model import expressions as ex
@@ -30,8 +29,3 @@ class FileSites:
                     self.on_line[line].append(site)
             if named and named[0] == ex.MEMBER and named[1] and site.context != "write":
                 self.members[named[1]][site.source].add(named[2])
-
-
-class Sites:
-    def __init__(self, program: StoredProgram) -> None:
-        self.of = cache(lambda path: FileSites(program, path))

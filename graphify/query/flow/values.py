@@ -29,7 +29,7 @@ from graphify.model.graph import UNKNOWN_RECEIVER, WRITES
 from graphify.model.roles import is_test
 from graphify.query.dispatch import counterparts
 from graphify.query.flow.shapes import Shapes
-from graphify.query.flow.sites import ADDING, Sites
+from graphify.query.flow.sites import ADDING, FileSites
 from graphify.query.program import StoredProgram
 
 MAX_STEPS = 5
@@ -62,7 +62,8 @@ Types = dict[Type, str]
 class Flow:
     def __init__(self, program: StoredProgram) -> None:
         self._program = program
-        self.sites, self._shapes = Sites(program), Shapes(program)
+        self.sites = cache(lambda path: FileSites(program, path))
+        self._shapes = Shapes(program)
         self.types = cache(self._types)
         self._passed = cache(self._find_passed)
         self._held = cache(self._find_held)
@@ -156,7 +157,7 @@ class Flow:
         return own[:_MAX_CALLERS]
 
     def _added_to(self, collection: Symbol, steps: int) -> Iterator[Types]:
-        calls = self.sites.of(collection.path).calls
+        calls = self.sites(collection.path).calls
         for site in (site for name in sorted(ADDING) for site in calls.get(name, ())):
             callee = site.named
             receiver = ex.last_name(callee[1]) if callee and callee[0] == ex.MEMBER else ""
@@ -202,7 +203,7 @@ class Flow:
         places.sort(key=lambda place: is_test(place[0]))
         found = []
         for path, _, lines in places[:_MAX_CALLERS]:
-            for site in (site for line in lines[:2] for site in self.sites.of(path).on_line[line]):
+            for site in (site for line in lines[:2] for site in self.sites(path).on_line[line]):
                 if site.arguments and self._may_call(site, function):
                     found.append(site)
         return [*dict.fromkeys(found)]
@@ -219,7 +220,7 @@ class Flow:
         """A name in one file usually means one kind of thing, and else it does in one function."""
         path, is_getter = ids.split_id(scope)[0], e[0] == ex.CALL and not e[2]
         variable = ex.last_name(e[1] if is_getter else e)
-        users = self.sites.of(path).members.get(e, {})
+        users = self.sites(path).members.get(e, {})
         pooled = {name for names in users.values() for name in names}
         for members in (users.get(scope, set()), pooled):
             if type := self._shapes.single_out(path, members, variable):
