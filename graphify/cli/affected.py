@@ -7,9 +7,8 @@ from typing import Annotated
 from graphify.cli import terminal
 from graphify.cli.arguments import Option
 from graphify.cli.options import At, GraphFile, Json, Name
+from graphify.cli.progress import progress
 from graphify.cli.reading import Budget, open_reader, say_lines
-from graphify.features.ask import affected_text, records
-from graphify.features.ask.answers import affected
 from graphify.features.ask.budget import BUDGET
 
 
@@ -28,8 +27,11 @@ def command(
     """List what depends on a symbol or a file, with every use site."""
     budget = budget or BUDGET
     relations = [word for words in relation or () for word in words.replace(",", " ").split()]
-    with open_reader(as_json, graph_file, at) as reader:
-        answer = affected(reader, name, depth, relations)
+    graph = open_reader(as_json, graph_file, at)
+    from graphify.features.ask import affected_text, answers, records
+
+    with graph as reader, progress() as show:
+        answer = answers.affected(reader, name, depth, relations, show)
         lines = [] if as_json else affected_text.lines(answer, budget, reader.read)
     if as_json:
         terminal.say_json(records.affected(answer))

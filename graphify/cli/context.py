@@ -9,7 +9,6 @@ from graphify.cli.arguments import Argument
 from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.progress import progress
 from graphify.cli.reading import Budget, open_reader
-from graphify.features.ask import context_text
 from graphify.features.ask.budget import BUDGET
 
 
@@ -22,7 +21,10 @@ def command(
 ) -> None:
     """Show the source to start an edit, with its use sites, routes and tests."""
     budget = budget or BUDGET
-    with open_reader(as_json, graph_file, at) as reader, progress() as show:
+    graph = open_reader(as_json, graph_file, at)
+    from graphify.features.ask import context_text
+
+    with graph as reader, progress() as show:
         answer = context_text.fitted(reader, asked, budget, show)
         lines = [] if as_json else context_text.lines(answer, budget, reader.read)
     if as_json:

@@ -9,8 +9,6 @@ from graphify.cli.arguments import Argument, Option
 from graphify.cli.options import At, GraphFile, Json
 from graphify.cli.progress import progress
 from graphify.cli.reading import open_reader, say_lines
-from graphify.features.ask import search_text
-from graphify.features.ask.searching import ask
 
 
 def command(
@@ -36,8 +34,11 @@ def command(
 ) -> None:
     """Find the files and symbols that a question is about."""
     contexts = [word for words in context or () for word in words.replace(",", " ").split()]
-    with open_reader(as_json, graph, at) as reader, progress() as show:
-        answer = ask(
+    opening = open_reader(as_json, graph, at)
+    from graphify.features.ask import search_text, searching
+
+    with opening as reader, progress() as show:
+        answer = searching.ask(
             reader,
             question,
             budget=budget,

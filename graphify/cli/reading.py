@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Annotated
 
 from graphify.cli import terminal
 from graphify.cli.arguments import Option
 from graphify.cli.progress import progress
-from graphify.features.ask import records, text
 from graphify.features.ask.budget import BUDGET, within
-from graphify.features.hooks.managers import restore_hooks
 from graphify.model.errors import GraphifyError
 from graphify.model.text import one_line
 from graphify.project.project import Project
@@ -24,21 +22,26 @@ Budget = Annotated[
 ]
 
 
-@contextmanager
 def open_reader(
     as_json: bool, graph_file: str | None = None, at: str | None = None
-) -> Iterator[Reader]:
-    """Yield the graph to ask."""
+) -> AbstractContextManager[Reader]:
+    """Open the graph to ask. What is imported before entering it costs no time: git is at work."""
     if graph_file is None:
         _refuse_home()
-    with (
-        offering_names(as_json),
-        progress() as show,
-        read_graph(".", graph_file, at, show) as reader,
-    ):
-        if reader.project and reader.project.repo and (note := restore_hooks(reader.project.repo)):
-            terminal.warn(note)
-        yield reader
+    stack = ExitStack()
+    graph = read_graph(".", graph_file, at, stack.enter_context(progress()))
+
+    @contextmanager
+    def opened() -> Iterator[Reader]:
+        from graphify.features.hooks.managers import restore_hooks
+
+        with stack, offering_names(as_json), graph as reader:
+            repo = reader.project.repo if reader.project else None
+            if repo and (note := restore_hooks(repo)):
+                terminal.warn(note)
+            yield reader
+
+    return opened()
 
 
 def _refuse_home() -> None:
@@ -58,6 +61,8 @@ def offering_names(as_json: bool) -> Iterator[None]:
     try:
         yield
     except NameNotResolved as error:
+        from graphify.features.ask import records, text
+
         if as_json:
             terminal.say_json(records.name_not_resolved(error))
         else:

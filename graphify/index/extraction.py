@@ -32,21 +32,27 @@ _VERSIONS_BYTES = 4 * 1024 * 1024
 _FIRST_BYTES = 256 * 1024
 _WINDOW_BYTES = 16 * 1024 * 1024
 
+_met: set[Language] = set()
+
 
 def extract_locally(
     items: Iterable[Weighed],
     languages: Collection[Language],
     workers: int | None,
     successive: bool = False,
+    meanwhile: Callable[[], object] = tuple,
 ) -> Iterator[tuple[str, PackedFacts]]:
-    """`languages` has one entry for each item."""
+    """`languages` has one entry for each item. `meanwhile` is called while the last are read."""
     from graphify.index import pool
 
-    if pool.can_fork():
+    # The first workers load their grammars while this process does other things. One that updates
+    # again, as a server does, loads them for all later ones.
+    if (again := _met.intersection(languages)) and pool.can_fork():
         from graphify.extract import prepare
 
-        for language in set(languages):
-            prepare(language)  # Once for all workers, and for this process's later updates.
+        for language in again:
+            prepare(language)
+    _met.update(languages)
     size = min(workers or pool.cores(), len(languages))
     # A small change goes out file by file, or one worker would get all of it.
     limit = _BATCH_BYTES if len(languages) > 16 * size else 0
@@ -55,7 +61,7 @@ def extract_locally(
         limit = min(_VERSIONS_BYTES, 2048 * len(languages) // (size or 1))
     with pool.Pool(successive_extraction if successive else extraction, TIMEOUT, size) as running:
         batches = pool.batched(items if successive else _biggest_first(items), limit)
-        for path, result in running.map(batches):
+        for path, result in running.map(batches, meanwhile):
             if result is None or (isinstance(result, pool.Death) and result.lacked_memory):
                 # Skipping it would store a result that depends on the machine.
                 raise GraphifyError(

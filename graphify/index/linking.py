@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from typing import Any
 
+from graphify.languages.registry import Language
 from graphify.model.errors import GraphifyError
 from graphify.model.facts import FILES, Key
 from graphify.store import PackedFacts
 from graphify.store.packing import LazyInterface
+from graphify.store.sources import Sources
 from graphify.store.writer import PackedGraph, Writer
 
 #: Each worker warms caches of its own, which pays only from about this many files each.
@@ -43,6 +45,14 @@ class ProjectView:
                 return self._published(key) or ()
             interface = self._interfaces[space] = LazyInterface(self._interface(space))
         return interface.get(name)
+
+
+def prepare_linking(sources: Sources, languages: Iterable[Language]) -> None:
+    from graphify.link import prepare
+
+    view = ProjectView(sources.language, sources.interface, sources.published)
+    for language in set(languages):
+        prepare(language, view)
 
 
 def link(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 
 from graphify.index.extraction import Weighed, extract_locally
 from graphify.index.fingerprint import fingerprint
@@ -25,6 +25,7 @@ def parse(
     workers: int | None,
     scheduler: str | None = None,
     successive: bool = False,
+    meanwhile: Callable[[], object] = tuple,
 ) -> Generator[tuple[str, PackedFacts], None, None]:
     """Yield the facts of these paths in any order, caching them as they come.
 
@@ -33,7 +34,7 @@ def parse(
     unsaved: dict[str, PackedFacts] = {}
     size = 0
     items = _items(snapshot, languages)
-    results = extract_locally(items, languages.values(), workers, successive)
+    results = extract_locally(items, languages.values(), workers, successive, meanwhile)
     if scheduler:
         from graphify.index.cluster import extract_on_cluster
 

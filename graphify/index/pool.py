@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
@@ -194,10 +194,13 @@ class Pool:
         for child in self._children:
             child.wait()
 
-    def map(self, batches: Iterable[list[tuple[Any, Any]]]) -> Iterator[tuple[Any, Any]]:
+    def map(
+        self, batches: Iterable[list[tuple[Any, Any]]], meanwhile: Callable[[], object] = tuple
+    ) -> Iterator[tuple[Any, Any]]:
         """Turn batches of (tag, item) into (tag, result or `Death`), in any order.
 
-        Batches are drawn only as workers get to them, so that memory stays bounded.
+        Batches are drawn only as workers get to them, so that memory stays bounded. `meanwhile`
+        is called once the workers have the last.
         """
         pending = 0
         for batch in batches:
@@ -206,6 +209,7 @@ class Pool:
             if pending > 4 * self._size:
                 yield from self._collect()
                 pending -= 1
+        meanwhile()
         for _ in range(pending):
             yield from self._collect()
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, suppress
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from graphify.index import base
 from graphify.index.changes import Changes
 from graphify.index.fingerprint import fingerprint
-from graphify.index.linking import MAX_ROUNDS, link
+from graphify.index.linking import MAX_ROUNDS, link, prepare_linking
 from graphify.index.parsing import cache_key, parse
 from graphify.index.scripts import is_decided, languages_of_scripts
 from graphify.languages.registry import LANGUAGES, Language, language_of
@@ -21,6 +22,7 @@ from graphify.model.media import is_media
 from graphify.model.snapshot import Part, Snapshot
 from graphify.store import FactStore, FileInfo, GraphStore, StoreDamaged
 from graphify.store.database import PATIENCE
+from graphify.store.sources import Sources
 from graphify.store.writer import Writer, writing
 
 #: Called with the stage, `parse` or `link`, and how many of its files are done out of how many.
@@ -268,8 +270,9 @@ class Index:
                 continue
             for path in twins:
                 changes.put(path, files[path], language, cached)
+        prepare = partial(prepare_linking, Sources(self.store), missing.values())
         with closing(
-            parse(run.snapshot, missing, self.facts, run.workers, run.scheduler)
+            parse(run.snapshot, missing, self.facts, run.workers, run.scheduler, meanwhile=prepare)
         ) as results:
             for first, facts in run.counted("parse", results, len(missing)):
                 language, twins = groups[cache_key(files[first], missing[first])]

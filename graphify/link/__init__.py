@@ -17,6 +17,7 @@ Pure: the rest of the project is read through a `View` alone, and every read is 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
 from itertools import chain
 from typing import Any
 
@@ -26,9 +27,18 @@ from graphify.languages.registry import Language
 from graphify.languages.templates import search as templates
 from graphify.link.references import Linker
 from graphify.link.symbols import rules_of
-from graphify.model.facts import Interface, Key
+from graphify.model.facts import Interface, Key, View
 
-__all__ = ["Linker", "publish"]
+__all__ = ["Linker", "prepare", "publish"]
+
+
+def prepare(language: Language, view: View) -> None:
+    """Load a language's rules and frameworks, which linking otherwise does on first use."""
+    rules_of(language.name)
+    folder = signs.folder_of(language)
+    if in_use := view.get((signs.IN_USE, folder)):
+        import_module("graphify.frameworks.engine")
+        import_module("graphify.frameworks.rules").load(folder, in_use)
 
 
 def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:

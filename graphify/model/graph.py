@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify.model import kinds
 from graphify.model.ids import split_id
@@ -155,7 +155,11 @@ class FileGraph(NamedTuple):
 
     @staticmethod
     def unpack(packed: bytes) -> FileGraph:
-        path, nodes, edges, unresolved, fields, accesses, resolved = marshal.loads(packed)
+        return FileGraph.of_rows(marshal.loads(packed))
+
+    @staticmethod
+    def of_rows(rows: Sequence[Any]) -> FileGraph:
+        path, nodes, edges, unresolved, fields, accesses, resolved = rows
         make = tuple.__new__  # Twice as fast as `_make`, and every query goes through here.
         return FileGraph(
             path,

@@ -45,11 +45,18 @@ def write_files(out_dir: Folder, files: Mapping[str, bytes | None]) -> list[str]
     return changed
 
 
-def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> None:
-    """Replace one of our own files at the top of `out_dir`, without holding it in memory."""
+def write_stream(out_dir: Folder, name: str, blocks: Iterable[bytes], size: int = 0) -> None:
+    """Replace one of our own files at the top of `out_dir`, without holding it in memory.
+
+    If its `size` is given, the room is reserved first. ext4 then need not start writing to the
+    disk before the rename, which takes four times as long as the rest. In return, a power cut
+    soon afterwards may leave NULs in the file.
+    """
     root = checked(out_dir)
     try:
-        replace_file(os.path.join(root, name), blocks, _temporary(root))
+        if name == layout.GRAPH:
+            _back_up_foreign_graph(root)
+        replace_file(os.path.join(root, name), blocks, _temporary(root), size=size)
     except OSError as error:
         raise _cannot_write(root, name, error) from error
 
@@ -76,6 +83,14 @@ def read_file(out_dir: Folder, name: str, limit: int = -1) -> bytes | None:
             return file.read(limit)
     except OSError:
         return None
+
+
+def holds(out_dir: Folder, name: str, blocks: Iterable[bytes]) -> bool:
+    """Whether a regular file in `out_dir` has this content, which need not fit into memory."""
+    if read_file(out_dir, name, 0) is None:
+        return False
+    with open(os.path.join(out_dir, name), "rb") as file:
+        return all(file.read(len(block)) == block for block in blocks) and not file.read(1)
 
 
 def fingerprint(out_dir: Folder, name: str) -> str:
@@ -142,6 +157,7 @@ def replace_file(
     content: bytes | Iterable[bytes],
     temporary: str = "",
     mode: int | None = None,
+    size: int = 0,
 ) -> None:
     """Put a file in place by renaming `temporary`, so that readers see the old one or the new."""
     temporary = temporary or f"{os.fspath(path)}.{os.getpid()}.tmp"
@@ -149,6 +165,9 @@ def replace_file(
         with contextlib.suppress(FileNotFoundError):
             os.unlink(temporary)
         with open(temporary, "xb", _BUFFER) as file:
+            if size and hasattr(os, "posix_fallocate"):
+                with contextlib.suppress(OSError):
+                    os.posix_fallocate(file.fileno(), 0, size)
             file.writelines([content] if isinstance(content, bytes) else content)
         if mode is not None:
             os.chmod(temporary, mode)

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import json
 import os
+from contextlib import suppress
 from typing import NamedTuple
+
+import orjson
 
 from graphify.project import layout, output, stamp
 from graphify.project.folder import (
     Folder,
     fingerprint,
+    holds,
     read_file,
     shards_on_disk,
     write_files,
     write_stream,
 )
 from graphify.project.records import LOCAL
-from graphify.project.splice import Outline, Plan
+from graphify.project.splice import Damaged, Outline, Plan
 from graphify.store.graph import GraphStore
 
 #: What `write_local` last wrote. It lies with the files, so that it is deleted with them.
@@ -66,20 +69,34 @@ def write_local(
     # The record is gone while files change, so the run after an interrupted one verifies.
     write_files(out_dir, {_WRITTEN: None})
     changed = write_files(out_dir, files)
-    if plan and last.outline:
-        if plan.outline != last.outline:
-            old_file = os.path.join(out_dir, layout.GRAPH)
-            write_stream(out_dir, layout.GRAPH, plan.blocks(old_file, last.outline))
-            changed.append(layout.GRAPH)
-    elif fingerprint(out_dir, layout.GRAPH):
-        changed += write_files(out_dir, {layout.GRAPH: output.graph_json(store, LOCAL, fields)})
-    else:  # There is nothing to compare it with, so it need not be held in memory.
-        write_stream(out_dir, layout.GRAPH, output.graph_parts(store, LOCAL, fields))
+    if _write_graph(store, out_dir, fields, plan, last.outline):
         changed.append(layout.GRAPH)
     graph = fingerprint(out_dir, layout.GRAPH)
-    record = [_fingerprints(out_dir), shard_ids, graph, plan.outline if plan else None]
-    write_files(out_dir, {_WRITTEN: json.dumps(record).encode()})
+    record = [_fingerprints(out_dir), shard_ids, graph, [*plan.outline] if plan else None]
+    write_files(out_dir, {_WRITTEN: orjson.dumps(record)})
     return changed
+
+
+def _write_graph(
+    store: GraphStore,
+    out_dir: Folder,
+    fields: output.NodeFields | None,
+    plan: Plan | None,
+    last: Outline | None,
+) -> bool:
+    """Write graph.json, and return whether it changed."""
+    size = sum(plan.outline.lengths) if plan else 0
+    if plan and last:
+        if plan.outline == last:
+            return False
+        with suppress(Damaged):
+            blocks = plan.blocks(os.path.join(out_dir, layout.GRAPH), last)
+            write_stream(out_dir, layout.GRAPH, blocks, size)
+            return True
+    elif holds(out_dir, layout.GRAPH, output.graph_parts(store, LOCAL, fields)):
+        return False
+    write_stream(out_dir, layout.GRAPH, output.graph_parts(store, LOCAL, fields), size)
+    return True
 
 
 def _fingerprints(out_dir: Folder) -> list[str]:
@@ -89,10 +106,10 @@ def _fingerprints(out_dir: Folder) -> list[str]:
 
 def _last_written(out_dir: Folder) -> _Written:
     try:
-        fingerprints, shard_ids, graph, outline = json.loads(read_file(out_dir, _WRITTEN) or b"")
+        fingerprints, shard_ids, graph, outline = orjson.loads(read_file(out_dir, _WRITTEN) or b"")
         if fingerprints != _fingerprints(out_dir) or not isinstance(shard_ids, dict):
             return _Written()
         untouched = outline and graph == fingerprint(out_dir, layout.GRAPH)
         return _Written(shard_ids, Outline(*outline) if untouched else None)
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError):
         return _Written()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -21,13 +21,15 @@ from graphify.project.folder import may_take
 from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository, blob_id
-from graphify.snapshot.scope import OUTPUT_FOLDER, Scope
+from graphify.snapshot.scope import OUTPUT_FOLDER, IgnoreFiles, Scope
 
 if TYPE_CHECKING:
     from graphify.index import Index, Linked, Progress, Update
-    from graphify.snapshot.ignore_files import IgnoreFiles
     from graphify.store import GraphStore
+    from graphify.store.spellings import SpellingStore
+    from graphify.store.text import TextStore
 
+_Cache = TypeVar("_Cache", "SpellingStore", "TextStore")
 _Folder = str | os.PathLike[str]
 _Result = TypeVar("_Result")
 
@@ -58,6 +60,7 @@ class Project:
         #: Where a local graph is written. A tracked one is always in `root / graphify-out`.
         self.out = out
         self.backup = Backup(repo, out)
+        self._started: Callable[[], str] | None = None
 
     @staticmethod
     def at(folder: _Folder, out: _Folder | None = None) -> Project:
@@ -223,6 +226,29 @@ class Project:
                 places = [*self.places()]
                 self.caches = places[places.index(self.caches) + 1 if self.caches in places else -1]
 
+    def with_cache(
+        self,
+        name: str,
+        open: Callable[[Path | None, Path | None], _Cache],
+        job: Callable[[_Cache], _Result],
+    ) -> _Result:
+        """Do a job with a cache beside the store, in the first of `places` that can be written."""
+        from graphify.store import StoreDamaged, StoreUnwritable
+
+        def kept_in(caches: Caches) -> _Result:
+            file = self.state_name(name)
+            with closing(open(caches.file(file), caches.seed(file))) as cache:
+                try:
+                    return job(cache)
+                except StoreDamaged:
+                    return job(cache)  # It is empty now.
+
+        places = self.places()
+        while (caches := next(places)).folder:
+            with suppress(StoreUnwritable):
+                return kept_in(caches)
+        return kept_in(caches)
+
     @cached_property
     def index(self) -> Index:
         """The live index. It is in memory where nothing can be written."""
@@ -268,6 +294,10 @@ class Project:
             except StoreDamaged:
                 return attempt()  # It is empty now.
 
+    def look_ahead(self) -> None:
+        """Have git start on the work tree, which the next `current` would otherwise wait for."""
+        self._started = self._start_token(self.settings)
+
     def current(self, progress: Progress | None = None) -> GraphStore:
         """Return the graph of the work tree, built if need be. No output file is written.
 
@@ -278,10 +308,10 @@ class Project:
     def _current(self, progress: Progress | None) -> GraphStore:
         self.backup.sync()
         settings = self.settings
-        token = self._token(settings)
+        started, self._started = self._started or self._start_token(settings), None
         from graphify.store import StoreDamaged
 
-        store = self.index.store
+        store, token = self.index.store, started()
         with suppress(StoreDamaged), store.reading():
             if token and store.meta(_WORK_TREE) == f"{token} {store.state}":
                 return store
@@ -309,18 +339,22 @@ class Project:
         effort = Effort(progress=progress)
         return self.build(snapshot, settings, lambda store, _: store, effort, self.overlay())
 
-    def _token(self, settings: Settings) -> str:
-        """Return what stays equal for as long as the work tree's graph does; "" if unknown."""
+    def _start_token(self, settings: Settings) -> Callable[[], str]:
+        """The token stays equal for as long as the work tree's graph does. "" is unknown."""
         if self.repo is None:
-            return ""
+            return str
         from graphify.snapshot.worktree import start_work_tree_token
 
         files = start_work_tree_token(self.repo, self.prefix, self.scope(settings))
-        from graphify.index.fingerprint import fingerprint  # While git is at work.
 
-        options = (fingerprint(), settings.code_only, sorted(settings.languages.items()))
-        stored = self.blob_id(os.fsencode(inputs_token(self.out)))
-        return f"{files()} {stored} {options!a}"
+        def token() -> str:
+            from graphify.index.fingerprint import fingerprint
+
+            options = (fingerprint(), settings.code_only, sorted(settings.languages.items()))
+            stored = self.blob_id(os.fsencode(inputs_token(self.out)))
+            return f"{files()} {stored} {options!a}"
+
+        return token
 
     def _state_folder(self, shared: bool = False) -> Path:
         if self.repo is None:

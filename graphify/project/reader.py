@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -88,24 +88,30 @@ class Reader(NamedTuple):
         return whole.relative_to(self.root).as_posix() if whole.is_relative_to(self.root) else ""
 
 
-@contextmanager
 def read_graph(
     folder: _Path = ".",
     graph_file: _Path | None = None,
     at: str | None = None,
     progress: Progress | None = None,
-) -> Iterator[Reader]:
-    """Yield the graph of the project around a folder, at a revision if one is named, or a file's.
+) -> AbstractContextManager[Reader]:
+    """Open the graph of the project around a folder, at a revision if one is named, or a file's.
 
-    A project's own graph.json stands for the project, whose store is fresher and knows more.
+    A project's own graph.json stands for the project, whose store is fresher and knows more. Git
+    looks at the work tree between this call and entering its result.
     """
     project = Project.find(folder) if graph_file is None else project_of(graph_file)
     if project is None:
         assert graph_file is not None
         if at is not None:
             raise UsageError(f"{os.fspath(graph_file)} has no history. Leave out --graph or --at.")
-        yield load_file(graph_file)
-        return
+        return nullcontext(load_file(graph_file))
+    if at is None:
+        project.look_ahead()
+    return _read_project(project, at, progress)
+
+
+@contextmanager
+def _read_project(project: Project, at: str | None, progress: Progress | None) -> Iterator[Reader]:
     with project:
         if at is None:
             with project.reading(progress) as store:

@@ -98,7 +98,9 @@ def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
 
 def is_foreign(head: bytes) -> bool:
     """Whether a graph.json that starts with these bytes (200 suffice) is another tool's."""
-    return bool(head.strip()) and b'"generator":"graphify-git"' not in b"".join(head[:200].split())
+    return bool(head.strip(b"\0 \t\r\n")) and b'"generator":"graphify-git"' not in b"".join(
+        head[:200].split()
+    )
 
 
 def external_nodes(external_ids: Iterable[str]) -> list[Record]:

@@ -15,6 +15,10 @@ from graphify.store.graph import GraphStore, Rendering
 _BLOCK = 256 * 1024
 
 
+class Damaged(Exception):
+    """The previous graph.json is not as it was written."""
+
+
 class Outline(NamedTuple):
     """The parts of a graph.json, in order."""
 
@@ -82,7 +86,7 @@ def _copied(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:
     file.seek(start)
     while start < end:
         block = file.read(min(_BLOCK, end - start))
-        if not block:
-            raise OSError("it was changed by another program meanwhile")
+        if not block or b"\0" in block:
+            raise Damaged
         start += len(block)
         yield block

@@ -16,6 +16,8 @@ from graphify.query.graph import Graph
 
 #: From paths to (path, content), where None stands for a file that cannot be read.
 Read = Callable[[Iterable[str]], Iterable[tuple[str, bytes | None]]]
+#: From a name to the paths and contents of the files that may spell it.
+Search = Callable[[str], Iterable[tuple[str, bytes | None]]]
 
 # The kinds of mention.
 POSSIBLE = "possible"
@@ -96,18 +98,18 @@ def holder(file: FileGraph, line: int) -> str:
 
 
 def mentions(
-    graph: Graph, subject: Node, read: Read, listed: Mapping[str, Collection[int]]
+    graph: Graph, subject: Node, search: Search, listed: Mapping[str, Collection[int]]
 ) -> Mentions:
     """Search the project for the subject's name, but for the lines that are `listed` already."""
-    files = {file.path: file for file in graph.files() if file.blob and may_hold_code(file.path)}
-    if ids.is_external(subject.id) or subject.is_prose:
-        files = {path: file for path, file in files.items() if file.status != "parsed"}
+    is_always_bound = ids.is_external(subject.id) or subject.is_prose
     found: dict[str, list[Mention]] = {}
     unread = []
     word, name = subject.name.encode(), re.escape(subject.name)
     # With the name first, the search skips ahead to it.
     pattern = re.compile(rf"{name}(?<!\w{name})(?!\w)")
-    for path, content in read(files):
+    for path, content in search(subject.name):
+        if is_always_bound and (file := graph.file(path)) and file.status == "parsed":
+            continue
         if content is None:
             unread.append(path)
         elif word in content or content.startswith(_UTF16_MARKS):

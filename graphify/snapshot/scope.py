@@ -31,6 +31,8 @@ _BUILD_FILES = (
 #: A folder that holds one of these is an environment or a cache, whatever its name.
 MARKER_FILES = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta/history")
 SECRET_FILES = (".env", ".env.*")
+#: (plain path, content)
+IgnoreFiles = tuple[tuple[str, bytes], ...]
 
 
 class Scope(NamedTuple):
@@ -40,8 +42,8 @@ class Scope(NamedTuple):
     gitignore: bool = True
     #: Folders to leave out besides any `graphify-out`, as paths from the graph's root.
     outputs: tuple[str, ...] = ()
-    #: (plain path, content) of ignore files that count in place of a tree's own.
-    ignore_files: tuple[tuple[str, bytes], ...] = ()
+    #: Those that count in place of a tree's own.
+    ignore_files: IgnoreFiles = ()
 
 
 def is_ignore_file(path: str) -> bool:

@@ -42,8 +42,9 @@ def tree_changes(
 ) -> list[tuple[str, str, str]] | None:
     """Return (plain path, new mode, new id) of what differs; None if git has pruned a tree."""
     options = ("-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
-    offline = {"GIT_NO_LAZY_FETCH": "1"}
-    git = repo.start("diff-tree", *options, old, new, *pathspec(root), env=offline)
+    # git would first load the whole index, which this does not need.
+    env = {"GIT_NO_LAZY_FETCH": "1", "GIT_INDEX_FILE": str(repo.git_dir / "no index")}
+    git = repo.start("diff-tree", *options, old, new, *pathspec(root), env=env)
     fields = records(git.output(check=False))
     if git.failed:
         return None

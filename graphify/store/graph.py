@@ -26,6 +26,7 @@ CREATE TABLE files (
 );
 CREATE INDEX troubled ON files (path) WHERE problem != '' OR link_problem != '';
 CREATE INDEX unsupported ON files (extension) WHERE status = 'unsupported';
+CREATE INDEX modelled ON files (path) WHERE blob GLOB '*+*+*';
 CREATE TABLE sources (path TEXT PRIMARY KEY, status TEXT, problem TEXT, interface BLOB, body BLOB);
 CREATE TABLE published (key BLOB, path TEXT, entries BLOB, PRIMARY KEY (key, path)) WITHOUT ROWID;
 CREATE INDEX publishers ON published (path);
@@ -150,6 +151,11 @@ class GraphStore:
         """Return path -> blob id, which is "" for what is no readable file."""
         return dict(self.db.rows("SELECT path, blob FROM files"))
 
+    def folders(self) -> set[str]:
+        """Return the folders, each with its last slash, that hold a file in some language."""
+        rows = self.db.rows("SELECT path FROM files WHERE status != 'unsupported'")
+        return {path[: path.rfind("/") + 1] for (path,) in rows}
+
     def file(self, path: str) -> FileInfo | None:
         rows = self.db.rows(f"{_FILE} WHERE path = ?", path) if _storable(path) else []
         return FileInfo._make(rows[0]) if rows else None
@@ -189,8 +195,7 @@ class GraphStore:
     # Nodes and edges
 
     def graph(self, path: str) -> FileGraph | None:
-        packed = self.packed_graph(path)
-        return FileGraph.unpack(packed) if packed else None
+        return next(map(FileGraph.of_rows, self._files(path)), None)
 
     def graphs(self, paths: Iterable[str] | None = None) -> Iterator[FileGraph]:
         """Yield the graphs of these files, or of all, sorted by path."""

@@ -12,7 +12,7 @@ from graphify.model.graph import IMPORTING, OWNERSHIP, Node
 from graphify.query.coverage import Coverage, coverage
 from graphify.query.dispatch import Counterpart, counterparts
 from graphify.query.graph import Graph, fields_of, nodes_by_id
-from graphify.query.mentions import Mentions, Read, mentions
+from graphify.query.mentions import Mentions, Search, mentions
 from graphify.query.testing import Tests
 
 
@@ -72,7 +72,7 @@ def affected(
     subject: Node,
     depth: int = 2,
     relations: Collection[str] = (),
-    read: Read | None = None,
+    search: Search | None = None,
 ) -> Affected:
     """Follow edges backwards from the subject and its members, up to `depth` steps."""
     members = _members(graph, subject)
@@ -101,7 +101,7 @@ def affected(
         coverage(graph),
         others,
         dispatched,
-        mentions(graph, subject, read, listed) if read else None,
+        mentions(graph, subject, search, listed) if search else None,
         [use for use in uses if use.node.is_prose and use.depth == 1],
         {},
     )

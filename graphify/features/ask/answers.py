@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
 from graphify.features.ask import affected as dependants
 from graphify.features.ask import explain as explanations
@@ -17,14 +18,22 @@ from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.model.graph import FileGraph, Node
 from graphify.project.reader import Reader
+from graphify.project.spellings import searcher
 from graphify.query.flow.graph import with_flow
+
+if TYPE_CHECKING:
+    from graphify.index import Progress
 
 
 def affected(
-    reader: Reader, name: str, depth: int = 2, relations: Collection[str] = ()
+    reader: Reader,
+    name: str,
+    depth: int = 2,
+    relations: Collection[str] = (),
+    progress: Progress | None = None,
 ) -> dependants.Affected:
-    read = reader.read if reader.project else None
-    answer = dependants.affected(with_flow(reader.graph), reader.node(name), depth, relations, read)
+    graph, search = with_flow(reader.graph), searcher(reader, progress)
+    answer = dependants.affected(graph, reader.node(name), depth, relations, search)
     nodes = [answer.subject, *(use.node for use in (*answer.dependants, *answer.dispatched))]
     log_query("affected", name, reader.root, len(nodes))
     return answer._replace(lessons=lessons_about(reader, nodes))

@@ -18,6 +18,7 @@ from graphify.model import ids, kinds
 from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.graph import HANDLES, IMPORTING, OWNERSHIP, Edge, Node
 from graphify.project.reader import Reader
+from graphify.project.spellings import searcher
 from graphify.query.coverage import unread_folders
 from graphify.query.flow.graph import with_flow
 from graphify.query.graph import Graph, nodes_by_id
@@ -91,12 +92,13 @@ def context(
     best = max(scores.values(), default=0)
     ranked = [n for n in relevance.best_first(scores)[:_CANDIDATES] if scores[n] >= _WEAK * best]
     subjects, flowing = named or ranked[:_SUBJECTS], with_flow(graph)
+    search = searcher(reader, progress) if named else None
     answer = Context(
         question.encode(errors="replace").decode(),
         subjects,
         source.shown,
         _links(graph, subjects, ranked),
-        [affected(flowing, node, 1, (), reader.read if named else None) for node in subjects],
+        [affected(flowing, node, 1, (), search) for node in subjects],
         approaches(flowing, [*subjects, *_members(graph, subjects)], tests),
         ranked,
         missing,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -14,11 +14,10 @@ from graphify.features.ask.search_text import within
 from graphify.features.memory.recall import lessons_about
 from graphify.model.errors import UsageError
 from graphify.model.settings import Settings
-from graphify.project.caches import Caches
 from graphify.project.clusters import known_communities
 from graphify.project.project import workers_from_environment
 from graphify.project.reader import Reader
-from graphify.store import GraphStore, StoreDamaged, StoreUnwritable
+from graphify.store import GraphStore
 from graphify.store.text import TextStore
 
 if TYPE_CHECKING:
@@ -96,7 +95,6 @@ def _rankings(
 
         with closing(index_of_names(graph.graphs())) as index:
             return ranked(index)
-    name = project.state_name("text.db")
 
     def current(index: TextStore) -> list[Ranking]:
         with index.reading():
@@ -116,15 +114,4 @@ def _rankings(
                 update_text(index, graph, project.work_tree(project.settings), progress, workers)
             return ranked(index)
 
-    def kept_in(caches: Caches) -> list[Ranking]:
-        with closing(TextStore(caches.file(name), caches.seed(name))) as index:
-            try:
-                return current(index)
-            except StoreDamaged:
-                return current(index)  # It is empty now.
-
-    places = project.places()
-    while (caches := next(places)).folder:
-        with suppress(StoreUnwritable):
-            return kept_in(caches)
-    return kept_in(caches)
+    return project.with_cache("text.db", TextStore, current)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.features.hooks.files import REF_HOOK
@@ -19,7 +20,6 @@ from graphify.model.settings import Settings
 from graphify.project import layout, local
 from graphify.project.project import Project
 from graphify.project.tracked import Difference, TrackedFiles
-from graphify.snapshot.ignore_files import start_ignore_files
 from graphify.snapshot.pending import index_is_provisional
 from graphify.snapshot.repository import Repository
 from graphify.snapshot.staging import staged_entries
@@ -190,18 +190,15 @@ def _write_local(project: Project) -> str:
     ):
         name = layout.GRAPH if layout.GRAPH in in_git else in_git[0]
         return f"git tracks {tracked.path(name)}, so hooks leave it alone; run `graphify init`"
-    ignore_files = start_ignore_files(repo, project.prefix)
     with _free_index(project) as index:
         if index is None:
             return "another graphify process is at work; run `graphify update` when it is done"
         from graphify.project import output
+        from graphify.project.commits import build_commit
 
-        def publish(store: GraphStore, _: Update) -> None:
-            local.write(project, store, verify=False)
-
+        write = partial(local.write, project, verify=False)
         render = output.renderer(output.LOCAL, project.blob_id)
-        snapshot = project.tree(head, settings, ignore_files())
-        project.build(snapshot, settings, publish, linked=render)
+        build_commit(project, head, settings, write, index, render)
     return ""
 
 

@@ -11,10 +11,10 @@ from graphify.features.semantic import readings
 from graphify.index import Progress
 from graphify.model.settings import Settings
 from graphify.project import layout, local
+from graphify.project.commits import build_commit
 from graphify.project.folder import read_file
 from graphify.project.project import Project
 from graphify.project.tracked import root_of
-from graphify.snapshot.ignore_files import start_ignore_files
 from graphify.snapshot.staging import unmerged
 from graphify.store.graph import Counts
 
@@ -74,10 +74,9 @@ def status(project: Project, progress: Progress | None = None) -> Status:
 
 def _state_of(project: Project, head: str) -> str:
     """Return the `GraphStore.state` of the local graph that a hook would write for a commit."""
-    ignore_files = start_ignore_files(project.repository(), project.prefix)
-    settings = project.settings
-    snapshot = project.tree(head, settings, ignore_files())
-    return project.build(snapshot, settings, lambda store, _: store.state, index=project.overlay())
+    index = project.overlay()
+    build_commit(project, head, project.settings, lambda _: None, index)
+    return index.store.state
 
 
 def _report_status(out: Path, state: str) -> str:

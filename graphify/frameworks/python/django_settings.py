@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from graphify.frameworks.file import File
 from graphify.frameworks.links import look_up
@@ -96,4 +96,4 @@ def _is_read(use: Use) -> bool:
 @cache
 def _defaults() -> set[str]:
     """The settings that Django itself defines."""
-    return set(files(__package__).joinpath("django_defaults.txt").read_text("utf-8").split())
+    return set(Path(__file__).with_name("django_defaults.txt").read_text("utf-8").split())

@@ -5,6 +5,7 @@ import pytest
 from graphify.features.ask import affected_text, answers
 from graphify.features.ask.budget import size
 from graphify.project.reader import read_graph
+from graphify.project.spellings import searcher
 
 FILES = {
     "shop.py": """\
@@ -79,3 +80,25 @@ def test_only_an_unspelled_name_is_said_to_be(reader):
         "No known dependants.",
         "Its name is spelled nowhere else.",
     ]
+
+
+def spelled(repo, name="größe_2"):
+    with read_graph(repo.path) as reader:
+        return [path for path, _ in searcher(reader)(name)]
+
+
+def test_only_the_files_that_may_spell_a_name_are_read(repo):
+    repo.commit({"a.py": "größe_2 = 1\n", "b.txt": "“größe_2”\r\n", "c.txt": "größe_22 grüße\n"})
+    assert spelled(repo) == ["a.py", "b.txt"]
+    repo.write({"b.txt": "", "c.txt": "🦀größe_2", "d.txt": "x = größe_2"})
+    assert spelled(repo) == ["a.py", "c.txt", "d.txt"]
+    assert spelled(repo, "大小") == ["a.py", "b.txt", "c.txt", "d.txt"]
+
+
+def test_a_file_that_is_saved_during_a_question_is_not_taken_for_its_blob(repo):
+    repo.commit({"a.txt": "größe_2\n"})
+    with read_graph(repo.path) as reader:
+        repo.write({"a.txt": "nothing\n"})
+        assert [*searcher(reader)("other")] == [("a.txt", b"nothing\n")]
+    repo.write({"a.txt": "größe_2\n"})
+    assert spelled(repo) == ["a.txt"]

@@ -1,6 +1,7 @@
 """A local graph's files follow git's other operations, and `status` tells what does not."""
 
 import json
+import os
 
 import pytest
 
@@ -39,6 +40,25 @@ def test_a_commit_obeys_ignore_files_that_git_does_not_track(repo):
     (repo.path / "pkg/.graphifyignore").unlink()
     repo.commit()
     assert "pkg/own.py" in files(repo)
+
+
+def test_a_commit_elsewhere_obeys_a_new_ignore_file(repo):
+    repo.commit({"a/b/c/own.py": "def own(): ...\n", "a/b/c/lib.py": "def lib(): ...\n"})
+    repo.write({".git/info/exclude": ".graphifyignore\n", "a/b/.graphifyignore": "c/\n"})
+    for number in range(2):  # The second time, the graph no longer covers that folder.
+        repo.commit({"app.py": f"def version_{number}(): ...\n"})
+        assert files(repo) == {"app.py"}
+
+
+def test_a_commit_mends_what_a_power_cut_left_of_graph_json(repo):
+    repo.commit({"lib.py": "def lib(): ...\n"})
+    file = repo.path / "graphify-out/graph.json"
+    written = file.stat()
+    file.write_bytes(bytes(written.st_size))
+    os.utime(file, ns=(written.st_atime_ns, written.st_mtime_ns))
+    repo.commit({"new.py": "def new(): ...\n"})
+    assert files(repo) == {"app.py", "lib.py", "new.py"}
+    assert not [*file.parent.glob("*.backup*")]
 
 
 def test_status_says_when_the_report_is_of_an_earlier_tree(repo):
