@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from graphify.model.settings import Settings
 from graphify.project.project import Project
 from graphify.snapshot.disk import Disk
-from graphify.snapshot.paths import parents, plain_folder, records, to_bytes
+from graphify.snapshot.paths import parent, parents, plain_folder, records, to_bytes
 from graphify.snapshot.scope import IGNORE_FILE
 
 if TYPE_CHECKING:
@@ -61,5 +61,5 @@ def _with_parents(folders: Iterable[str]) -> set[str]:
     for folder in folders:
         while folder not in found:
             found.add(folder)
-            folder = folder[: folder.rfind("/", 0, -1) + 1]
+            folder = parent(folder)
     return found

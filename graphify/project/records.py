@@ -98,9 +98,8 @@ def with_fields(nodes: bytes, fields: Mapping[str, Record]) -> bytes:
 
 def is_foreign(head: bytes) -> bool:
     """Whether a graph.json that starts with these bytes (200 suffice) is another tool's."""
-    return bool(head.strip(b"\0 \t\r\n")) and b'"generator":"graphify-git"' not in b"".join(
-        head[:200].split()
-    )
+    text = b"".join(head[:200].split()).strip(b"\0")
+    return bool(text) and b'"generator":"graphify-git"' not in text
 
 
 def external_nodes(external_ids: Iterable[str]) -> list[Record]:

@@ -152,8 +152,8 @@ class GraphStore:
         return dict(self.db.rows("SELECT path, blob FROM files"))
 
     def folders(self) -> set[str]:
-        """Return the folders, each with its last slash, that hold a file in some language."""
-        rows = self.db.rows("SELECT path FROM files WHERE status != 'unsupported'")
+        """Return the folders, each with its last slash, that hold a file with facts."""
+        rows = self.db.rows("SELECT path FROM sources")
         return {path[: path.rfind("/") + 1] for (path,) in rows}
 
     def file(self, path: str) -> FileInfo | None:
