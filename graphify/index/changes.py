@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from graphify.languages.registry import Language
-from graphify.model.facts import DERIVED, FILES, SYMBOLS, Interface, Key, named
+from graphify.model.facts import DERIVED, FILES, INCLUDED, SYMBOLS, Interface, Key, named, passed_on
 from graphify.store import FileInfo, GraphStore, PackedFacts
 from graphify.store.packing import unpack_interface
 from graphify.store.writer import Writer
@@ -76,6 +76,11 @@ class Changes:
             if self._writer.published(key) != before:
                 self._keys.add(key)
         keys, self._keys, self._published_before = self._keys, set(), {}
+        further = keys
+        while further:
+            paths = self._writer.readers(map(passed_on, further))
+            further = {(INCLUDED, path) for path in paths} - keys
+            keys = keys | further
         return self._writer.readers(keys) if keys else set()
 
     def _replace(self, path: str, new: FileInfo | None) -> FileInfo | None:

@@ -11,11 +11,14 @@ from graphify.model.errors import GraphifyError
 from graphify.model.facts import FILES, Key
 from graphify.store import PackedFacts
 from graphify.store.packing import LazyInterface
+from graphify.store.shared import SharedSources
 from graphify.store.sources import Sources
 from graphify.store.writer import PackedGraph, Writer
 
 #: Each worker warms caches of its own, which pays only from about this many files each.
-FILES_PER_WORKER = 100
+FILES_PER_WORKER = 40
+#: Workers are handed the whole project's rows, which pays only for this share of its files.
+_LEAST_SHARE = 0.01
 #: No derived row depends on itself, so linking ends well before this unless a rule is at fault.
 MAX_ROUNDS = 12
 #: Of packed facts. What a linker memoises of them takes some twenty times as much.
@@ -62,7 +65,8 @@ def link(
 
     Those that are `prose` come last, since they look up what the others have stored.
     """
-    yield from _link_code(writer, [path for path in paths if path not in prose], workers)
+    if code := [path for path in paths if path not in prose]:
+        yield from _link_code(writer, code, workers)
     if prose:
         from graphify.index.names import Names
 
@@ -72,18 +76,13 @@ def link(
 def _link_code(
     writer: Writer, paths: list[str], workers: int | None
 ) -> Iterator[tuple[str, PackedGraph]]:
-    if len(paths) >= 2 * FILES_PER_WORKER:
-        from graphify.index.pool import cores
+    if len(paths) < 2 * FILES_PER_WORKER or len(paths) < writer.count_files() * _LEAST_SHARE:
+        return _link_here(writer, paths, writer.language, writer.published)
+    from graphify.index.pool import cores
 
-        size = min(workers or cores(), len(paths) // FILES_PER_WORKER)
-        if size > 1:
-            yield from _link_in_workers(writer, paths, size)
-            return
-    if len(paths) >= FILES_PER_WORKER and len(paths) * 2 > writer.count_files():
-        # Most rows will be asked for, and reading them all at once is far quicker.
-        yield from _link_here(writer, paths, writer.languages().get, writer.all_published().get)
-    elif paths:
-        yield from _link_here(writer, paths, writer.language, writer.published)
+    if (size := min(workers or cores(), len(paths) // FILES_PER_WORKER)) > 1:
+        return _link_in_workers(writer, paths, size)
+    return _link_here(writer, paths, writer.languages().get, writer.published)
 
 
 def _link_here(
@@ -103,13 +102,11 @@ def _link_in_workers(
 ) -> Iterator[tuple[str, PackedGraph]]:
     from graphify.index.pool import Death, Pool, batched
 
-    # Workers cannot see an open transaction, so they are given all that a view can show.
-    tables = (writer.languages(), writer.interfaces(), writer.all_published())
     sources = ((path, writer.facts(path)) for path in paths)
     items = (
         (path, (path, (f.status, f.problem, f.body)), len(f.body) + 500) for path, f in sources
     )
-    with Pool(linking, tables, size) as pool:
+    with Pool(linking, tuple(SharedSources.of(writer)), size) as pool:
         for path, result in pool.map(batched(items, _BATCH_BYTES)):
             if isinstance(result, Death):
                 raise GraphifyError(
@@ -119,9 +116,10 @@ def _link_in_workers(
             yield path, PackedGraph(*result)
 
 
-def linking(tables: tuple[dict[Any, Any], ...]) -> Callable[[Any], tuple[Any, ...]]:
+def linking(tables: tuple[Any, ...]) -> Callable[[Any], tuple[Any, ...]]:
     """The workers' job."""
-    linker = _BoundedLinker(*(table.get for table in tables))
+    shared = SharedSources(*tables)
+    linker = _BoundedLinker(shared.language, shared.interface, shared.published)
 
     def handle(item: tuple[str, tuple[str, str, bytes]]) -> tuple[Any, ...]:
         path, (status, problem, body) = item

@@ -6,8 +6,8 @@ no cache of their own: it records what was read, and that decides what a change 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from graphify.languages.values import AS_TYPE, Symbol, Value, Values
 from graphify.model import expressions as ex
@@ -15,6 +15,14 @@ from graphify.model.expressions import Expr
 from graphify.model.facts import Declaration, Interface, Key
 
 T = TypeVar("T")
+
+
+class Inclusion(NamedTuple):
+    """What a file hands on to all that include it."""
+
+    #: Those that it includes itself.
+    files: tuple[str, ...] = ()
+    detail: Any = None
 
 
 class Linker(Protocol):
@@ -34,6 +42,9 @@ class Linker(Protocol):
 
     def declared(self, path: str, key: str, want: int) -> Values:
         """What a file declares under a key, imports followed."""
+
+    def included(self, path: str) -> Mapping[str, Inclusion]:
+        """A file and all that it includes, nearest first."""
 
     def memo(
         self, key: Hashable, compute: Callable[..., tuple[T, ...]], *args: Any
@@ -138,6 +149,10 @@ class Rules:
     def module(self, linker: Linker, path: str, specifier: Any) -> Values:
         """The module that a file means by a specifier."""
         return ()
+
+    def inclusion(self, linker: Linker, path: str) -> Inclusion:
+        """What `Linker.included` has for a file. This may read rows, but evaluate nothing."""
+        return Inclusion()
 
     def module_member(self, linker: Linker, module: Symbol, name: str, want: int) -> Values:
         """A member of a `file` or a `package`."""

@@ -8,6 +8,7 @@ Pure: the rest of the project is read through a `View` alone, and every read is 
     calls        overloads, results, the parameters of callbacks
     members      inheritance and member lookup
     generics     what variables hold, and type parameters
+    inclusion    the files that a file includes
     symbols      the project's declarations as objects
     guests       code in a file of another language
     memo         what was read, and what need not be computed again

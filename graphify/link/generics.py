@@ -22,7 +22,7 @@ from graphify.languages.values import (
     alternatives,
     capped,
 )
-from graphify.link.symbols import Symbols
+from graphify.link.inclusion import Inclusions
 from graphify.model import kinds
 from graphify.model.expressions import Expr
 from graphify.model.graph import EXTRACTED, FAIR, STRONG
@@ -36,7 +36,7 @@ MAX_ALTERNATIVES = 4
 MAX_NESTING = 5
 
 
-class Generics(Symbols):
+class Generics(Inclusions):
     def evaluate(self, path: str, expression: Expr, want: int) -> Values:
         raise NotImplementedError
 

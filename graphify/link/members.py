@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from graphify.languages.rules import Linker
 from graphify.languages.values import (
     AS_TYPE,
     AS_VALUE,
@@ -32,11 +31,6 @@ _make = tuple.__new__  # Twice as fast as calling the class.
 
 
 class Members(Generics):
-    @property
-    def public(self) -> Linker:
-        """This object as the rules see it. The classes that derive from this one complete it."""
-        return self  # type: ignore[return-value]
-
     def ancestors(self, symbol: Symbol) -> Values:
         if not symbol.declarations:
             return (Value(symbol, INSTANCE),)

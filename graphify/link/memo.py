@@ -145,6 +145,14 @@ class Memo:
         known[key] = lookup
         return lookup.result
 
+    def apart(self, compute: Callable[..., T], *args: Any) -> tuple[T, list[Key]]:
+        """Return a result that takes no lookup, with its reads, which are not recorded."""
+        caller, self._current = self._current, _Lookup()
+        try:
+            return compute(*args), [*map(_KEY, self._current.parts)]
+        finally:
+            self._current = caller
+
     def take_reads(self) -> list[Key]:
         """Return each key read since the last call, directly or by a lookup that was reused."""
         self.begin_reference()

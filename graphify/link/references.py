@@ -76,11 +76,11 @@ class Linker:
         for guest in facts.guests:
             if guest.language == TEMPLATE:
                 rows = {*rows, *file.add_template(facts, guest)}
-        reads = self._evaluator.take_reads()
+        reads = self._evaluator.take_reads() + self._evaluator.finish_including(path)
         for guest in (each for each in facts.guests if each.language != TEMPLATE):
             evaluator = Evaluator(GuestView(self._view, path, guest))
             file.add_guest(evaluator, guest)
-            reads += evaluator.take_reads()
+            reads += evaluator.take_reads() + evaluator.finish_including(path)
             evaluator.release()
         return Linked(file.finish(), [key for key in reads if key[0] != path], rows)
 

@@ -19,6 +19,8 @@ FILES = ":file"
 SYMBOLS = ":symbol"
 #: The start of the spaces whose rows come of linking, as a route's URL does, and not of one blob.
 DERIVED = ":derived:"
+#: (INCLUDED, path) has no row. It counts as changed if what the file includes, at any depth, does.
+INCLUDED = ":included"
 
 #: The cause of the `problem` of a project's own framework rules that could not be loaded.
 MALFORMED_RULES = "malformed rules"
@@ -156,6 +158,11 @@ def named(path: str, interface: Interface) -> Iterator[tuple[str, tuple[str, ...
                 seen.add(node)
                 name = node.rpartition(".")[2].partition("~")[0]
                 yield name, (path, key, node, declaration.kind)
+
+
+def passed_on(key: Key) -> Key:
+    """Return what a file records as read if its own `INCLUDED` key depends on this one."""
+    return f"{INCLUDED} {key[0]}", key[1]
 
 
 def skipped(problem: str) -> Facts:

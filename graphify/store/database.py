@@ -49,6 +49,12 @@ def seal(data: bytes) -> bytes:
     return packed + crc32(packed).to_bytes(4, "little")
 
 
+def opened(sealed: bytes) -> bytes:
+    """Undo `seal`, for a value that has been checked."""
+    data: bytes = decompress(sealed[:-4])
+    return data
+
+
 class Database:
     """A connection for one thread at a time. Without a path, the database is in memory.
 
@@ -90,11 +96,13 @@ class Database:
         with self._explaining():
             self._connect().executemany(sql, rows)
 
-    def unseal(self, sealed: object) -> bytes:
+    def checked(self, sealed: object) -> bytes:
         if not isinstance(sealed, bytes) or crc32(sealed) != _SEALED:
             raise self.discard()
-        data: bytes = decompress(sealed[:-4])
-        return data
+        return sealed
+
+    def unseal(self, sealed: object) -> bytes:
+        return opened(self.checked(sealed))
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[None]:

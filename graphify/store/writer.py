@@ -91,19 +91,19 @@ class Writer(Sources):
             # The XOR of a hash of each file, so that keeping it current costs only the change.
             self._checksum = int(store.meta(_CHECKSUM) or "0", 16)
         except ValueError:
-            raise self._db.discard() from None
+            raise self.db.discard() from None
         self._added: list[int] = []
 
     def clear(self) -> None:
         for table in ("files", "postings", *_PER_FILE):
-            self._db.rows(f"DELETE FROM {table}")
+            self.db.rows(f"DELETE FROM {table}")
         self._checksum = 0
 
     def unlink_all(self) -> list[str]:
         """Delete all results of linking, and return the files that were linked."""
-        paths = [path for (path,) in self._db.rows("SELECT path FROM files WHERE nodes")]
+        paths = [path for (path,) in self.db.rows("SELECT path FROM files WHERE nodes")]
         for table in ("graphs", "postings", "externals", "rendered"):
-            self._db.rows(f"DELETE FROM {table}")
+            self.db.rows(f"DELETE FROM {table}")
         return paths
 
     def finish(self, settings: str) -> None:
@@ -118,7 +118,7 @@ class Writer(Sources):
     def count_files(self) -> int:
         """Count the readable files, by the indexes alone."""
         unreadable = "SELECT count(*) FROM files WHERE problem != '' AND blob = ''"
-        return int(self._db.value(f"SELECT (SELECT count(*) FROM files) - ({unreadable})"))
+        return int(self.db.value(f"SELECT (SELECT count(*) FROM files) - ({unreadable})"))
 
     def put_files(self, changes: Iterable[tuple[FileInfo | None, FileInfo]]) -> None:
         """Store pairs of a file's previous and new record. Linked graphs are left unchanged."""
@@ -127,7 +127,7 @@ class Writer(Sources):
             self._checksum ^= _file_hash(new) ^ (_file_hash(old) if old else 0)
             stem, dot, extension = new.path.rpartition("/")[2].rpartition(".")
             rows.append((*new[:5], (dot + extension).lower() if stem else ""))
-        self._db.each(
+        self.db.each(
             "INSERT INTO files (path, blob, language, status, problem, extension)"
             " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (path)"
             " DO UPDATE SET blob = ?2, language = ?3, status = ?4, problem = ?5",
@@ -139,72 +139,72 @@ class Writer(Sources):
         self._checksum ^= _file_hash(file)
         self._flush()
         number = self._number(file.path)
-        for (terms,) in self._db.rows("SELECT terms FROM graphs WHERE path = ?", file.path):
-            postings.remove(self._db, [t | number for t in array("q", self._db.unseal(terms))])
+        for (terms,) in self.db.rows("SELECT terms FROM graphs WHERE path = ?", file.path):
+            postings.remove(self.db, [t | number for t in array("q", self.db.unseal(terms))])
         for table in ("files", *_PER_FILE):
-            self._db.rows(f"DELETE FROM {table} WHERE path = ?", file.path)
+            self.db.rows(f"DELETE FROM {table} WHERE path = ?", file.path)
 
     # Facts
 
     def put_facts(self, path: str, facts: PackedFacts) -> None:
         row = (path, facts.status, facts.problem, seal(facts.interface), seal(facts.body))
-        self._db.rows("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", *row)
+        self.db.rows("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", *row)
 
     # Global spaces
 
     def published_by(self, path: str) -> dict[Key, set[Any]]:
-        rows = self._db.rows("SELECT entries FROM published WHERE path = ?", path)
-        return dict(marshal.loads(self._db.unseal(entries)) for (entries,) in rows)
+        rows = self.db.rows("SELECT entries FROM published WHERE path = ?", path)
+        return dict(marshal.loads(self.db.unseal(entries)) for (entries,) in rows)
 
     def publish(self, path: str, changes: Mapping[Key, set[Any]]) -> None:
         """Set what a file publishes under some keys. An empty set withdraws one."""
         rows = [
             (published_key(k), path, seal(marshal.dumps((k, v)))) for k, v in changes.items() if v
         ]
-        self._db.each("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", rows)
+        self.db.each("INSERT OR REPLACE INTO published VALUES (?, ?, ?)", rows)
         if gone := [(published_key(key), path) for key, values in changes.items() if not values]:
-            self._db.each("DELETE FROM published WHERE key = ? AND path = ?", gone)
+            self.db.each("DELETE FROM published WHERE key = ? AND path = ?", gone)
 
     # Graphs
 
     def readers(self, keys: Iterable[Key]) -> set[str]:
         """Return the files whose linking read any of these keys."""
         self._flush()
-        return postings.paths_with(self._db, postings.READS, map(postings.key_text, keys))
+        return postings.paths_with(self.db, postings.READS, map(postings.key_text, keys))
 
     def definers(self, name: str) -> set[str]:
         """Return the linked files that may have a node of this name."""
         self._flush()
-        return postings.paths_with(self._db, postings.DEFINES, [name.casefold()])
+        return postings.paths_with(self.db, postings.DEFINES, [name.casefold()])
 
     def put_graph(self, path: str, new: PackedGraph) -> bool:
         """Store a file's graph, once for each round of linking, and return whether it changed."""
-        rows = self._db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)
-        graph, terms = map(self._db.unseal, rows[0]) if rows else (b"", b"")
+        rows = self.db.rows("SELECT graph, terms FROM graphs WHERE path = ?", path)
+        graph, terms = map(self.db.unseal, rows[0]) if rows else (b"", b"")
         # Equal values may marshal to different bytes.
         same = graph == new.graph or (graph and marshal.loads(graph) == marshal.loads(new.graph))
         if same and terms == new.terms:
             return False
         row = (path, seal(new.graph), seal(new.terms))
-        self._db.rows("INSERT OR REPLACE INTO graphs VALUES (?, ?, ?)", *row)
+        self.db.rows("INSERT OR REPLACE INTO graphs VALUES (?, ?, ?)", *row)
         self._repost(self._number(path), terms, new.terms)
         if same:
             return False
         if graph:
-            self._db.rows("DELETE FROM rendered WHERE path = ?", path)
-            self._db.rows("DELETE FROM externals WHERE path = ?", path)
+            self.db.rows("DELETE FROM rendered WHERE path = ?", path)
+            self.db.rows("DELETE FROM externals WHERE path = ?", path)
         for id in new.externals:
-            self._db.rows("INSERT INTO externals VALUES (?, ?)", path, id)
+            self.db.rows("INSERT INTO externals VALUES (?, ?)", path, id)
         columns = "nodes, edges, resolved, external, unknown, link_problem"
         sql = f"UPDATE files SET ({columns}) = (?, ?, ?, ?, ?, ?) WHERE path = ?"
-        self._db.rows(sql, *new.counts, new.problem, path)
+        self.db.rows(sql, *new.counts, new.problem, path)
         return True
 
     def _repost(self, number: int, before: bytes, after: bytes) -> None:
         added: Iterable[int] = array("q", after)
         if before:
             old, new = set(array("q", before)), set(added)
-            postings.remove(self._db, [term | number for term in old - new])
+            postings.remove(self.db, [term | number for term in old - new])
             added = new - old
         self._added += [term | number for term in added]
         if len(self._added) > _PENDING_POSTINGS:
@@ -212,13 +212,13 @@ class Writer(Sources):
 
     def _flush(self) -> None:
         if self._added:
-            postings.add(self._db, self._added)
+            postings.add(self.db, self._added)
             self._added = []
 
     def _number(self, path: str) -> int:
-        number: int | None = self._db.value("SELECT id FROM files WHERE path = ?", path)
+        number: int | None = self.db.value("SELECT id FROM files WHERE path = ?", path)
         if number is None:
-            raise self._db.discard()
+            raise self.db.discard()
         return number
 
 

@@ -21,18 +21,27 @@ _KNOWN = [
         rb"|maybe_unused|always_unused|always_inline|randomize_layout|read_mostly"
         rb"|(?:__)?cacheline_\w+)\b(?!\s*(?:\(|->))",
         rb"__(?<!\w__)(?:aligned|printf|scanf|section|acquires|releases|must_hold)\s*" + ARGUMENTS,
-        rb" [A-Z_]*(?:GUARDED_BY|ACQUIRED_(?:AFTER|BEFORE))\s*" + ARGUMENTS,
         rb"no(?<!\wno)(?:inline\w*|trace|instr|kprobe_inline)(?=\s+[\w*])",
         rb"absl_(?:nonnull|nullable|nullability_unknown)\b",
         rb"_(?<!\w_)(?:_n|N)(?:ullable|onnull)\b",
-        rb" [A-Z]+_(?:NULLABLE|NONNULL|RESTRICT|EXPORT)(?=\*|\s+[a-zA-Z*(])",
-        rb"[ \n][A-Z_]+INLINE\w*(?=\s+[a-zA-Z~\[])",
         rb"asmlinkage(?<!\wasmlinkage)(?=\s+\w)",
-        # Qt's `emit changed();` and `public slots:`
-        rb"emit(?<=\semit)(?= +\w+[-.(])",
-        rb" (?<=public |rivate |tected )(?:slots|Q_SLOTS)(?=:)",
+        rb"emit(?<=\semit)(?= +\w+[-.(])",  # Qt's `emit changed();`
     )
 ]
+#: More of them, which are slow to search for. Each is tried only in a file that has its word.
+_RARE = {
+    b"GUARDED_BY": rb" [A-Z_]*GUARDED_BY\s*" + ARGUMENTS,
+    b"ACQUIRED_": rb" [A-Z_]*ACQUIRED_(?:AFTER|BEFORE)\s*" + ARGUMENTS,
+    **{
+        word: rb" [A-Z]+%s(?=\*|\s+[a-zA-Z*(])" % word
+        for word in (b"_NULLABLE", b"_NONNULL", b"_RESTRICT", b"_EXPORT")
+    },
+    b"INLINE": rb"[ \n][A-Z_]+INLINE\w*(?=\s+[a-zA-Z~\[])",
+    **{
+        word + b":": rb" (?<=public |rivate |tected )%s(?=:)" % word
+        for word in (b"slots", b"Q_SLOTS")
+    },
+}
 #: A macro that is a whole statement, as `Q_OBJECT` is, or that stands before `return`.
 _ALONE = re.compile(
     rb"\n[ \t]*+(_*[A-Z][A-Za-z0-9]*_[A-Z0-9_]++)"
@@ -44,7 +53,11 @@ _AFTER_ARRAY = re.compile(
 _CLOSING = re.compile(rb"\s*\}")
 _WORD = rb"(?:%s%s|(?:::)?[A-Za-z_]\w*+(?:::~?\w++)*+)" % (MACRO, ARGUMENTS)
 _WORDS = re.compile(_WORD)
-_RUN = re.compile(rb"(?<![\w:@.])%s(?:\s++~?%s)++(?=\s*([*&(<]?))" % (_WORD, _WORD))
+#: Trying a run at each byte is slow, so this first passes what cannot start one. The run is group 1.
+_RUN = re.compile(
+    rb"(?:[^\w:]++|\w++(?![\s:(])|\w++(?=\s++[^\w:~]))*+"
+    rb"(?:(?<![\w:@.])(%s(?:\s++~?%s)++)(?=\s*([*&(<]?))|\w++|:|\Z)" % (_WORD, _WORD)
+)
 _MAY_BE_MACRO = re.compile(MACRO + rb"|inline")
 _IS_MACRO = re.compile(MACRO)
 #: A constructor or a destructor.
@@ -70,7 +83,8 @@ _OTHERS = frozenset(
 
 
 def blank_known(draft: Draft) -> None:
-    for match in [match for pattern in _KNOWN for match in pattern.finditer(draft.code)]:
+    rare = (re.compile(pattern) for word, pattern in _RARE.items() if word in draft.code)
+    for match in [match for pattern in (*_KNOWN, *rare) for match in pattern.finditer(draft.code)]:
         draft.blank(*match.span())
     for line in _alone(draft):
         draft.blank(*line)
@@ -89,9 +103,9 @@ def _alone(draft: Draft) -> Iterator[tuple[int, int]]:
 
 def blank_surplus(draft: Draft) -> None:
     """A declaration has one type and one name. Any further word in a row with them is a macro."""
-    for run in list(_RUN.finditer(draft.code)):
-        words = run[0].split()
-        if len(words) == 2 and (words[0] in _TAGS or not _MAY_BE_MACRO.search(run[0])):
+    for run in [run for run in _RUN.finditer(draft.code) if run[1]]:
+        words = run[1].split()
+        if len(words) == 2 and (words[0] in _TAGS or not _MAY_BE_MACRO.search(run[1])):
             continue
         if b"operator" in words or _OTHERS.isdisjoint(words):
             for word in _surplus(draft, run):
@@ -102,7 +116,7 @@ def _surplus(draft: Draft, run: re.Match[bytes]) -> list[re.Match[bytes]]:
     names: list[re.Match[bytes]] = []
     surplus: list[re.Match[bytes]] = []
     typed, previous = False, b""
-    for word in _WORDS.finditer(draft.code, *run.span()):
+    for word in _WORDS.finditer(draft.code, *run.span(1)):
         text = bytes(word[0])
         if text in _PRIMITIVES or text in _TAGS:
             surplus, names, typed = surplus + names, [], True
@@ -114,11 +128,11 @@ def _surplus(draft: Draft, run: re.Match[bytes]) -> list[re.Match[bytes]]:
         if text.endswith(b"operator"):
             return [each for each in (*surplus, *names[:-2]) if _IS_MACRO.match(each[0])]
         previous = text
-    typed = typed or bool(_HAS_NO_TYPE.search(run[0]))
-    is_pointed_to = run[1] in (b"*", b"&", b"<")
-    follows_type = draft.before(run.start(), 20).endswith((b"*", b"&"))
+    typed = typed or bool(_HAS_NO_TYPE.search(run[1]))
+    is_pointed_to = run[2] in (b"*", b"&", b"<")
+    follows_type = draft.before(run.start(1), 20).endswith((b"*", b"&"))
     room = (1 if is_pointed_to or follows_type else 2) - typed
-    candidates = names[:-1] if run[1] in (b"(", b"<") else names
+    candidates = names[:-1] if run[2] in (b"(", b"<") else names
     ranked = sorted(candidates, key=_likeness, reverse=True)
     return surplus + [w for w in ranked[: max(0, len(names) - room)] if _likeness(w)[0]]
 

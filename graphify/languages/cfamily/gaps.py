@@ -40,8 +40,6 @@ _GAPS = [
         (rb"[*&](?:\s*const)?(?P<at>)(?=\s+=[^=])", b" _"),
         # offsetof(struct box, lid.size)
         (rb"offsetof\([^,()]*,\s*\w+(?P<at>[.\[][^()]*)\)", b""),
-        # void (Box::*open)()
-        (rb"[( ](?P<at>\w++(?:::\w++)*+(?:<[\w:, ]*>)?::)\*", b""),
         # item->*member
         (rb"(?P<at>->)\*(?![(&])", b" ."),
         (rb"(?P<at>->\*)(?=[(&])", b"+"),
@@ -56,6 +54,8 @@ _GAPS = [
         (rb"(?P<at>__alignof__)(?=\()", b"sizeof"),
     )
 ]
+#: void (Box::*open)(). It is slow to search for.
+_MEMBER_POINTER = re.compile(rb"[( ](\w++(?:::\w++)*+(?:<[\w:, ]*>)?::)\*")
 _NEW_POINTER = re.compile(rb"new(?<!\wnew) [\w:<> *]+\*(?=\s*[\[(;])")
 _BARE_CONDITION = re.compile(rb"if(?<=\sif) ([A-Z_]+\s*%s)" % ARGUMENTS)
 #: The grammar of C++ fails at a macro among adjacent strings, as in `"%" PRIu64 "\n"`.
@@ -73,6 +73,8 @@ def mend(draft: Draft) -> None:
                 draft.insert(start, text)
             else:
                 draft.write(start, end, text)
+    for match in list(_MEMBER_POINTER.finditer(draft.code)) if b"::*" in draft.code else ():
+        draft.blank(*match.span(1))
     for match in list(_NEW_POINTER.finditer(draft.code)):  # new Item*[size]
         draft.hide(match.start(), match.start() + 3)
         draft.text[match.start() : match.start() + 3] = b"(  "

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from graphify.languages.cfamily.names import STANDARD_HEADERS
-from graphify.languages.rules import Linker, folder_of, folders_above, join, within
-from graphify.languages.values import AS_VALUE, Values, alternatives, capped
-from graphify.model import expressions as ex
+from graphify.languages.rules import Inclusion, Linker, folder_of, folders_above, join, within
+from graphify.languages.values import Values, alternatives, capped
 from graphify.model.graph import AMBIGUOUS, STRONG
 
 #: A file's name -> the paths that end in it.
@@ -15,6 +17,13 @@ FILE_NAMES = ":cfamily:files"
 #: More candidates than this say nothing.
 MAX_CANDIDATES = 16
 STANDARD = "c/"
+
+
+class Header(NamedTuple):
+    #: It includes a library whose names are not known.
+    has_foreign: bool
+    #: Its `using namespace` directives: where each stands, and the parts of the name.
+    usings: tuple[tuple[str, tuple[str, ...]], ...]
 
 
 def find(linker: Linker, path: str, specifier: str) -> Values:
@@ -46,46 +55,24 @@ def find(linker: Linker, path: str, specifier: str) -> Values:
     return linker.external(path, f"include/{top.partition('.')[0]}") if foreign else ()
 
 
-def closure(linker: Linker, path: str) -> tuple[str, ...]:
-    """A file and all that it includes, nearest first."""
-    return linker.memo((FILE_NAMES, "closure", path), _closure, linker, path)
+def inclusion(linker: Linker, path: str) -> Inclusion:
+    symbols = [v.symbol for s in linker.notes(path, "include") for v in find(linker, path, s)]
+    has_foreign = any(each.outside and not each.path.startswith(STANDARD) for each in symbols)
+    files = tuple(each.path for each in symbols if each.kind == "file")
+    return Inclusion(files, Header(has_foreign, linker.notes(path, "using")))
 
 
 def among(linker: Linker, path: str, files: tuple[str, ...]) -> list[str]:
-    """Those of some files that are in a file's closure, nearest first."""
-    for ranks in linker.memo((FILE_NAMES, "ranks", path), _ranks, linker, path) if files else ():
-        return sorted(ranks.keys() & files, key=ranks.__getitem__)
-    return []
+    """Those of some files that a file includes, or is, nearest first."""
+    included = linker.included(path) if files else {}
+    found = included.keys() & files
+    return [*filter(found.__contains__, included)] if len(found) > 1 else [*found]
+
+
+def headers(linker: Linker, path: str) -> Iterator[Header]:
+    """Describe a file and all that it includes, nearest first."""
+    return filter(None, map(attrgetter("detail"), linker.included(path).values()))
 
 
 def has_foreign(linker: Linker, path: str) -> bool:
-    """Whether a file includes a library whose names are not known."""
-    return bool(linker.memo((FILE_NAMES, "foreign", path), _foreign, linker, path))
-
-
-def _ranks(linker: Linker, path: str) -> tuple[dict[str, int]]:
-    return ({file: rank for rank, file in enumerate(closure(linker, path))},)
-
-
-def _foreign(linker: Linker, path: str) -> tuple[str, ...]:
-    symbols = (value.symbol for values in _included(linker, path) for value in values)
-    return tuple(s.path for s in symbols if s.outside and not s.path.startswith(STANDARD))
-
-
-def _included(linker: Linker, path: str) -> Iterable[Values]:
-    return (linker.evaluate(path, ex.module(s), AS_VALUE) for s in linker.notes(path, "include"))
-
-
-def _direct(linker: Linker, path: str) -> tuple[str, ...]:
-    symbols = (value.symbol for values in _included(linker, path) for value in values)
-    return tuple(symbol.path for symbol in symbols if symbol.kind == "file")
-
-
-def _closure(linker: Linker, path: str) -> tuple[str, ...]:
-    order, seen = [path], {path}
-    for file in order:
-        for other in linker.memo((FILE_NAMES, "direct", file), _direct, linker, file):
-            if other not in seen:
-                seen.add(other)
-                order.append(other)
-    return tuple(order)
+    return any(header.has_foreign for header in islice(headers(linker, path), 1))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import chain
+from operator import attrgetter
+
 from graphify.languages.cfamily import frameworks, includes
 from graphify.languages.cfamily.includes import MAX_CANDIDATES
 from graphify.languages.cfamily.names import STANDARD_NAMES
@@ -30,8 +33,6 @@ NAMES = ":cfamily:names"
 FORWARD = ":cfamily:forward"
 #: The last two parts of a name -> (path, key) of the definitions that other files can link to.
 DEFINITIONS = ":cfamily:definitions"
-#: Has a row if any file has a `using namespace`, which spares C a look at each of its headers.
-USING = ":cfamily:using"
 
 _HEADERS = (".h", ".cuh", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _TYPES = kinds.CLASSES | kinds.TYPES | {"macro", "package", "external"}
@@ -97,9 +98,7 @@ def qualified(linker: Linker, path: str, owner: Value, name: str, want: int) -> 
 
 def is_foreign(linker: Linker, path: str, qualifier: str) -> bool:
     """Whether a qualifier that was not found looks like the namespace of an included library."""
-    return qualifier.islower() and any(
-        includes.has_foreign(linker, file) for file in includes.closure(linker, path)
-    )
+    return qualifier.islower() and any(each.has_foreign for each in includes.headers(linker, path))
 
 
 def scope(linker: Linker, path: str, key: str) -> Values:
@@ -156,8 +155,8 @@ def _in_class(linker: Linker, path: str, owner: Value, name: str, want: int) -> 
 
 def _usings(linker: Linker, path: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
     def gather() -> tuple[tuple[str, tuple[str, ...]], ...]:
-        files = includes.closure(linker, path) if linker.rows(USING, "") else ()
-        return tuple(dict.fromkeys(note for file in files for note in linker.notes(file, "using")))
+        usings = map(attrgetter("usings"), includes.headers(linker, path))
+        return tuple(dict.fromkeys(chain.from_iterable(usings)))
 
     return linker.memo((NAMESPACES, "usings", path), gather)
 

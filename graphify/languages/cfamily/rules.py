@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from graphify.languages.cfamily import includes, lookup, tags
-from graphify.languages.rules import Linker, Rules, noted
+from graphify.languages.rules import Inclusion, Linker, Rules, noted
 from graphify.languages.values import (
     AS_CALLEE,
     AS_TYPE,
@@ -41,8 +41,6 @@ class CFamily(Rules):
 
     def publish(self, path: str, interface: Interface) -> Iterable[tuple[Key, Any]]:
         yield (includes.FILE_NAMES, path.rpartition("/")[2]), path
-        if any(noted(interface, "using")):
-            yield (lookup.USING, ""), ""
         for key in noted(interface, "forward"):
             yield (lookup.FORWARD, key), path
         internal = set(noted(interface, "internal"))
@@ -63,6 +61,9 @@ class CFamily(Rules):
 
     def module(self, linker: Linker, path: str, specifier: str) -> Values:
         return includes.find(linker, path, specifier)
+
+    def inclusion(self, linker: Linker, path: str) -> Inclusion:
+        return includes.inclusion(linker, path)
 
     def name(self, linker: Linker, path: str, scope: str, name: str, want: int) -> Values:
         return lookup.unqualified(linker, path, scope, name, want)

@@ -89,14 +89,14 @@ def is_named_like_project(program: Program, path: str, name: str) -> bool:
         return False
     return any(
         program.declares(header, other)
-        for header in includes.closure(program, path)[1:]
+        for header in [*program.included(path)][1:]
         for other in re.findall(rf"{re.escape(prefix)}_\w+", program.text(header))
     )
 
 
 def _unit(program: Program, path: str) -> tuple[str, ...]:
     """The texts of a file and of all that it includes; none, if any is out of sight."""
-    files = includes.closure(program, path)
+    files = program.included(path)
     is_known = all(_is_in_sight(program, file) for file in files)
     return tuple(map(program.text, files)) if is_known else ()
 
