@@ -95,7 +95,7 @@ def _received(path: str, result: Any) -> Document:
 
 def _document_of(item: _Item) -> Document:
     path, version, packed, content = item
-    nodes = FileGraph.unpack(packed).nodes if packed else []
+    nodes = FileGraph.nodes_of(packed) if packed else []
     text = decode(content) if content else ""
     return document(path, version, nodes, shown(path, text) if text and not is_binary(text) else "")
 

@@ -158,6 +158,10 @@ class FileGraph(NamedTuple):
         return FileGraph.of_rows(marshal.loads(packed))
 
     @staticmethod
+    def nodes_of(packed: bytes) -> list[Node]:
+        return [tuple.__new__(Node, row) for row in marshal.loads(packed)[1]]
+
+    @staticmethod
     def of_rows(rows: Sequence[Any]) -> FileGraph:
         path, nodes, edges, unresolved, fields, accesses, resolved = rows
         make = tuple.__new__  # Twice as fast as `_make`, and every query goes through here.

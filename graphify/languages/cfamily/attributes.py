@@ -53,7 +53,7 @@ _AFTER_ARRAY = re.compile(
 _CLOSING = re.compile(rb"\s*\}")
 _WORD = rb"(?:%s%s|(?:::)?[A-Za-z_]\w*+(?:::~?\w++)*+)" % (MACRO, ARGUMENTS)
 _WORDS = re.compile(_WORD)
-#: Trying a run at each byte is slow, so this first passes what cannot start one. The run is group 1.
+#: Trying a run at each byte is slow, so this first passes what cannot start one.
 _RUN = re.compile(
     rb"(?:[^\w:]++|\w++(?![\s:(])|\w++(?=\s++[^\w:~]))*+"
     rb"(?:(?<![\w:@.])(%s(?:\s++~?%s)++)(?=\s*([*&(<]?))|\w++|:|\Z)" % (_WORD, _WORD)
