@@ -28,12 +28,13 @@ def command(
         bool, Option("--force", help="Parse every file again, cached or not.")
     ] = False,
     cluster: Annotated[
-        bool,
+        bool | None,
         Option(
             "--cluster/--no-cluster",
-            help="Whether to find communities and write GRAPH_REPORT.md and graph.html.",
+            help="Whether to find communities and write GRAPH_REPORT.md and graph.html. "
+            "By default, up to three million edges.",
         ),
-    ] = True,
+    ] = None,
     resolution: options.Resolution = None,
     no_viz: options.NoViz = False,
     max_workers: options.Workers = None,
@@ -69,7 +70,8 @@ def command(
     flags = models.Flags(backend, model, dry_run, max_tokens, max_concurrency, api_timeout)
     force = force or os.environ.get("GRAPHIFY_FORCE", "").lower() in ("1", "true", "yes")
     choices = options.choices(code_only, exclude, gitignore)
-    clustering = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz) if cluster else None
+    how = Clustering(resolution or DEFAULT_RESOLUTION, not no_viz, asked=bool(cluster))
+    clustering = None if cluster is False else how
     converting = options.converting(whisper_model)
     with options.open_project(path, out) as project:
         settings = settings_for(project, choices)

@@ -23,7 +23,7 @@ _LEAST_SHARE = 0.01
 MAX_ROUNDS = 12
 #: Of packed facts. What a linker memoises of them takes some twenty times as much.
 BYTES_PER_LINKER = 24 * 1024 * 1024
-_BATCH_BYTES = 256 * 1024
+_BATCH_BYTES = 96 * 1024
 
 
 class ProjectView:

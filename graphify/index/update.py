@@ -200,6 +200,7 @@ class Index:
                 changed.update(_in_another_language(run, writer))
             removed = sorted(before.keys() - after.keys())
 
+            writer.expect(len(changed))
             changes = Changes(store, writer, cold=not (before or part))
             for path in removed:
                 changes.remove(path)

@@ -38,8 +38,8 @@ UNSEARCHED = b"# Written by graphify. Search tools such as ripgrep skip this fol
 #: leaves 85 for the way to the graph's root.
 _MAX_PATH_BYTES = 150
 
-_UNSAFE = re.compile(
-    r"""
+# This is compiled only in a project that has an odd path.
+_UNSAFE = r"""(?ix)
       [\x00-\x1f\x7f<>:"|?*\\]                    # Windows forbids these,
     | [. ](?=/)                                   # drops these from a name's end,
     | (?<![^/])(?=(?:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$)\ *(?:[./]|\Z)).
@@ -48,9 +48,7 @@ _UNSAFE = re.compile(
     | \.(?=json/)                                 # A folder that could be another file's shard.
     | [\udc80-\udcff]                             # Bytes that are not UTF-8.
     | %(?=[0-9a-f]{2})                            # What would be read as an escape.
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+"""
 #: Most paths are like this, and plainly safe. It takes a fifth of the time to tell.
 _PLAIN = re.compile(
     r"(?!.{151})(?:(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[\w-]++(?:/|[\w.-]*+\Z))++",
@@ -83,7 +81,7 @@ def shard_name(path: str) -> str:
     if _PLAIN.fullmatch(path):
         return f"{SHARDS}/{path}.json"
     text = ids.unescape_path(path).decode("utf-8", "surrogateescape")
-    name = _UNSAFE.sub(lambda found: f"%{ord(found[0]) & 0xFF:02X}", text)
+    name = re.sub(_UNSAFE, lambda found: f"%{ord(found[0]) & 0xFF:02X}", text)
     return f"{SHARDS}/{_shortened(name)}.json"
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import orjson
@@ -24,6 +25,7 @@ from graphify.store.graph import GraphStore
 
 #: What `write_local` last wrote. It lies with the files, so that it is deleted with them.
 _WRITTEN = ".written"
+_SHARDS_IN_MEMORY = 1000
 
 
 class _Written(NamedTuple):
@@ -61,14 +63,15 @@ def write_local(
         files |= dict.fromkeys(shards_on_disk(out_dir))
     old_ids = last.shard_ids or {}
     files |= {layout.shard_name(path): None for path in old_ids.keys() - shard_ids.keys()}
-    for path, id in shard_ids.items():
-        if old_ids.get(path) != id:
-            files[layout.shard_name(path)] = store.shard(LOCAL, path)
-    files[layout.STAMP] = stamp.CURRENT
+    shards = {layout.shard_name(p): p for p, id in shard_ids.items() if old_ids.get(p) != id}
 
     # The record is gone while files change, so the run after an interrupted one verifies.
     write_files(out_dir, {_WRITTEN: None})
-    changed = write_files(out_dir, files)
+    changed = write_files(out_dir, {name: files[name] for name in files if name not in shards})
+    contents = ((name, store.shard(LOCAL, path)) for name, path in shards.items())
+    while batch := dict(islice(contents, _SHARDS_IN_MEMORY)):
+        changed += write_files(out_dir, batch)
+    changed += write_files(out_dir, {layout.STAMP: stamp.CURRENT})
     if _write_graph(store, out_dir, fields, plan, last.outline):
         changed.append(layout.GRAPH)
     graph = fingerprint(out_dir, layout.GRAPH)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 #: How many seconds to wait for another writer.
 PATIENCE = 120.0
+CACHE_KIB = 8000
 
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
@@ -199,7 +200,7 @@ class Database:
         try:
             if connection.execute("PRAGMA user_version").fetchone()[0] == self._version:
                 connection.execute("PRAGMA synchronous = NORMAL")
-                connection.execute("PRAGMA cache_size = -8000")
+                connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
                 return connection
         except (sqlite3.Error, UnicodeDecodeError) as error:
             if not _is_damage(error):

@@ -13,7 +13,7 @@ from graphify.model.facts import Key
 from graphify.model.graph import EXTERNAL, INTERNAL_ERROR, TOO_COMPLEX, FileGraph, Unresolved
 from graphify.model.ids import SEPARATOR, is_external
 from graphify.store import postings
-from graphify.store.database import seal
+from graphify.store.database import CACHE_KIB, seal
 from graphify.store.graph import STATE, FileInfo, GraphStore
 from graphify.store.packing import PackedFacts
 from graphify.store.sources import Sources, published_key
@@ -21,7 +21,9 @@ from graphify.store.sources import Sources, published_key
 _CHECKSUM = ":checksum"
 _PER_FILE = ("sources", "published", "graphs", "externals", "rendered")
 # A batch is large enough to gain from sorted inserts, and small enough to overlap with linking.
-_PENDING_POSTINGS = 40_000
+# Each touches every page of the table, so they grow with it.
+_FEWEST_POSTINGS, _MOST_POSTINGS = 40_000, 3_000_000
+_MOST_CACHE_KIB = 400_000
 
 
 class PackedGraph(NamedTuple):
@@ -82,6 +84,7 @@ def writing(store: GraphStore, settings: str) -> Iterator[Writer]:
         writer = Writer(store)
         yield writer
         writer.finish(settings)
+        writer.expect(0)
 
 
 class Writer(Sources):
@@ -93,6 +96,7 @@ class Writer(Sources):
         except ValueError:
             raise self.db.discard() from None
         self._added: list[int] = []
+        self._flushed = 0
 
     def clear(self) -> None:
         for table in ("files", "postings", *_PER_FILE):
@@ -112,6 +116,10 @@ class Writer(Sources):
         if state != self._store.state:
             self._store.set_meta(_CHECKSUM, f"{self._checksum:x}")
             self._store.set_meta(STATE, state)
+
+    def expect(self, files: int) -> None:
+        """Make room in memory for a change of so many files, whose rows go all over the indexes."""
+        self.db.rows(f"PRAGMA cache_size = -{min(max(CACHE_KIB, 6 * files), _MOST_CACHE_KIB)}")
 
     # Files
 
@@ -207,12 +215,13 @@ class Writer(Sources):
             postings.remove(self.db, [term | number for term in old - new])
             added = new - old
         self._added += [term | number for term in added]
-        if len(self._added) > _PENDING_POSTINGS:
+        if len(self._added) > min(_FEWEST_POSTINGS + self._flushed // 4, _MOST_POSTINGS):
             self._flush()
 
     def _flush(self) -> None:
         if self._added:
             postings.add(self.db, self._added)
+            self._flushed += len(self._added)
             self._added = []
 
     def _number(self, path: str) -> int:

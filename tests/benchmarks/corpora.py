@@ -15,6 +15,7 @@ from processes import BenchmarkError, run
 #: Extension -> a new function that calls another.
 FUNCTIONS = {
     ".py": "\n\ndef {name}():\n    return {callee}()\n",
+    ".c": "\nvoid {name}(void) {{ {callee}(); }}\n",
     ".go": "\nfunc {name}() {{ {callee}() }}\n",
     **dict.fromkeys((".js", ".ts", ".php"), "\nfunction {name}() {{ return {callee}(); }}\n"),
 }

@@ -54,8 +54,7 @@ def replay(clones, ours, since):
     """Return the checkpoints, and the time and peak memory of the run that made them."""
     clones.fresh("HEAD")
     command = [ours.program, "history", "--code-only", *(["--since", since] if since else [])]
-    # The run takes minutes and memory grows slowly, so rare looks suffice.
-    timing, peak = sampled(command, clones.folder, clones.env, gently=True)
+    timing, peak = sampled(command, clones.folder, clones.env)
     return clones.read("history/history.json"), timing, peak
 
 

@@ -29,7 +29,7 @@ GIT_CONFIG = """\
     auto = false
 """
 SAMPLE_SECONDS = 0.005
-#: How much of one core gentle sampling takes.
+#: How much of one core sampling takes after the first second.
 GENTLE_SHARE = 0.02
 
 
@@ -65,11 +65,10 @@ def timed(command, cwd, env):
     return _since(start)
 
 
-def sampled(command, cwd, env, gently):
+def sampled(command, cwd, env):
     """Return the timing, and the most bytes that the command and its descendants held at one time.
 
-    Sampling takes processor time from the command, so the timing is good only for a long run that
-    is sampled `gently`.
+    Sampling takes much processor time in the first second, so only a long run's timing is good.
     """
     peak, start = 0, _clock()
     with _started(command, cwd, env) as (process, _):
@@ -78,7 +77,7 @@ def sampled(command, cwd, env, gently):
             began = time.process_time()
             with suppress(psutil.Error):  # A process may end between two looks at it.
                 peak = max(peak, sum(map(_memory, [root, *root.children(recursive=True)])))
-            rests = gently and _since(start).wall > 1
+            rests = _since(start).wall > 1
             pause = (time.process_time() - began) / GENTLE_SHARE if rests else SAMPLE_SECONDS
             with suppress(subprocess.TimeoutExpired):
                 process.wait(max(pause, SAMPLE_SECONDS))

@@ -20,7 +20,7 @@ def main():
         file.write_bytes(whole)
         wall, cpu = time.perf_counter(), time.process_time()
         plan = Plan(store, output.LOCAL, store.renderings(output.LOCAL))
-        write_stream(folder, file.name, plan.blocks(str(file), last))
+        write_stream(folder, file.name, plan.blocks(str(file), last), len(whole))
         print(time.perf_counter() - wall, time.process_time() - cpu)
         if file.read_bytes() != whole:
             raise SystemExit("the copy differs")

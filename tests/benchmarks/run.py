@@ -29,7 +29,7 @@ def parse_arguments():
     add("--file", help="the file that commits edit (default: that function's)")
     add("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
     add("--repeats", type=int, default=5, help="timed runs of each (default: 5)")
-    add("--slow", type=float, default=8, help="a peer that takes more seconds runs once (8)")
+    add("--slow", type=float, default=20, help="what takes more seconds runs once (20)")
     add("--copies", type=int, default=1, help="multiply the corpus's Python packages")
     add("--peers", nargs="*", choices=tools.PEERS, default=["graphify"], help="default: graphify")
     add("--ours", metavar="PROGRAM", help="default: the graphify beside this Python")
@@ -48,10 +48,10 @@ def measure(scenario, spaces, repeats, slow):
     for space in spaces:
         steps = scenario(space)
         if step := next(steps, None):
-            timing, peak = sampled(step.command, space.folder, space.env, gently=space.is_peer)
+            timing, peak = sampled(step.command, space.folder, space.env)
             step.check()
             results.append(Result(space.tool.name, [], 0 if step.times_itself else peak))
-            if space.is_peer and timing.wall > slow:
+            if timing.wall > slow:
                 results[-1].timings.append(timing)
             else:  # That was the warm-up.
                 repeated.append((space, steps, results[-1]))

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,8 +70,15 @@ class Workspace:
     def expect_in_graph(self, text):
         shard = f"graphify-out/shards/{self.corpus.file}.json"
         files = self.folder.glob(shard if self.track == "shards" else self.tool.output)
-        if not any(text.encode() in file.read_bytes() for file in files):
+        if not any(_holds(file, text.encode()) for file in files):
             raise BenchmarkError(f"{self.tool.name} left no graph that holds {text}")
+
+
+def _holds(file, text):
+    if not file.stat().st_size:
+        return False
+    with file.open("rb") as stream, mmap(stream.fileno(), 0, access=ACCESS_READ) as content:
+        return content.find(text) >= 0
 
 
 def cold(space):
@@ -148,18 +156,25 @@ def answer(space, question):
     if question not in space.tool.questions:
         return
     space.built()
-    words = [word.format(**space.corpus._asdict()) for word in space.tool.questions[question]]
-    symbol = space.corpus.symbol
+    words, symbol = _words(space, question), space.corpus.symbol
     if symbol not in space.call(*words) and symbol in words:
         raise BenchmarkError(f"{space.tool.name} did not answer `{' '.join(words)}`")
     yield from itertools.repeat(Step([space.tool.program, *words]))
 
 
-def first_query(space):
-    for step in () if space.is_peer else answer(space, "query"):
-        for file in space.folder.glob(".git/graphify/text.db*"):
+def first_answer(space, question, index):
+    """Ask without the index that the first such question makes."""
+    if space.is_peer:
+        return
+    space.built()
+    while True:
+        for file in space.folder.glob(f".git/graphify/{index}*"):
             file.unlink()
-        yield step
+        yield Step([space.tool.program, *_words(space, question)])
+
+
+def _words(space, question):
+    return [word.format(**space.corpus._asdict()) for word in space.tool.questions[question]]
 
 
 def diff(space):
@@ -184,7 +199,8 @@ def diff(space):
 SCENARIOS = {
     "cold": cold,
     **{question: partial(answer, question=question) for question in QUESTIONS},
-    "first-query": first_query,
+    "first-affected": partial(first_answer, question="affected", index="spellings.db"),
+    "first-query": partial(first_answer, question="query", index="text.db"),
     "diff": diff,
     "commit-local": commit,
     "commit-body": partial(commit, edits=body_edits),

@@ -22,21 +22,22 @@ END = b"# <<< graphify <<<\n"
 
 _SHEBANG = b"#!/bin/sh\n"
 _ASIDE = "before-graphify"
-_SHELL = re.compile(rb"#!\s*(?:\S*/env\s+(?:-\S+\s+)*)?(?:\S*/)?(?:ba|da|a)?sh(?:\s|\Z)")
-_OUR_BLOCK = re.compile(rb"(?ms)^# >>> graphify >>>\r?$.*?^# <<< graphify <<<\r?$\n?")
-_GRAPHIFYS_BLOCK = re.compile(rb"(?ms)^# (graphify-(?:\w+-)?hook)-start\r?$.*?^# \1-end\r?$\n?")
-_ANY_START = re.compile(rb"(?m)^# (?:>>> graphify >>>|graphify-(?:\w+-)?hook-start)\r?$")
-_CALL = re.compile(
+# Each hook and query imports this module, and few need these patterns compiled.
+_SHELL = rb"#!\s*(?:\S*/env\s+(?:-\S+\s+)*)?(?:\S*/)?(?:ba|da|a)?sh(?:\s|\Z)"
+_OUR_BLOCK = rb"(?ms)^# >>> graphify >>>\r?$.*?^# <<< graphify <<<\r?$\n?"
+_GRAPHIFYS_BLOCK = rb"(?ms)^# (graphify-(?:\w+-)?hook)-start\r?$.*?^# \1-end\r?$\n?"
+_ANY_START = rb"(?m)^# (?:>>> graphify >>>|graphify-(?:\w+-)?hook-start)\r?$"
+_CALL = (
     rb'(?m)^graphify_kept="\$\(dirname "\$0"\)/([\w./-]+)"\n'
     rb'if \[ -x "\$graphify_kept" \]; then exec "\$graphify_kept" "\$@"; fi\n'
 )
-_READS_ITS_NAME = re.compile(rb"(?i)basename|\$\{0##|(?:__file__|argv\[0\])\)\.name")
+_READS_ITS_NAME = rb"(?i)basename|\$\{0##|(?:__file__|argv\[0\])\)\.name"
 
 
 def without_block(text: bytes, path: Path) -> bytes:
     """Return a file's text without our fenced block, and without any of Graphify's."""
-    rest = _GRAPHIFYS_BLOCK.sub(b"", _OUR_BLOCK.sub(b"", text))
-    if unclosed := _ANY_START.search(rest):
+    rest = re.sub(_GRAPHIFYS_BLOCK, b"", re.sub(_OUR_BLOCK, b"", text))
+    if unclosed := re.search(_ANY_START, rest):
         raise GraphifyError(
             f"{path} has `{unclosed[0].decode().strip()}` but no line that ends the block: "
             "remove the block by hand, then run this again"
@@ -59,7 +60,7 @@ class HookFile:
         """Return `installed`, `outdated`, `disabled`, `Graphify's` or `missing`."""
         text = self._text().replace(b"\r\n", b"\n")
         if START not in text:
-            return "Graphify's" if _GRAPHIFYS_BLOCK.search(text) else "missing"
+            return "Graphify's" if re.search(_GRAPHIFYS_BLOCK, text) else "missing"
         if not self._runs():
             return "disabled"
         return "installed" if self._block() in text else "outdated"
@@ -73,7 +74,7 @@ class HookFile:
     def install(self) -> str:
         """Install the block. Return a remark if something else had to be changed, or ""."""
         text = self._text()
-        if self.state() == "installed" and not _GRAPHIFYS_BLOCK.search(text):
+        if self.state() == "installed" and not re.search(_GRAPHIFYS_BLOCK, text):
             return ""
         rest, remark = without_block(text, self.path), ""
         if os.path.lexists(self.path) and not self._takes_block(text):
@@ -86,7 +87,7 @@ class HookFile:
                 ).encode()
             )
             remark = f"moved the existing {self.name} hook to {aside}, and call it from there"
-        elif _GRAPHIFYS_BLOCK.search(text):
+        elif re.search(_GRAPHIFYS_BLOCK, text):
             remark = f"replaced Graphify's block in {self.name}"
         first = b""
         if not rest or rest.startswith(b"#!"):
@@ -101,11 +102,11 @@ class HookFile:
         rest = without_block(text, self.path)
         if rest == text or self.path.is_symlink():
             return False
-        if _CALL.sub(b"", rest).strip() not in (b"", _SHEBANG.strip()):
+        if re.sub(_CALL, b"", rest).strip() not in (b"", _SHEBANG.strip()):
             self._write(rest)
             return True
         self.path.unlink()
-        if (call := _CALL.search(rest)) and os.path.lexists(
+        if (call := re.search(_CALL, rest)) and os.path.lexists(
             aside := self.path.parent / call[1].decode()
         ):
             _move(aside, self.path)
@@ -126,15 +127,15 @@ class HookFile:
         # A link's target is someone else's file, and often serves several hooks.
         if self.path.is_symlink() or b"\0" in text[:1024]:
             return False
-        if self.sourced or _OUR_BLOCK.search(text):
+        if self.sourced or re.search(_OUR_BLOCK, text):
             return True
-        return self._runs() and (not text.startswith(b"#!") or bool(_SHELL.match(text)))
+        return self._runs() and (not text.startswith(b"#!") or bool(re.match(_SHELL, text)))
 
     def _move_aside(self, text: bytes) -> str:
         """Rename the hook. One that seems to read its own name goes to a subfolder instead."""
         suffix, number = _ASIDE, 1
         while True:
-            by_name = _READS_ITS_NAME.search(text)
+            by_name = re.search(_READS_ITS_NAME, text)
             aside = f"{suffix}/{self.name}" if by_name else f"{self.name}.{suffix}"
             if not os.path.lexists(target := self.path.parent / aside):
                 break

@@ -31,6 +31,8 @@ class Clustering(NamedTuple):
     viz: bool = True
     #: Whether communities get names, or only numbers.
     label: bool = True
+    #: False if nobody asked for it, so that a build may leave it out for a very large graph.
+    asked: bool = True
 
 
 @without_gc()

@@ -30,6 +30,13 @@ from graphify.snapshot.staging import staged_entries
 from graphify.store import GraphStore
 from graphify.store.graph import Counts
 
+#: Communities and the report take some 1.3 kB of memory for each edge.
+MOST_EDGES = 3_000_000
+_TOO_LARGE = (
+    "The report and the viewer are left out: for a graph this large they take over 4 GB of memory. "
+    "Add --cluster to write them."
+)
+
 
 class Outcome(NamedTuple):
     """What a build read and wrote."""
@@ -234,11 +241,15 @@ def _subject(
     project: Project, store: GraphStore, clustering: Clustering | None, source: str
 ) -> Subject | None:
     reader = Reader(store, project.root, project)
-    return None if clustering is None else subject_of(reader, clustering, source)
+    if clustering is None or (not clustering.asked and store.counts().edges > MOST_EDGES):
+        return None
+    return subject_of(reader, clustering, source)
 
 
 def _reported(outcome: Outcome, subject: Subject | None, clustering: Clustering | None) -> Outcome:
-    if subject is None or clustering is None:
+    if clustering is None:
         return outcome
+    if subject is None:
+        return outcome._replace(notes=[*outcome.notes, _TOO_LARGE])
     written = outcome.written + write_reports(outcome.out, subject, clustering)
     return outcome._replace(written=written, communities=len(subject.partition.communities))

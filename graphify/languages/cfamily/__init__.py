@@ -1,11 +1,11 @@
 """C, C++, Objective-C and CUDA, which share headers, linkage and most of their syntax.
 
-Resolved in C and C++: includes, relative or by path suffix; `static` and anonymous namespaces;
-prototypes, which have no nodes and lead to their definitions (several are ambiguous); macros and
-the calls in their bodies; function pointers as references; namespaces and `using`; out-of-line
-methods; base initialisers; overloads; templates; smart pointers. Attribute and iteration macros,
-and types as macros' arguments; designated initialisers. A `.h` file counts as `header`, and is read
-as C unless its content is C++, Objective-C or CUDA.
+Resolved in C and C++: includes, relative, under `include/` or by path suffix; `static` and
+anonymous namespaces; prototypes, which have no nodes and lead to their definitions (several are
+ambiguous); macros and the calls in their bodies; function pointers as references; namespaces and
+`using`; out-of-line methods; base initialisers; overloads; templates; smart pointers. Attribute and
+iteration macros, and types as macros' arguments; designated initialisers. A `.h` file counts as
+`header`, and is read as C unless its content is C++, Objective-C or CUDA.
 
 Not resolved in C and C++: whatever a macro expands to, members included; a `#define` inside an
 enum; compiler flags (all branches of an `#if` are read, or the first if they split a statement);

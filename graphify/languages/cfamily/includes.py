@@ -40,11 +40,17 @@ def find(linker: Linker, path: str, specifier: str) -> Values:
         for other in linker.rows(FILE_NAMES, name.rpartition("/")[2])
         if f"/{other}".endswith(f"/{name}") and other != path
     ]
-    if paths and not (angled and standard):
-        for folder in folders_above(path):
-            for root in (folder, within(folder, "include")):
-                if within(root, name) in paths:
-                    return linker.known_file(within(root, name))
+    # Only a folder of headers can stand in for the system's, as a kernel's or a C library's does.
+    is_systems = angled and standard
+    for folder in folders_above(path) if paths else ():
+        headers = within(folder, "include")
+        for root in (headers,) if is_systems else (folder, headers):
+            if within(root, name) in paths:
+                return linker.known_file(within(root, name))
+        below = [other for other in paths if other.startswith(f"{headers}/")]
+        if len(below) == 1 and "/" in name:  # As `include/uapi/linux/if.h` is `<linux/if.h>`.
+            return capped(linker.known_file(below[0]), STRONG)
+    if paths and not is_systems:
         if len(paths) > MAX_CANDIDATES:
             return ()
         return capped(alternatives(map(linker.known_file, paths), AMBIGUOUS), STRONG)

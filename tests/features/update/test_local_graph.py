@@ -5,6 +5,8 @@ import json
 import pytest
 from support.repo import Repo
 
+from graphify.__main__ import main
+
 SOURCES = {"app.py": "def main():\n    pass\n", "docs/conf.py": "def setup():\n    pass\n"}
 FOREIGN = '{"directed": false, "nodes": [{"id": "app_main"}], "links": []}'
 
@@ -122,3 +124,14 @@ def test_hooks_leave_a_committed_graph_of_graphifys_alone(repo):
     assert (repo.path / "graphify-out/GRAPH_REPORT.md").exists()
     assert "GRAPH_REPORT" not in repo.git("ls-files")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_very_large_graph_gets_its_report_only_on_request(repo, monkeypatch, capsys):
+    repo.commit({"app.py": "def a(): b()\ndef b(): a()\n"})
+    report = repo.path / "graphify-out/GRAPH_REPORT.md"
+    monkeypatch.setattr("graphify.features.update.update.MOST_EDGES", 1)
+    assert main(["update", str(repo.path)]) == 0
+    assert "Add --cluster" in capsys.readouterr().out
+    assert not report.exists()
+    assert main(["update", str(repo.path), "--cluster"]) == 0
+    assert report.exists()
