@@ -3,7 +3,8 @@
 Pure: the rest of the project is read through a `View` alone, and every read is recorded. Imports
 `model` and `languages` only.
 
-    references   what each reference becomes: edges, or a reason why not
+    references   a file's graph, from its definitions and references
+    outcomes     what a reference leads to: edges, or a reason why not
     evaluator    expressions -> values
     calls        overloads, results, the parameters of callbacks
     members      inheritance and member lookup

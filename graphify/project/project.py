@@ -17,11 +17,12 @@ from graphify.project import layout
 from graphify.project.backup import Backup
 from graphify.project.caches import Caches, stand_ins
 from graphify.project.choices import Choices
-from graphify.project.folder import may_take
+from graphify.project.folder import Folder
+from graphify.project.locating import is_root, locate, output_folder
 from graphify.snapshot.inputs import inputs_token, with_inputs
 from graphify.snapshot.paths import escaped
 from graphify.snapshot.repository import Repository, blob_id
-from graphify.snapshot.scope import OUTPUT_FOLDER, IgnoreFiles, Scope
+from graphify.snapshot.scope import IgnoreFiles, Scope
 
 if TYPE_CHECKING:
     from graphify.index import Index, Linked, Progress, Update
@@ -30,11 +31,8 @@ if TYPE_CHECKING:
     from graphify.store.text import TextStore
 
 _Cache = TypeVar("_Cache", "SpellingStore", "TextStore")
-_Folder = str | os.PathLike[str]
 _Result = TypeVar("_Result")
 
-#: Any of these in a folder shows that a graph was built there.
-_SIGNS = (layout.STAMP, layout.GRAPH, layout.PLAIN_STORE)
 #: The store's note of the work tree that it holds, and of the state that this gave.
 _WORK_TREE = "work tree"
 
@@ -63,37 +61,37 @@ class Project:
         self._started: Callable[[], str] | None = None
 
     @staticmethod
-    def at(folder: _Folder, out: _Folder | None = None) -> Project:
+    def at(folder: Folder, out: Folder | None = None) -> Project:
         """Return the project whose root is this folder. `out` is the folder to hold its output."""
-        root, repo = _locate(folder)
+        root, repo = locate(folder)
         if repo and repo.bare:
             root = repo.top
         elif repo and repo.ignores(repo.prefix):
             repo = None
-        return Project(root, repo, repo.prefix if repo else "", _output_folder(root, out))
+        return Project(root, repo, repo.prefix if repo else "", output_folder(root, out))
 
     @staticmethod
-    def find(folder: _Folder = ".", out: _Folder | None = None) -> Project:
+    def find(folder: Folder = ".", out: Folder | None = None) -> Project:
         """Return the nearest graph around a folder; else the repository's top; else the folder."""
-        start, repo = _locate(folder)
+        start, repo = locate(folder)
         if repo is None:
             # Settings in the home folder must not make one project of all that lies below it.
             home = Path(os.path.expanduser("~"))
             above = (path for path in start.parents if path != home)
-            root = next(filter(_is_root, (start, *above)), start)
-            return Project(root, None, "", _output_folder(root, out))
+            root = next(filter(is_root, (start, *above)), start)
+            return Project(root, None, "", output_folder(root, out))
         root, prefix = start, repo.prefix
-        while prefix and not _is_root(root):
+        while prefix and not is_root(root):
             root, prefix = root.parent, prefix[: prefix.rfind("/", 0, -1) + 1]
         if not prefix:
-            return Project(repo.top, repo, "", _output_folder(repo.top, out))
+            return Project(repo.top, repo, "", output_folder(repo.top, out))
         return Project.at(root, out)
 
     @staticmethod
     def within(repo: Repository, prefix: str) -> Project:
         """Return the project at a known place in a repository, without running git."""
         root = repo.file(prefix)
-        return Project(root, repo, prefix, _output_folder(root, None))
+        return Project(root, repo, prefix, output_folder(root, None))
 
     def __enter__(self) -> Project:
         return self
@@ -391,46 +389,6 @@ def settings_on_disk(folder: Path) -> bytes | None:
         return None
     with file.open("rb") as stream:
         return stream.read(MAX_SETTINGS_BYTES + 1)
-
-
-def _locate(folder: _Folder) -> tuple[Path, Repository | None]:
-    path = Path(folder).resolve()
-    if not path.exists():
-        raise GraphifyError(f"{os.fspath(folder)} does not exist. Check the path.")
-    if not path.is_dir():
-        raise GraphifyError(f"{os.fspath(folder)} is a file. Name the folder that holds it.")
-    return path, Repository.discover(path)
-
-
-def _is_root(folder: Path) -> bool:
-    outputs = {folder / OUTPUT_FOLDER}
-    if not os.path.isabs(name := _output_name()):
-        outputs.add(folder / name)
-    return os.path.isfile(folder / SETTINGS_FILE) or any(map(_holds_graph, outputs))
-
-
-def _holds_graph(out: Path) -> bool:
-    return any(os.path.exists(out / sign) for sign in _SIGNS)
-
-
-def _output_name() -> str:
-    return os.environ.get("GRAPHIFY_OUT", "").strip() or OUTPUT_FOLDER
-
-
-def _output_folder(root: Path, holder: _Folder | None) -> Path:
-    """Apply --out, which holds the output folder, and GRAPHIFY_OUT, which is its name or path."""
-    name = _output_name()
-    if holder is not None and os.path.isabs(name):
-        name = OUTPUT_FOLDER
-    base = root if holder is None else Path(holder).resolve()
-    out = Path(os.path.normpath(base / name))
-    if name == OUTPUT_FOLDER or root.is_relative_to(out):
-        return base / OUTPUT_FOLDER
-    if out.is_dir() and out.name != OUTPUT_FOLDER and not may_take(out):
-        raise UsageError(
-            f"GRAPHIFY_OUT names {out}, which holds other files. Name a new or an empty folder."
-        )
-    return out
 
 
 def workers_from_environment() -> int | None:
