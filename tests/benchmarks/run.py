@@ -50,6 +50,8 @@ def measure(scenario, spaces, repeats, slow):
         if step := next(steps, None):
             timing, peak = sampled(step.command, space.folder, space.env)
             step.check()
+            if timing.wall > slow:  # Whatever fails later, this is not lost.
+                print(f"{space.tool.name}: {timing}, {peak / 1e6:.0f} MB", file=sys.stderr)
             results.append(Result(space.tool.name, [], 0 if step.times_itself else peak))
             if timing.wall > slow:
                 results[-1].timings.append(timing)
