@@ -21,7 +21,7 @@ _TOKEN = re.compile(rb"\b([A-Za-z_]\w*+)\s*+\(|[(){};]")
 _IS_MACRO = re.compile(MACRO + rb"|\w*[A-Z]{3}\w*_")
 _OPENS_NAMESPACE = re.compile(rb'(?:\bnamespace\b[\w\s:]*|extern\s*"\s*")\s*\Z')
 _OPENS_RECORD = re.compile(rb"\b(?:(enum)|struct|class|union)\b[^=()]*\Z")
-_LEAD = rb"(?:\s*(?:(?:case\b[^:]*|\w+)\s*:(?!:)|else\b|do\b))*"
+_LEAD = rb"(?:\s*+(?:(?:case\b[^:]*+|\w++\s*+):(?!:)|else\b|do\b))*+"
 _STORAGE = re.compile(_LEAD + rb"((?:\s*(?:static|extern|const|inline)\b)*)\s*")
 _DECLARES = re.compile(rb"\s*(?!return|else)\w[\w\s]*\*+\s*")
 _NEXT = re.compile(rb"(\s*+)(\w+|.?)")

@@ -42,3 +42,10 @@ def test_doxygen_does_not_make_a_header_objective_c():
 )
 def test_real_syntax_is_read_whole(path, text):
     assert Project({path: text}).facts[path].problem == ""
+
+
+def test_a_long_row_of_labels_is_read():
+    labels = "".join(f"case {n}0 ... {n}9:\n" for n in range(1, 60))
+    text = f"int g(void) {{}}\nint f(int n) {{ switch (n) {{\n{labels} return g(); }} }}\n"
+    edges = Project({"a.c": text}).graphs()["a.c"].edges
+    assert ("a.c::f", "a.c::g", "calls") in [edge[:3] for edge in edges]
