@@ -28,6 +28,9 @@ USAGE = "usage.jsonl"
 PLAIN_STORE = ".store"
 BACKED_UP = ".backed-up"
 
+#: A larger graph.json is not loaded, and no hook rewrites it.
+MAX_GRAPH_BYTES = 1024**3
+
 #: Every generated file of a tracked graph is one of these, or lies below one.
 GENERATED = (ATTRIBUTES, IGNORE, SEARCH_IGNORE, GRAPH, SHARDS, STAMP)
 

@@ -23,12 +23,17 @@ REPORT_STATE = ".report-state"
 def write(
     project: Project, store: GraphStore, *, verify: bool, fields: NodeFields | None = None
 ) -> list[str]:
-    """Write the store's graph, and return the names of the files that changed."""
+    """Write the store's graph, and return the names of the files that changed.
+
+    Without `verify`, as in a hook, a graph.json that is too large to load is left as it is.
+    """
     from graphify.project.local_writer import write_local
 
     write_files(project.out, {_STATE: None})
-    changed = write_local(store, project.out, project.blob_id, verify, fields)
-    write_files(project.out, {_STATE: store.state.encode()})
+    graph = project.out / layout.GRAPH
+    whole = verify or not graph.is_file() or graph.stat().st_size <= layout.MAX_GRAPH_BYTES
+    changed = write_local(store, project.out, project.blob_id, verify, fields, whole)
+    write_files(project.out, {_STATE: store.state.encode() if whole else b"mixed"})
     return changed
 
 

@@ -42,6 +42,7 @@ def write_local(
     blob_id: output.BlobId,
     verify: bool,
     fields: output.NodeFields | None = None,
+    with_graph: bool = True,
 ) -> list[str]:
     """Write a local graph, and return the paths under `out_dir` that changed.
 
@@ -51,7 +52,7 @@ def write_local(
     output.refresh(store, LOCAL, blob_id)
     renderings = store.renderings(LOCAL)
     shard_ids = {path: id for path, id, _, _, _ in renderings if id}
-    plan = None if fields else Plan(store, LOCAL, renderings)
+    plan = Plan(store, LOCAL, renderings) if with_graph and not fields else None
     last = _Written() if verify else _last_written(out_dir)
 
     files: dict[str, bytes | None] = {
@@ -72,7 +73,7 @@ def write_local(
     while batch := dict(islice(contents, _SHARDS_IN_MEMORY)):
         changed += write_files(out_dir, batch)
     changed += write_files(out_dir, {layout.STAMP: stamp.CURRENT})
-    if _write_graph(store, out_dir, fields, plan, last.outline):
+    if with_graph and _write_graph(store, out_dir, fields, plan, last.outline):
         changed.append(layout.GRAPH)
     graph = fingerprint(out_dir, layout.GRAPH)
     record = [_fingerprints(out_dir), shard_ids, graph, [*plan.outline] if plan else None]

@@ -14,6 +14,7 @@ from graphify.model.errors import GraphifyError, UsageError
 from graphify.model.graph import Node
 from graphify.model.ids import SEPARATOR, unescape_path
 from graphify.model.media import is_media
+from graphify.project import layout
 from graphify.project.project import Project
 from graphify.query.graph import Graph
 from graphify.query.names import resolve
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from graphify.index import Progress
 
 _Path = str | os.PathLike[str]
-_MAX_GRAPH_BYTES = 1024**3
-_GRAPH = "graph.json"
 
 
 class Reader(NamedTuple):
@@ -130,7 +129,7 @@ def load_file(graph_file: _Path) -> Reader:
     file, name = Path(graph_file), os.fspath(graph_file)
     if not file.is_file():
         raise GraphifyError(f"{name} is not a file. Name a graph.json, or leave out --graph.")
-    if file.stat().st_size > _MAX_GRAPH_BYTES:
+    if file.stat().st_size > layout.MAX_GRAPH_BYTES:
         raise GraphifyError(
             f"{name} is over 1 GiB, too large to load. Ask in its project, without --graph."
         )
@@ -148,7 +147,7 @@ def load_file(graph_file: _Path) -> Reader:
 def project_of(graph_file: _Path) -> Project | None:
     """Return the project whose own output this file is; None for a copy or another tool's."""
     file = Path(os.path.realpath(graph_file))
-    if file.name != _GRAPH or not file.parent.parent.is_dir():
+    if file.name != layout.GRAPH or not file.parent.parent.is_dir():
         return None
     project = Project.find(file.parent.parent)
     if project.out != file.parent:

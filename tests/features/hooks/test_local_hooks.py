@@ -61,6 +61,18 @@ def test_a_commit_mends_what_a_power_cut_left_of_graph_json(repo):
     assert not [*file.parent.glob("*.backup*")]
 
 
+def test_only_update_rewrites_a_huge_graph_json(repo):
+    file = repo.path / "graphify-out/graph.json"
+    repo.commit({"lib.py": "def lib(): ...\n"})
+    os.truncate(file, 2**30 + 1)
+    repo.commit({"new.py": "def new(): ...\n"})
+    assert file.stat().st_size > 2**30
+    assert (repo.path / "graphify-out/shards/new.py.json").exists()
+    assert json.loads(repo.graphify("status", "--json").stdout)["output"] == "stale"
+    repo.graphify("update", "--no-cluster")
+    assert files(repo) == {"app.py", "lib.py", "new.py"}
+
+
 def test_status_says_when_the_report_is_of_an_earlier_tree(repo):
     def report():
         return json.loads(repo.graphify("status", "--json").stdout)["report"]
