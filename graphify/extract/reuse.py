@@ -5,7 +5,7 @@ the function's earlier rows take the place of the stub's. The facts equal those 
 but for the order of their rows. A file with a syntax error is read the plain way, and so is one
 that follows a convention, since those look across functions.
 
-This saves a quarter of the CPU time of Sphinx's history.
+Most of what `history` reads is versions of large files that barely differ.
 """
 
 from __future__ import annotations
