@@ -27,10 +27,9 @@ from graphify.snapshot.scope import IgnoreFiles, Scope
 if TYPE_CHECKING:
     from graphify.index import Index, Linked, Progress, Update
     from graphify.store import GraphStore
-    from graphify.store.spellings import SpellingStore
-    from graphify.store.text import TextStore
+    from graphify.store.follower import Follower
 
-_Cache = TypeVar("_Cache", "SpellingStore", "TextStore")
+_Cache = TypeVar("_Cache", bound="Follower")
 _Result = TypeVar("_Result")
 
 #: The store's note of the work tree that it holds, and of the state that this gave.
@@ -225,17 +224,14 @@ class Project:
                 self.caches = places[places.index(self.caches) + 1 if self.caches in places else -1]
 
     def with_cache(
-        self,
-        name: str,
-        open: Callable[[Path | None, Path | None], _Cache],
-        job: Callable[[_Cache], _Result],
+        self, name: str, kind: type[_Cache], job: Callable[[_Cache], _Result]
     ) -> _Result:
         """Do a job with a cache beside the store, in the first of `places` that can be written."""
         from graphify.store import StoreDamaged, StoreUnwritable
 
         def kept_in(caches: Caches) -> _Result:
             file = self.state_name(name)
-            with closing(open(caches.file(file), caches.seed(file))) as cache:
+            with closing(kind(caches.file(file), caches.seed(file))) as cache:
                 try:
                     return job(cache)
                 except StoreDamaged:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 
-from graphify.store.database import Database
+from graphify.store.follower import Follower
 
 # `words` keeps no text, so its rows cannot be deleted: a row without one in `files` is ignored.
 _SCHEMA = f"""
@@ -22,31 +20,14 @@ INSERT INTO words (words, rank) VALUES ('hashsize', {32 << 20})
 """
 
 
-class SpellingStore:
-    """An index in a file, or in memory if the path is None. It is shared as a `GraphStore` is.
+class SpellingStore(Follower):
+    """Which files hold a word.
 
     A word is a run of ASCII letters, digits and underscores, in any case. Whatever else a language
     allows in names, a file that spells one has all its words.
     """
 
-    def __init__(
-        self, path: str | os.PathLike[str] | None, seed: os.PathLike[str] | None = None
-    ) -> None:
-        self._db = Database(path, _SCHEMA, seed)
-
-    def reading(self) -> AbstractContextManager[None]:
-        return self._db.transaction(write=False)
-
-    def lock(self) -> AbstractContextManager[None]:
-        return self._db.lock()
-
-    def close(self) -> None:
-        self._db.close()
-
-    @property
-    def state(self) -> str:
-        """What the last `replace` was given; "" before the first."""
-        return str(self._db.value("SELECT state FROM state"))
+    schema = _SCHEMA
 
     def blobs(self) -> dict[str, str]:
         return dict(self._db.rows("SELECT path, blob FROM files"))

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import marshal
-import os
 import re
 import sqlite3
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from functools import lru_cache
 from itertools import accumulate, count, islice
 from typing import NamedTuple
 
-from graphify.store.database import Database, seal
+from graphify.store.database import seal
+from graphify.store.follower import Follower
 
 #: The fields of a file: the words of its path, of the names that it defines, and of its text.
 FIELDS = PATH, NAMES, TEXT = "path_words", "name_words", "text_words"
@@ -111,37 +111,20 @@ class Hits(NamedTuple):
     mentions: int
 
 
-class TextStore:
-    """An index in a file, or in memory if the path is None. It is shared as a `GraphStore` is.
+class TextStore(Follower):
+    """Where each word occurs.
 
     A word is matched by its stem, or as a prefix if it ends in `*`. Its strength in a text is
     BM25's without the word's rarity: 1 for one mention at the mean length, and never above 2.2.
     """
 
-    def __init__(
-        self, path: str | os.PathLike[str] | None, seed: os.PathLike[str] | None = None
-    ) -> None:
-        self._db = Database(path, _SCHEMA, seed)
-
-    def reading(self) -> AbstractContextManager[None]:
-        return self._db.transaction(write=False)
-
-    def lock(self) -> AbstractContextManager[None]:
-        return self._db.lock()
+    schema = _SCHEMA
 
     def copy(self) -> TextStore:
         """Return a throwaway copy in memory."""
         other = TextStore(None)
         self._db.copy_to(other._db)
         return other
-
-    def close(self) -> None:
-        self._db.close()
-
-    @property
-    def state(self) -> str:
-        """What the last `replace` was given; "" before the first."""
-        return str(self._db.value("SELECT state FROM state"))
 
     def versions(self) -> dict[str, str]:
         return dict(self._db.rows("SELECT path, version FROM files"))
