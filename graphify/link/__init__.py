@@ -19,7 +19,6 @@ Pure: the rest of the project is read through a `View` alone, and every read is 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from importlib import import_module
 from itertools import chain
 from typing import Any
 
@@ -39,8 +38,9 @@ def prepare(language: Language, view: View) -> None:
     rules_of(language.name)
     folder = signs.folder_of(language)
     if in_use := view.get((signs.IN_USE, folder)):
-        import_module("graphify.frameworks.engine")
-        import_module("graphify.frameworks.rules").load(folder, in_use)
+        from graphify.frameworks import engine, rules  # noqa: F401
+
+        rules.load(folder, in_use)
 
 
 def publish(path: str, language: Language, interface: Interface) -> Iterable[tuple[Key, Any]]:

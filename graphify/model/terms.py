@@ -22,7 +22,7 @@ def terms(text: str) -> str:
 
 
 class _Splits(dict[str, str]):
-    """Remembers `_split`, and answers three times as fast as `lru_cache`."""
+    """Remembers `_split`. A hit costs less than one of `lru_cache`, and each word takes one."""
 
     def __missing__(self, name: str) -> str:
         if len(self) > _REMEMBERED:

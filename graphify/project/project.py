@@ -57,7 +57,7 @@ class Project:
         #: Where a local graph is written. A tracked one is always in `root / graphify-out`.
         self.out = out
         self.backup = Backup(repo, out)
-        self._started: Callable[[], str] | None = None
+        self._started: tuple[Settings, Callable[[], str]] | None = None
 
     @staticmethod
     def at(folder: Folder, out: Folder | None = None) -> Project:
@@ -290,7 +290,7 @@ class Project:
 
     def look_ahead(self) -> None:
         """Have git start on the work tree, which the next `current` would otherwise wait for."""
-        self._started = self._start_token(self.settings)
+        self._started = self._start_token()
 
     def current(self, progress: Progress | None = None) -> GraphStore:
         """Return the graph of the work tree, built if need be. No output file is written.
@@ -300,12 +300,10 @@ class Project:
         return self.wherever_possible(lambda: self._current(progress))
 
     def _current(self, progress: Progress | None) -> GraphStore:
-        self.backup.sync()
-        settings = self.settings
-        started, self._started = self._started or self._start_token(settings), None
+        (settings, finish_token), self._started = self._started or self._start_token(), None
         from graphify.store import StoreDamaged
 
-        store, token = self.index.store, started()
+        store, token = self.index.store, finish_token()
         with suppress(StoreDamaged), store.reading():
             if token and store.meta(_WORK_TREE) == f"{token} {store.state}":
                 return store
@@ -333,10 +331,15 @@ class Project:
         effort = Effort(progress=progress)
         return self.build(snapshot, settings, lambda store, _: store, effort, self.overlay())
 
-    def _start_token(self, settings: Settings) -> Callable[[], str]:
-        """The token stays equal for as long as the work tree's graph does. "" is unknown."""
+    def _start_token(self) -> tuple[Settings, Callable[[], str]]:
+        """Return today's settings, and a function that waits for the work tree's token.
+
+        The token stays equal for as long as the graph by those settings does. "" is unknown.
+        """
+        self.backup.sync()
+        settings = self.settings
         if self.repo is None:
-            return str
+            return settings, lambda: ""
         from graphify.snapshot.worktree import start_work_tree_token
 
         files = start_work_tree_token(self.repo, self.prefix, self.scope(settings))
@@ -348,7 +351,7 @@ class Project:
             stored = self.blob_id(os.fsencode(inputs_token(self.out)))
             return f"{files()} {stored} {options!a}"
 
-        return token
+        return settings, token
 
     def _state_folder(self, shared: bool = False) -> Path:
         if self.repo is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphify.model.inputs import Parts
 from graphify.model.text import decode, is_binary
 from graphify.project.project import Project
 from graphify.project.reader import Reader
@@ -57,7 +58,7 @@ def _texts(
             progress("Indexing names", done, len(code))
         # A file that was saved again meanwhile, or that a filter changes, is always searched.
         blob, text = code[path], None
-        if content is not None and _is_blob(project, content, blob.partition("+")[0]):
+        if content is not None and _is_blob(project, content, Parts.of(blob).source):
             text = decode(content)
         yield path, blob, "" if text and is_binary(text) else text
 

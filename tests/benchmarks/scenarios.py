@@ -156,7 +156,8 @@ def answer(space, question):
     if question not in space.tool.questions:
         return
     space.built()
-    words, symbol = _words(space, question), space.corpus.symbol
+    words = [word.format(**space.corpus._asdict()) for word in space.tool.questions[question]]
+    symbol = space.corpus.symbol
     if symbol not in space.call(*words) and symbol in words:
         raise BenchmarkError(f"{space.tool.name} did not answer `{' '.join(words)}`")
     yield from itertools.repeat(Step([space.tool.program, *words]))
@@ -164,17 +165,10 @@ def answer(space, question):
 
 def first_answer(space, question, index):
     """Ask without the index that the first such question makes."""
-    if space.is_peer:
-        return
-    space.built()
-    while True:
+    for step in () if space.is_peer else answer(space, question):
         for file in space.folder.glob(f".git/graphify/{index}*"):
             file.unlink()
-        yield Step([space.tool.program, *_words(space, question)])
-
-
-def _words(space, question):
-    return [word.format(**space.corpus._asdict()) for word in space.tool.questions[question]]
+        yield step
 
 
 def diff(space):

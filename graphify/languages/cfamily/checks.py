@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from graphify.languages.cfamily import lookup, tags, unexpanded
+from graphify.languages.cfamily import includes, lookup, tags, unexpanded
 from graphify.languages.checks import Checks, Fault, Program, Signatures, Site
 from graphify.languages.values import AS_CALLEE, AS_TYPE, STATIC, Symbol, Value
 from graphify.model import expressions as ex
@@ -140,8 +140,7 @@ def _is_cpp(program: Program, path: str) -> bool:
 
 def _visible(program: Program, path: str, key: str) -> list[Symbol]:
     """What a file and those that it includes declare under a full name."""
-    declarers = program.rows(lookup.NAMES, key)
-    files = [file for file in program.included(path) if file in declarers]
+    files = includes.among(program, path, program.rows(lookup.NAMES, key))
     return [found.symbol for file in files for found in program.declared(file, key, AS_CALLEE)]
 
 
